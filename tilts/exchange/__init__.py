@@ -1,0 +1,1 @@
+"""Files in and out: rosters, chat logs, score sheets, chronicles and archives."""
