@@ -1,0 +1,119 @@
+"""What the two elimination formats share: a tree of slots, through which winners and losers move on."""
+
+from collections.abc import Callable, Iterable, Sequence
+from math import inf
+from typing import NamedTuple
+
+from tilts.rules.draws.records import Tier, ranked, split, tally
+from tilts.rules.draws.terms import Draw, Pairing, Plan, Source, Standing, knockout_rounds
+
+Feed = int | Source | None  # a seed, another slot's winner or loser, or a hole
+Known = dict[Feed, int | None]  # None once it is certain that nobody comes; absent while it is undecided
+
+
+class Slot(NamedTuple):
+    """A pairing before anyone has ridden."""
+
+    blank: Pairing
+    first: Feed
+    second: Feed
+    winner: Feed
+    loser: Feed
+
+
+def seeding(size: int) -> list[int]:
+    """Seats from the top of the bracket down, so that the best seeds meet last."""
+    order = [0]
+    while len(order) < size:
+        order = [seat for seed in order for seat in (seed, 2 * len(order) - 1 - seed)]
+    return order
+
+
+def slot(blank: Pairing, first: Feed, second: Feed) -> Slot:
+    """A bye hands on its one feed unchanged, so later slots always name a real bout."""
+    if first is None or second is None:
+        only = second if first is None else first
+        return Slot(blank._replace(bye=True), only, None, only, None)
+    return Slot(blank, first, second, Source(blank.key, True), Source(blank.key, False))
+
+
+def lay_round(name: str, section: str, number: int, title: str, feeds: Sequence[Feed]) -> list[Slot]:
+    """Slots in which each feed meets its neighbour."""
+    return [
+        slot(Pairing(f"{name}.{place + 1}", section, number, place, title, (None, None)), first, second)
+        for place, (first, second) in enumerate(zip(feeds[::2], feeds[1::2], strict=True))
+    ]
+
+
+def main_rounds(seats: tuple[bool, ...], title: Callable[[int, int], str]) -> list[list[Slot]]:
+    """The tree of the unbeaten. `title` is given a round's number and how many rounds follow it."""
+    depth = knockout_rounds(len(seats))
+    feeds: list[Feed] = [seat if seat < len(seats) and seats[seat] else None for seat in seeding(2**depth)]
+    rounds = []
+    for number in range(1, depth + 1):
+        rounds.append(lay_round(f"M{number}", "main", number, title(number, depth - number), feeds))
+        feeds = [each.winner for each in rounds[-1]]
+    return rounds
+
+
+def seeds(draw: Draw) -> Known:
+    return {None: None} | {seat: seat for seat in draw.field}
+
+
+def fill(draw: Draw, slots: Iterable[Slot], known: Known) -> list[Pairing]:
+    """The slots with whoever has reached them. Each result is added to `known`."""
+    pairings = []
+    for (key, section, number, place, title, _, _, _, bye, note), first, second, winner, loser in slots:
+        seats = known.get(first), known.get(second)
+        sources = _awaited(first, known), _awaited(second, known)
+        ready = not bye and sources == (None, None)
+        if ready and seats[0] is None:
+            seats = seats[::-1]
+        if ready and (met := draw.result(key, seats)):
+            known[winner] = met.winner
+            known[loser] = None if met.winner is None else seats[met.winner == seats[0]]
+        pairings.append(Pairing(key, section, number, place, title, seats, sources, ready, bye, note))
+    return pairings
+
+
+def _awaited(feed: Feed, known: Known) -> Source | None:
+    return feed if feed not in known and isinstance(feed, Source) else None
+
+
+def standings(draw: Draw, plan: Plan) -> tuple[Standing, ...]:
+    """Seats by how far they went. Those still riding share the top rank."""
+    last = {seat: pairing for pairing in plan.pairings for seat in pairing.seats}
+
+    def reach(seat: int) -> tuple[float, ...]:
+        pairing = last[seat]
+        met = draw.result(pairing.key, pairing.seats) if pairing.ready else None
+        out = met is not None and met.winner != seat
+        if pairing.section == "third":
+            return pairing.round - 1, 1 if out else 2
+        return pairing.round if out else inf, 0
+
+    return ranked(split(Tier(tuple(draw.field)), reach), tally(draw, plan.pairings))
+
+
+def free_seat(draw: Draw, plan: Callable[[Draw], Plan]) -> int | None:
+    """The place of the lowest seed's bye that can become a bout without undoing any other."""
+    size = 2 ** knockout_rounds(len(draw.seats))
+    field = set(draw.field)
+    started = _started(draw, plan(draw))
+    riding = {seat for pairing in started for seat in pairing.seats}
+    for seat in range(size):
+        if seat in field or size - 1 - seat in riding:
+            continue
+        # The new bout's loser can also end a bye among the losers, whose holder may have ridden on.
+        joined = draw._replace(seats=tuple(each in field or each == seat for each in range(size)))
+        if started <= _started(joined, plan(joined)):
+            return seat
+    return None
+
+
+def _started(draw: Draw, plan: Plan) -> set[Pairing]:
+    return {
+        pairing
+        for pairing in plan.pairings
+        if pairing.ready and (met := draw.stored(pairing.key, pairing.seats)) and (met.begun or met.done)
+    }

@@ -1,0 +1,82 @@
+"""Each seat's wins, losses and margin over some pairings, and the ranking of seats by any such measure."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+from tilts.rules.draws.terms import Draw, Margin, Met, Pairing, Standing
+
+
+@dataclass
+class Record:
+    played: int = 0
+    wins: int = 0
+    losses: int = 0
+    byes: int = 0
+    margin: Margin = ()
+    faced: set[int] = field(default_factory=set)
+    beaten: set[int] = field(default_factory=set)
+
+
+Records = dict[int, Record]
+
+
+class Tier(NamedTuple):
+    """Seats that nothing has yet told apart, and what last parted them from others."""
+
+    seats: tuple[int, ...]
+    why: str = ""
+
+
+def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False) -> Records:
+    records = {seat: Record() for seat in draw.field}
+    for pairing in pairings:
+        holder = pairing.seats[0]
+        if pairing.bye and holder is not None:
+            records[holder].byes += 1
+            records[holder].wins += byes_win
+        elif pairing.ready and (met := draw.result(pairing.key, pairing.seats)):
+            _enter(records, met)
+    # A knight with only walkovers has a margin of nought, which must beat a negative one.
+    nought = (0,) * max(len(record.margin) for record in records.values())
+    for record in records.values():
+        record.margin = _added(record.margin, nought)
+    return records
+
+
+def _enter(records: Records, met: Met) -> None:
+    for seat, other, margin in zip(met.seats, met.seats[::-1], met.margin, strict=True):
+        if seat is None:
+            continue
+        record, won = records[seat], met.winner == seat
+        record.played += 1
+        record.wins += won
+        record.losses += not won
+        record.margin = _added(record.margin, margin)
+        if other is not None:
+            record.faced.add(other)
+            if won:
+                record.beaten.add(other)
+
+
+def _added(margin: Margin, more: Margin) -> Margin:
+    return tuple(map(sum, zip_longest(margin, more, fillvalue=0)))
+
+
+def split(tier: Tier, measure: Callable[[int], tuple[float, ...]], why: str = "") -> list[Tier]:
+    """The tier parted by a measure, highest first."""
+    groups = [tuple(seats) for _, seats in groupby(sorted(tier.seats, key=measure, reverse=True), measure)]
+    return [tier] if len(groups) == 1 else [Tier(seats, why) for seats in groups]
+
+
+def ranked(tiers: Sequence[Tier], records: Records) -> tuple[Standing, ...]:
+    rows: list[Standing] = []
+    for tier in tiers:
+        rank, why = len(rows) + 1, "level" if len(tier.seats) > 1 else tier.why
+        for seat in tier.seats:
+            record = records[seat]
+            rows.append(
+                Standing(seat, rank, record.played, record.wins, record.losses, record.byes, record.margin, why)
+            )
+    return tuple(rows)
