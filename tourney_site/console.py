@@ -1,11 +1,105 @@
 """The `tiltyard` command."""
 
+import gc
+import io
 import os
+import signal
 import sys
+import tempfile
+from contextlib import ExitStack
+
+import django
+from django.conf import settings
+from django.core.management import CommandError, get_commands, load_command_class
+from django.db import Error as DatabaseError
+
+from tilts.refusals import Invalid, Refusal
+
+COMMANDS = {
+    "serve": "run the site",
+    "demo": "run it on throw-away data, with a tourney under way",
+    "addhost": "make a host's account and API key",
+    "adjudicate": "judge score sheets or a pasted chat log",
+    "roster": "read a sign-up table",
+    "odds": "work out the exact odds of a pass",
+    "backup": "copy the site to one file, even while it runs",
+    "restore": "put a backup in the site's place",
+}
+WITHOUT_A_SITE = ("adjudicate", "odds", "roster")
+DEMO_PREFIX = "tiltyard-demo-"
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tourney_site.settings")
-    from django.core.management import execute_from_command_line
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _dispatch(*sys.argv[1:])
+        sys.stdout.flush()
+    except (Refusal, CommandError) as refusal:
+        sys.exit(str(refusal).removeprefix("Error: "))
+    except DatabaseError as error:
+        sys.exit(f"Cannot use the database: {error}")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails aloud
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
 
-    execute_from_command_line(sys.argv)
+
+def _dispatch(name: str = "help", *arguments: str) -> None:
+    if name in ("--version", "version"):
+        from importlib.metadata import version
+
+        print(f"Tiltyard {version('tiltyard')}")
+    elif name == "help" and arguments and not arguments[0].startswith("-"):
+        _dispatch(arguments[0], "--help")
+    elif name in ("help", "--help", "-h"):
+        print(_usage())
+    else:
+        with ExitStack() as afterwards:
+            if name == "demo":
+                _use_throw_away_data(afterwards)
+            _run(_set_up(name), name, arguments)
+
+
+def _usage() -> str:
+    commands = "\n".join(f"  {name:<12}{purpose}" for name, purpose in COMMANDS.items())
+    return (
+        f"usage: tiltyard COMMAND [options]\n\n{commands}\n\n"
+        "`tiltyard COMMAND --help` lists a command's options. Django's own, such as changepassword, work too."
+    )
+
+
+def _use_throw_away_data(afterwards: ExitStack) -> None:
+    folder = tempfile.TemporaryDirectory(prefix=DEMO_PREFIX, ignore_cleanup_errors=True)
+    os.environ["TILTYARD_DATA_DIR"] = afterwards.enter_context(folder)
+    for name in ("DATABASE_URL", "REDIS_URL", "SECRET_KEY"):
+        os.environ.pop(f"TILTYARD_{name}", None)
+
+
+def _set_up(name: str) -> str:
+    """Start as much of Django as the command needs, and say which app the command is in."""
+    if name in WITHOUT_A_SITE:
+        settings.configure(USE_I18N=False)
+        return "tilts"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tourney_site.settings"
+    gc.set_threshold(50_000)  # imports make many objects and little garbage
+    django.setup()
+    if name not in get_commands():
+        raise Invalid(f"There is no command {name!r}. Choose from {', '.join(COMMANDS)}.")
+    return get_commands()[name]
+
+
+def _run(app: str, name: str, arguments: tuple[str, ...]) -> None:
+    command = load_command_class(app, name)
+    # Used this way, the parser raises CommandError where it would exit with status 2.
+    options = vars(command.create_parser("tiltyard", name).parse_args(arguments))
+    if name in COMMANDS:
+        options["skip_checks"] = True
+    else:
+        from tilts.management.data_folder import make_data_folder
+
+        make_data_folder()  # Django's own commands expect to be able to open the database
+    command.execute(*options.pop("args", ()), **options)
