@@ -6,19 +6,23 @@ const PARTS = ["field", "division", "second", "charge", "colour"];
 const tincture = (key) => document.getElementById(`t-${key}`);
 const isMetal = (key) => tincture(key).hasAttribute("data-metal");
 const isEdging = (key) => document.getElementById(`d-${key}`).hasAttribute("data-edging");
+const showsOn = (field, key) => isMetal(key) !== isMetal(field);
+const isSecond = ({ field, division }, key) => key !== field && showsOn(field, key) === isEdging(division);
 const chosen = (form) => Object.fromEntries(PARTS.map((part) => [part, form.elements[part].value]));
 
-function allow(control, isLawful) {
-  const options = [...control];
-  for (const option of options) option.disabled = !isLawful(option.value);
-  if (!isLawful(control.value)) control.value = options.find((option) => !option.disabled).value;
+function nearest(control, isLawful) {
+  return [control, ...control].map(({ value }) => value).find(isLawful);
 }
 
-function keepLawful(form, { field, division }) {
-  const shows = (key) => isMetal(key) !== isMetal(field);
-  allow(form.elements.colour, shows);
-  allow(form.elements.second, (key) => (isEdging(division) ? shows(key) : key !== field && !shows(key)));
-  form.querySelector("[name=second]").closest(".picker-group")?.toggleAttribute("hidden", division === "plain");
+function allow(control, isLawful) {
+  for (const option of control) option.disabled = !isLawful(option.value);
+  control.value = nearest(control, isLawful);
+}
+
+function keepLawful(form, arms) {
+  allow(form.elements.colour, (key) => showsOn(arms.field, key));
+  allow(form.elements.second, (key) => isSecond(arms, key));
+  form.querySelector("[name=second]").closest(".picker-group")?.toggleAttribute("hidden", arms.division === "plain");
 }
 
 function draw(svg, arms) {
@@ -37,7 +41,8 @@ function refresh(form) {
   draw(form.querySelector("[data-arms-preview] .arms"), arms);
   for (const sample of form.querySelectorAll("input + .arms")) {
     const { name, value } = sample.previousElementSibling;
-    draw(sample, { ...arms, [name]: value });
+    const offered = { ...arms, [name]: value };
+    draw(sample, { ...offered, second: nearest(form.elements.second, (key) => isSecond(offered, key)) });
   }
 }
 

@@ -1,0 +1,71 @@
+// Plays one script at a time. A script is a generator that sets poses and yields how many milliseconds to hold them,
+// so skipping it is only running it to its end without the waits.
+
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+let playing = null;
+let hurrying = false;
+
+export const stage = () => document.getElementById("stage");
+export const isPlaying = () => playing !== null;
+
+/** Whether passing effects and sounds are wanted just now. */
+export const isLive = () => !hurrying && !calm.matches && !document.hidden;
+
+/** Jumps every movement to its end; idle loops carry on. */
+export function settle() {
+  for (const animation of stage()?.getAnimations({ subtree: true }) ?? []) {
+    if (animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
+  }
+}
+
+/** Runs a script to its end state, unseen and unheard. */
+export function hurry(script) {
+  const before = hurrying;
+  hurrying = true;
+  try {
+    Array.from(script);
+  } finally {
+    hurrying = before;
+  }
+  settle();
+}
+
+function offerSkip(offered) {
+  stage()?.querySelector(".sc-skip").toggleAttribute("hidden", !offered);
+}
+
+function advance(step) {
+  const { resolve, reject } = playing;
+  clearTimeout(playing.timer);
+  try {
+    const wait = step(playing.script);
+    if (wait !== undefined) {
+      playing.timer = setTimeout(next, wait);
+      return;
+    }
+    resolve();
+  } catch (error) {
+    reject(error);
+  }
+  playing = null;
+  offerSkip(false);
+}
+
+const next = () => advance(isLive() ? (script) => script.next().value : hurry);
+
+export function play(script) {
+  skip();
+  return new Promise((resolve, reject) => {
+    playing = { script, resolve, reject };
+    offerSkip(true);
+    next();
+  });
+}
+
+export function skip() {
+  if (playing) advance(hurry);
+}
+
+document.addEventListener("click", ({ target }) => target.closest("#stage") && skip());
+document.addEventListener("keydown", ({ key }) => key === "Escape" && skip());
+document.addEventListener("visibilitychange", skip);
