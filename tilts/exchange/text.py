@@ -1,0 +1,47 @@
+"""What every reader starts from: a bounded amount of text, and a safe way to quote it back."""
+
+import sys
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from tilts.refusals import Invalid, TooLarge
+
+MEGABYTE = 1024 * 1024
+
+
+def read_file(name: str, limit: int) -> bytes:
+    """A file, or standard input for "-". One byte past the limit is enough for a reader to refuse it."""
+    try:
+        if name == "-":
+            return sys.stdin.buffer.read(limit + 1)
+        with Path(name).open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise Invalid(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def check_size(data: bytes | str, limit: int, what: str) -> None:
+    if len(data) > limit:
+        raise TooLarge(f"The {what} is larger than {limit // MEGABYTE} MB.")
+
+
+def as_text(data: bytes | str) -> str:
+    """With every line ending in a line feed."""
+    if isinstance(data, bytes):
+        # Left to choose from every code page, the library misreads short Western files.
+        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        if match is None:
+            raise Invalid("The file is not text in UTF-8, UTF-16 or Windows-1252.")
+        data = str(match)
+    return data.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """Safe for a terminal: control characters are spelt out."""
+    return "".join(each if each.isprintable() or each in "\u200c\u200d" else ascii(each)[1:-1] for each in text)
+
+
+def quoted(text: str) -> str:
+    """The start of someone's text, for a message about it."""
+    return f"'{printable(text[:60])}{'…' * (len(text) > 60)}'"
