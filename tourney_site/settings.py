@@ -27,6 +27,7 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DATA_DIR = Path(_variable("DATA_DIR") or platformdirs.user_data_dir("tiltyard", appauthor=False)).expanduser().resolve()
 DATABASE_FILE = DATA_DIR / "tiltyard.sqlite3"
 SECRET_FILE = DATA_DIR / "secret.key"
+SECRET_KEY_IS_GIVEN = bool(_variable("SECRET_KEY"))
 SECRET_KEY = _variable("SECRET_KEY") or SimpleLazyObject(site_secret)
 DEBUG = False
 

@@ -1,0 +1,66 @@
+"""Serves an HTTP request in one hop to a worker thread.
+
+Django's own ASGI handler makes a thread and a database connection for each request, and hops for each middleware.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from io import BytesIO
+from typing import Any
+
+from django.conf import settings
+from django.core import signals
+from django.core.exceptions import RequestAborted
+from django.core.handlers.asgi import ASGIHandler
+from django.http import HttpResponse, HttpResponseBase
+
+from tilts.refusals import TooLarge
+from tilts.workers import toil, work
+from tourney_site import bodies
+
+Scope = dict[str, Any]
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+Send = Callable[[Mapping[str, Any]], Awaitable[None]]
+
+LARGEST_QUICK_BODY = 16 * 1024
+
+
+class OneHopHandler(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        response: HttpResponseBase
+        try:
+            body = await _read(scope, receive)
+        except RequestAborted:
+            return
+        except TooLarge as refusal:
+            response = HttpResponse(bodies.detail(refusal), status=refusal.status, content_type="application/json")
+        else:
+            response = await (toil if _looks_slow(scope, body) else work)(self._respond, scope, body)
+        await self.send_response(response, send)
+
+    def _respond(self, scope: Scope, body: bytes) -> HttpResponseBase:
+        signals.request_started.send(sender=type(self), scope=scope)
+        request, refused = self.create_request(scope, BytesIO(body))
+        response = refused if request is None else self.get_response(request)
+        assert response is not None
+        response.close()  # sends request_finished in this thread; the content is already whole
+        return response
+
+
+async def _read(scope: Scope, receive: Receive) -> bytes:
+    body = BytesIO()
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise RequestAborted
+        body.write(message.get("body", b""))
+        bodies.check_size(scope["method"], scope["path"], body.tell())
+        if not message.get("more_body"):
+            return body.getvalue()
+
+
+def _looks_slow(scope: Scope, body: bytes) -> bool:
+    """Imports, and forms with a password to hash, must not take the threads that ploys need."""
+    return len(body) > LARGEST_QUICK_BODY or b"password" in body or scope["path"] in settings.ARCHIVE_PATHS

@@ -1,0 +1,168 @@
+"""Runs daphne in this process, fitted for ten thousand websockets."""
+
+import asyncio
+import errno
+import logging
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from daphne.http_protocol import HTTPFactory
+from daphne.server import Server, reactor, twisted_loop
+from daphne.ws_protocol import WebSocketFactory
+from twisted.internet.defer import Deferred
+from twisted.internet.error import CannotListenError
+from twisted.logger import LogLevel, STDLibLogObserver, globalLogBeginner
+
+from tilts.refusals import Unavailable
+from tourney_site.protocols import Channel, Socket
+
+logger = logging.getLogger(__name__)
+
+BACKLOG = 4096
+HANDSHAKE_SECONDS = 30
+LARGEST_MESSAGE = 4096
+SWEEP_SECONDS = 2
+SWEEP_SLICE = 100
+WINDOWS_SELECT_LIMIT = 512
+SPARE_FILES = 48  # for the database, static files and uploads
+SPARE_FOR_PAGES = 40
+
+
+def raise_open_file_limit() -> int:
+    """Return how many sockets and files the process can now hold."""
+    if sys.platform == "win32":
+        return WINDOWS_SELECT_LIMIT
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports no hard limit, but refuses more than one that it keeps elsewhere.
+    for wanted in (2**20, 2**16, 24_576, 10_240):
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+        except (ValueError, OSError):
+            continue
+        return limit
+    return soft
+
+
+class Door(HTTPFactory):  # type: ignore[misc]
+    protocol = Channel
+
+    def buildProtocol(self, addr: object) -> Channel | None:  # noqa: N802
+        if self.server.room() <= 0:
+            return None  # one more would crash select() on Windows, and leave SQLite no files elsewhere
+        channel = Channel()
+        channel.factory, channel.timeOut = self, self.timeOut
+        return channel
+
+    def log(self, request: object) -> None:
+        """There is no access log: it would hold private links."""
+
+
+class Launcher(Server):  # type: ignore[misc]
+    """Daphne's server, without its passes over every connection at once, which would hold up a broadcast."""
+
+    def __init__(self, application: Callable[..., Awaitable[None]], *, open_files: int) -> None:
+        super().__init__(application, endpoints=["see listen()"], request_buffer_size=256 * 1024)
+        self.open_files = open_files
+        self.connections: dict[Any, dict[str, Any]] = {}
+        self.ws_factory = WebSocketFactory(self, server=self.server_name)
+        self.ws_factory.setProtocolOptions(
+            allowNullOrigin=True,
+            failByDrop=False,  # a client is told why it is closed
+            openHandshakeTimeout=HANDSHAKE_SECONDS,
+            maxMessagePayloadSize=LARGEST_MESSAGE,
+            maxFramePayloadSize=LARGEST_MESSAGE,
+        )
+        Socket.configure(self.ws_factory)
+        globalLogBeginner.beginLoggingTo([_log_failures], redirectStandardIO=False, discardBuffer=True)
+
+    def listen(self, bind: str, port: int) -> int:
+        """Return the port, which the system chooses if 0 is asked for."""
+        try:
+            return int(reactor.listenTCP(port, Door(self), BACKLOG, bind).getHost().port)
+        except CannotListenError as failure:
+            reasons = {
+                errno.EADDRINUSE: f"Port {port} is already in use. Stop what is using it, or choose another --port.",
+                errno.EADDRNOTAVAIL: f"{bind} is not one of this computer's addresses. Choose another --bind.",
+            }
+            error: Any = failure.socketError
+            raise Unavailable(
+                reasons.get(error.errno, f"Cannot listen on {bind}, port {port}: {error.strerror}.")
+            ) from None
+
+    def run(self, ready: Callable[[], Awaitable[None]]) -> None:
+        """Serve until Ctrl-C or SIGTERM."""
+        asyncio.set_event_loop(twisted_loop)
+        reactor.callWhenRunning(self._begin, ready)
+        reactor.addSystemEventTrigger("before", "shutdown", self._cancel_every_task)
+        reactor.run()
+
+    def room(self) -> int:
+        return self.open_files - SPARE_FILES - len(reactor._readers)
+
+    def has_room_for_a_socket(self) -> bool:
+        return self.room() >= SPARE_FOR_PAGES
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> object:
+        if isinstance(protocol, Socket):
+            scope["extensions"] = {"tiltyard.wire": protocol.wire}
+        queue = super().create_application(protocol, scope)
+        self.connections[protocol]["application_instance"].add_done_callback(partial(self._reap, protocol))
+        return queue
+
+    def protocol_disconnected(self, protocol: object) -> None:
+        details = self.connections.get(protocol, {})
+        details.setdefault("disconnected", time.time())
+        if "application_instance" not in details:
+            self.connections.pop(protocol, None)
+
+    def _reap(self, protocol: Any, task: "asyncio.Task[None]") -> None:
+        details = self.connections[protocol]
+        del details["application_instance"]
+        error = None if task.cancelled() else task.exception()
+        if error:
+            logger.error("Exception inside application", exc_info=error)
+        if "disconnected" in details:
+            del self.connections[protocol]
+        elif error:
+            protocol.handle_exception(error)
+
+    def _begin(self, ready: Callable[[], Awaitable[None]]) -> None:
+        self.sweeper = twisted_loop.create_task(self._sweep(ready))
+
+    async def _sweep(self, ready: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await ready()
+        except Exception:
+            logger.exception("Could not finish starting")
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            for count, protocol in enumerate(list(self.connections), 1):
+                self._check(protocol)
+                if count % SWEEP_SLICE == 0:
+                    await asyncio.sleep(0.02)
+
+    def _check(self, protocol: Any) -> None:
+        details = self.connections.get(protocol)
+        if details is None:
+            return
+        if "disconnected" not in details:
+            protocol.check_timeouts()
+        elif time.time() - details["disconnected"] > self.application_close_timeout:
+            details["application_instance"].cancel()
+
+    def _cancel_every_task(self) -> "Deferred[Any]":
+        tasks = asyncio.all_tasks(twisted_loop)
+        for task in tasks:
+            task.cancel()
+        return Deferred.fromFuture(twisted_loop.create_task(asyncio.wait(tasks, timeout=3)))
+
+
+def _log_failures(event: Any) -> None:
+    if event["log_level"] is LogLevel.critical:
+        STDLibLogObserver(__name__)(event)

@@ -1,0 +1,118 @@
+import gc
+import os
+import sys
+import threading
+import webbrowser
+from argparse import ArgumentTypeError
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandParser
+from django.db import connections
+from django.urls import get_resolver
+from tilts.web.jinja import warm
+
+from tilts import live, workers
+from tilts.access.links import first_host_path
+from tilts.addresses import Address, as_ip, shareable_address
+from tilts.management.data_folder import sole_use
+from tilts.management.database import prepare_database
+
+AUDIENCES = {"public": "for everyone", "lan": "for anyone on this network", "local": "on this computer only"}
+
+
+class Command(BaseCommand):
+    help = "Run the site, making or upgrading its database first."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--bind", type=_ip_address, default="0.0.0.0", metavar="ADDR", help="address to listen on (default: all)"
+        )
+        parser.add_argument("--port", type=_port, default=8000, metavar="N", help="port to listen on (default: 8000)")
+
+    def handle(self, *, bind: str, port: int, **options: Any) -> None:
+        settings.BIND = bind
+        with nullcontext() if settings.DATABASE_URL else sole_use():
+            try:
+                self._serve(bind, port)
+            finally:
+                workers.dismiss()
+                connections.close_all()
+                gc.collect()  # closes the workers' connections too: Windows cannot delete an open file
+
+    def invitations(self) -> dict[str, str]:
+        """The paths to print, by label. The first is opened in a browser."""
+        path = first_host_path()
+        return {"Become the host (this link works once)": path} if path else {}
+
+    def _serve(self, bind: str, port: int) -> None:
+        prepare_database()
+        # Imported late, because importing daphne installs Twisted's reactor and the application writes files.
+        from tourney_site.asgi import application
+        from tourney_site.launcher import Launcher, raise_open_file_limit
+
+        str(settings.SECRET_KEY)  # made now, not on the event loop
+        get_resolver().check()  # imports every view
+        invitations = self.invitations()
+        connections.close_all()
+        launcher = Launcher(application, open_files=raise_open_file_limit())
+        port = launcher.listen(bind, port)
+        launcher.run(partial(self._ready, _own_host(bind), port, invitations))
+
+    async def _ready(self, host: str, port: int, invitations: dict[str, str]) -> None:
+        live.start()
+        here = f"http://{host}:{port}"
+        self._announce(here, shareable_address(host, str(port)), invitations)
+        if invitations and _has_a_desktop():
+            threading.Thread(
+                target=webbrowser.open, args=[here + next(iter(invitations.values()))], daemon=True
+            ).start()
+        await workers.toil(warm)
+        _tune_interpreter()
+
+    def _announce(self, here: str, direct: Address, invitations: dict[str, str]) -> None:
+        shared = Address(settings.PUBLIC_URL, "public") if settings.PUBLIC_URL else direct
+        if shared.reach != "local":
+            segno.make_qr(shared.url).terminal(sys.stdout, compact=True, border=2)
+        print(f"Tiltyard is at {shared.url}/ {AUDIENCES[shared.reach]}.")
+        if shared.url != here:
+            print(f"On this computer it is also at {here}/")
+        for label, path in invitations.items():
+            print(f"{label}: {shared.url}{path}")
+        print(f"Its data is in {'PostgreSQL' if settings.DATABASE_URL else settings.DATA_DIR}.")
+        print("Ctrl-C stops it.", flush=True)
+
+
+def _ip_address(text: str) -> str:
+    ip = as_ip("127.0.0.1" if text == "localhost" else text)
+    if ip is None:
+        raise ArgumentTypeError(f"{text!r} is not an IP address, such as 127.0.0.1 or 0.0.0.0")
+    return str(ip)
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise ArgumentTypeError(f"{text!r} is not a port number from 0 to 65535")
+    return int(text)
+
+
+def _own_host(bind: str) -> str:
+    if bind in ("0.0.0.0", "::"):
+        return "localhost"
+    return f"[{bind}]" if ":" in bind else bind
+
+
+def _has_a_desktop() -> bool:
+    """Without a display, Linux would open a text browser over the server's own output."""
+    return sys.stdout.isatty() and (sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)))
+
+
+def _tune_interpreter() -> None:
+    # A full collection walks every socket's objects, so it should be rare and skip what start-up made.
+    gc.freeze()
+    gc.set_threshold(10_000, 4, 100)
+    # A ploy gives up the GIL at every query, and waits this long for it each time that an import is running.
+    sys.setswitchinterval(0.0005)

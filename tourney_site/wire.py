@@ -1,0 +1,104 @@
+"""Writes ready-made websocket frames straight to the socket.
+
+Going through Channels, daphne, autobahn and Twisted for each spectator costs three times the system call.
+Every byte of a connection, autobahn's own included, leaves through its Wire, which is what keeps them in order.
+Use it only on the event loop.
+"""
+
+import struct
+import sys
+from collections.abc import Iterable
+from socket import socket
+from typing import Any
+
+BACKLOG_LIMIT = 512 * 1024
+FINAL_TEXT = 0x81
+
+
+class Wire:
+    __slots__ = ("_allowance", "_clear", "_open", "_transport")
+
+    def __init__(self, transport: Any) -> None:
+        self._transport = transport
+        self._open = False
+        # The socket, while the websocket is open and nothing is queued. Unlike a descriptor's number,
+        # a closed socket object can never come to mean somebody else's connection.
+        self._clear: socket | None = None
+        self._allowance = BACKLOG_LIMIT
+
+    @staticmethod
+    def frame(text: str) -> bytes:
+        payload = text.encode(errors="replace")
+        size = len(payload)
+        if size < 126:
+            return struct.pack("!BB", FINAL_TEXT, size) + payload
+        if size < 2**16:
+            return struct.pack("!BBH", FINAL_TEXT, 126, size) + payload
+        return struct.pack("!BBQ", FINAL_TEXT, 127, size) + payload
+
+    @staticmethod
+    def broadcast(wires: Iterable["Wire"], frame: bytes) -> None:
+        size = len(frame)
+        # Each send lets go of the GIL. A computing thread would keep it for a whole interval every time.
+        interval = sys.getswitchinterval()
+        sys.setswitchinterval(1e-6)
+        try:
+            for wire in wires:
+                clear = wire._clear
+                if clear is None:
+                    wire.send(frame)
+                    continue
+                try:
+                    sent = clear.send(frame)
+                except OSError:
+                    sent = 0
+                if sent != size:
+                    wire._begin_backlog(frame[sent:])
+        finally:
+            sys.setswitchinterval(interval)
+
+    def send(self, frame: bytes) -> None:
+        if self._open:
+            self.write(frame)
+
+    def write(self, data: bytes) -> None:
+        """Send any bytes, even before or after the websocket is open."""
+        if not self._transport.connected:
+            return
+        backlog = self.backlog()
+        if backlog > self._allowance:
+            self.abort()
+        elif backlog:
+            self._transport.write(data)
+        else:
+            self._write_directly(data)
+
+    def backlog(self) -> int:
+        transport = self._transport
+        return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+
+    def open(self) -> None:
+        self._open = True
+
+    def close(self) -> None:
+        self._open, self._clear = False, None
+
+    def abort(self) -> None:
+        self.close()
+        self._transport.abortConnection()
+
+    def _write_directly(self, data: bytes) -> None:
+        try:
+            sent = self._transport.socket.send(data)
+        except OSError:
+            sent = 0  # full or broken: Twisted will find out which
+        if sent != len(data):
+            self._begin_backlog(data[sent:])
+        elif self._open:
+            self._clear = self._transport.socket
+
+    def _begin_backlog(self, remainder: bytes) -> None:
+        self._clear = None
+        # Only what queues behind this frame counts, so that one large frame can reach a slow reader.
+        self._allowance = BACKLOG_LIMIT + len(remainder)
+        self._transport.write(remainder)
