@@ -86,7 +86,7 @@ export function keepDie(side, die) {
   if (tray.children.length > 8) tray.firstElementChild.remove();
 }
 
-export const SPLINTERS = { shapes: ["M-14 0l26-3-5 3 6 2z", "M-7-1l14-1-3 4z"], paints: ["#e8c98f", "#fbf3dc", "#b98446"], count: 18 };
+export const SPLINTERS = { shapes: ["M-18 0l34-5-7 5 8 4z", "M-10-2l20-2-4 7z"], paints: ["#e8c98f", "#fbf3dc", "#b98446"], count: 16 };
 export const SPARKS = { shapes: ["M0-9l2 7 7 2-7 2-2 7-2-7-7-2 7-2z"], paints: ["#ffe27a", "#fff"], count: 10 };
 export const DROPS = { shapes: ["M0-8q9 13 0 13t0-13z"], paints: ["#c4202a"], count: 8 };
 export const PETALS = { shapes: ["M-7 0q7-9 14 0-7 9-14 0z"], paints: ["#f08fb4", "#ecbb3d", "#fbf3dc", "#b8242a"], count: 26 };

@@ -11,9 +11,9 @@ export { skip };
 
 const READY = { place: "end", gait: "stand", aim: "none", seat: "firm", lance: "whole", crest: "worn" };
 const PURPOSES = { order: "First strike", hit: "To hit", wound: "To wound", saddle: "Saddle", recovery: "Recovery", decider: "Decider" };
-const HEIGHTS = { shield: 194, swipe: 204, helm: 160, crest: 132 };
+const HEIGHTS = { shield: 194, swipe: 204, helm: 158, crest: 128 };
 const DIE_MS = 720;
-const ALL_DICE_MS = 3700;
+const ALL_DICE_MS = 3500;
 
 let held = null; // the bout whose pass is frozen at the impact
 let awaited = null; // the latest cast given to rest() while a scene was playing
@@ -46,7 +46,7 @@ export function rest(cast) {
   const midPass = held === bout(cast) && winner === null && sealed[0] === sealed[1];
   if (awaited || midPass) return;
   const arriving = stage().hidden;
-  if (winner === null) open(cast, "rest");
+  if (winner === null) open(cast, "lists");
   else open(cast, "victory", `Victory to ${knights[winner].name}`);
   for (const side of SIDES) {
     card(side, game !== "tilt" || winner !== null ? "none" : sealed[side] ? "sealed" : "waiting");
@@ -64,7 +64,7 @@ export function hide() {
 }
 
 function* reveal(cast, { number, ploys }) {
-  open(cast, "reveal");
+  open(cast, "lists");
   write(".sc-title", `Pass ${number}`);
   poseBoth(READY);
   for (const side of SIDES) card(side, "shown", ploys[side]);
@@ -77,7 +77,6 @@ function* charge(aims, duration) {
   for (const side of SIDES) pose(side, { place: "clash", gait: "gallop", aim: aims[side] });
   hear(hoofbeats);
   yield duration;
-  set({ scene: "impact" });
   poseBoth({ gait: "leap" });
 }
 
@@ -129,7 +128,6 @@ function* throwAll(rolls, ploys) {
 }
 
 function* unhorse(side) {
-  set({ scene: "fall" });
   pose(side, { gait: "still", aim: "none", seat: "fallen" });
   pose(1 - side, { gait: "stand", aim: "none", seat: "firm" });
   say("Unhorsed!");
@@ -140,7 +138,6 @@ function* unhorse(side) {
 }
 
 function* rideOn() {
-  set({ scene: "rest" });
   poseBoth({ place: "past", gait: "gallop", seat: "firm" });
   hear(hoofbeats);
   yield 450;
@@ -176,7 +173,7 @@ export const pass = (cast, ride) => perform(passScript(cast, ride));
 
 function* pointScript(cast, { side, caption, score }) {
   const afoot = cast.game === "swordplay";
-  open(cast, "rest");
+  open(cast, "lists");
   poseBoth(READY);
   for (const each of SIDES) card(each, "none");
   yield* charge(["shield", "shield"], afoot ? 450 : 650);
@@ -192,7 +189,6 @@ function* pointScript(cast, { side, caption, score }) {
   say(caption);
   yield afoot ? 950 : 550;
   if (!afoot) yield* rideOn();
-  set({ scene: "rest" });
   poseBoth(READY);
 }
 
