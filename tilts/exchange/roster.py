@@ -18,7 +18,8 @@ LENGTHS = {"name": NAME_LENGTH, "title": 40, "house": 60, "dedication": 140, "no
 _RANGES = {"body": STATS, "handling": STATS, "armour_save": SAVES}
 
 _NUMBER = re.compile(r"\+?(\d{1,3})(?:[.,]0*)? ?\+?")
-_RULE = re.compile(r"[-:=+_—–|\s]*")
+_RULE = re.compile(r"[-:=+_—–|\s]*|```\w*")  # a ruled line, or a Markdown fence
+_SUMS = {"total", "totals", "grand total", "sum", "average"}
 _TEMPLATE = re.compile(r"[\W_]*insert\b.{0,80}\bhere(?![a-z]).*", re.IGNORECASE)
 _BUTTONS = {"reply", "quote", "report", "like", "share", "edit", "permalink"}
 # "Sir Kay 4 3 4+" or "Body: 4": meant as an entry, though not laid out as one.
@@ -72,7 +73,9 @@ def read_roster(data: bytes | str, *, stats: bool = True, taken: Collection[tupl
         cells = _by_field(record, header)
         if _is_unfilled(cells) and len(record.cells) > 1:
             continue
-        if _is_entry(record, cells, table, stats):
+        if cells["name"].lower().removesuffix(":") in _SUMS:
+            skipped.append(record.line)
+        elif _is_entry(record, cells, table, stats):
             rows.append(_row(record, header, cells, needed))
         elif _LOOSE_STATS.search(text := " ".join(record.cells).strip()):
             rows.append(_loose_row(record.line, text))
@@ -176,7 +179,7 @@ def _number(field: str, typed: str) -> int | None:
     allowed = _RANGES[field]
     if not typed:
         return PLATE if field == "armour_save" else None
-    match = _NUMBER.fullmatch(folded(typed))
+    match = _NUMBER.fullmatch(folded(tidy(typed)))
     if not match or int(match[1]) not in allowed:
         raise ValueError(f"{quoted(typed)} is not a whole number from {allowed[0]} to {allowed[-1]}.")
     return int(match[1])

@@ -6,12 +6,13 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from tilts.refusals import Invalid
+from tilts.refusals import Invalid, TooLarge
 from tilts.rules.names import folded
 
 from .text import as_text, quoted
 from .workbooks import read_workbook
 
+LINES = 20_000
 HEADINGS = {
     "name": "Name",
     "title": "Title",
@@ -31,7 +32,8 @@ _SPELLINGS = {
     "body": "body(?:wounds)?|bod",
     "handling": "(?:animal|horse)?handling",
     "armour_save": "armou?r(?:save|sv)?|save|sv",
-    "notes": "(?:knightly)?(?:(?:virtue|favou?r)s?(?:or|and)?){1,2}|notes?|comments?|remarks?",
+    "notes": "(?:knightly)?(?:(?:virtue|favou?r)s?(?:or|and)?){1,2}",
+    "remarks": "notes?|comments?|remarks?",
 }
 _HEADING = re.compile(
     f"(?:your)?(?:{_WHO})?(?:{'|'.join(f'(?P<{field}>{words})' for field, words in _SPELLINGS.items())})"
@@ -72,7 +74,10 @@ def read_header(record: Record) -> Header | None:
     if any(cell.strip()[:1].isdigit() and len(cell.strip()) < 4 for cell in record.cells):
         return None  # an entry, even for a knight called Knight
     fields = tuple(map(_field, record.cells))
-    return Header(record.line, fields) if "name" in fields else None
+    if "name" not in fields:
+        return None
+    remarks = "" if "notes" in fields else "notes"  # beside Virtues or Favours, they are the host's own
+    return Header(record.line, tuple(remarks if field == "remarks" else field for field in fields))
 
 
 def _field(cell: str) -> str:
@@ -118,6 +123,8 @@ def _in_workbook(data: bytes, needed: Collection[str]) -> Table:
 
 
 def _in_text(text: str, needed: Collection[str]) -> Table:
+    if text.count("\n") > LINES:
+        raise TooLarge(f"The roster has more than {LINES:,} lines.")
     tables = []
     for delimiter in "\t|;,":
         if delimiter == "\t" or delimiter in text:  # a list of bare names is read as one column between tabs

@@ -1,5 +1,6 @@
 """What every reader starts from: a bounded amount of text, and a safe way to quote it back."""
 
+import math
 import sys
 from pathlib import Path
 
@@ -29,8 +30,10 @@ def check_size(data: bytes | str, limit: int, what: str) -> None:
 def as_text(data: bytes | str) -> str:
     """With every line ending in a line feed."""
     if isinstance(data, bytes):
-        # Left to choose from every code page, the library misreads short Western files.
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        # The library's scoring of "messy" text misreads tables of names. With a sample of one byte and no
+        # threshold, it takes the first of these that decodes.
+        encodings = ["utf_8", "utf_16", "cp1252"]
+        match = from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings).best()
         if match is None:
             raise Invalid("The file is not text in UTF-8, UTF-16 or Windows-1252.")
         data = str(match)

@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from xml.parsers import expat
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from tilts.refusals import Invalid, TooLarge
 
@@ -30,10 +30,7 @@ def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
     try:
         with CalamineWorkbook.from_filelike(_measured(data)) as book:
             return {
-                sheet.name: [
-                    [_as_typed(cell) for cell in row]
-                    for row in book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(False)
-                ]
+                sheet.name: _rows(book.get_sheet_by_name(sheet.name, load_merged_cells=False))
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
             }
@@ -41,7 +38,13 @@ def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
         raise Invalid("The file is damaged, or is not an xlsx or ods spreadsheet.") from None
 
 
+def _rows(sheet: CalamineSheet) -> list[list[str]]:
+    return [[_as_typed(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+
+
 def _as_typed(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return cell.value  # left blank, a broken formula would pass for the usual save
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 

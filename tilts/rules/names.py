@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 NAME_LENGTH = 60
+_STACKED_MARKS = 30  # more than any script needs; normalising a longer run takes quadratic time
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -21,6 +23,9 @@ def tidy(text: str) -> str:
         raise ValueError("The text holds a broken character.")
     if _REORDERING.search(text):
         raise ValueError("Characters that override the direction of writing are not allowed.")
+    runs = groupby(text, lambda letter: unicodedata.category(letter)[0] == "M")
+    if any(are_marks and len(list(run)) > _STACKED_MARKS for are_marks, run in runs):
+        raise ValueError("The text piles too many accents on one letter.")
     return " ".join(unicodedata.normalize("NFC", text).split()) if _visible(text).strip() else ""
 
 
