@@ -5,7 +5,7 @@ import os
 import django
 from django.apps import apps
 from django.conf import settings
-from servestatic import ServeStaticASGI
+from servestatic import ServeStaticASGI  # type: ignore[import-untyped]
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tourney_site.settings")
 if not apps.ready:
@@ -31,4 +31,4 @@ pages = ServeStaticASGI(
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     live.start()
     door = sockets if scope["type"] == "websocket" else pages
-    await door(as_forwarded(scope), receive, send)  # type: ignore[arg-type]
+    await door(as_forwarded(scope), receive, send)

@@ -55,7 +55,7 @@ class Door(HTTPFactory):  # type: ignore[misc]
     def buildProtocol(self, addr: object) -> Channel | None:  # noqa: N802
         if self.server.room() <= 0:
             return None  # one more would crash select() on Windows, and leave SQLite no files elsewhere
-        channel = Channel()
+        channel = Channel()  # type: ignore[no-untyped-call]
         channel.factory, channel.timeOut = self, self.timeOut
         return channel
 
@@ -79,7 +79,8 @@ class Launcher(Server):  # type: ignore[misc]
             maxFramePayloadSize=LARGEST_MESSAGE,
         )
         Socket.configure(self.ws_factory)
-        globalLogBeginner.beginLoggingTo([_log_failures], redirectStandardIO=False, discardBuffer=True)
+        observers: list[Any] = [_log_failures]
+        globalLogBeginner.beginLoggingTo(observers, redirectStandardIO=False, discardBuffer=True)
 
     def listen(self, bind: str, port: int) -> int:
         """Return the port, which the system chooses if 0 is asked for."""

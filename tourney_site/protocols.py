@@ -4,6 +4,7 @@ These lean on the insides of daphne, autobahn and Twisted; tests/site exercises 
 """
 
 # ruff: noqa: N802, N803, N815
+# mypy: allow-untyped-calls
 
 import time
 from http import HTTPStatus
@@ -44,9 +45,10 @@ class Request(WebRequest):  # type: ignore[misc]
 class Channel(HTTPChannel):
     """Refuses a body that is too large before storing it, and a websocket that there is no room for."""
 
-    requestFactory = Request
+    requestFactory: Any = Request
     factory: Any
     transport: Any
+    _path: Any
     refused = False
 
     def allHeadersReceived(self) -> None:
@@ -130,6 +132,11 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         self.wire.write(data)
+
+    def sendMessage(self, payload: bytes, isBinary: bool) -> None:
+        # Autobahn would hold what we send to the limit that is meant for what we receive.
+        if self.state == self.STATE_OPEN:
+            self.sendFrame(opcode=2 if isBinary else 1, payload=payload)
 
     def onOpen(self) -> None:
         self.wire.open()

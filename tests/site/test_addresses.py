@@ -1,0 +1,48 @@
+import ifaddr
+import pytest
+
+from tilts.addresses import Address, lan_addresses, site_address
+
+
+@pytest.fixture
+def adapters(monkeypatch):
+    def fit(**addresses):
+        found = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in addresses.items()]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+
+    return fit
+
+
+def test_the_wifi_comes_before_virtual_adapters(adapters):
+    adapters(
+        lo="127.0.0.1", vmnet8="192.168.0.1", eth1="169.254.3.3", eth0="10.0.0.4", en0="192.168.1.9", six=("::1", 0, 0)
+    )
+    assert lan_addresses() == ["192.168.1.9", "10.0.0.4", "192.168.0.1"]
+
+
+@pytest.mark.parametrize(
+    ("bind", "host", "url", "reach"),
+    [
+        ("0.0.0.0", "localhost:8000", "http://192.168.1.9:8000", "lan"),
+        ("::", "[::1]:8000", "http://192.168.1.9:8000", "lan"),
+        ("127.0.0.1", "localhost:8000", "http://localhost:8000", "local"),
+        ("0.0.0.0", "10.0.0.4:8000", "http://10.0.0.4:8000", "lan"),
+        ("0.0.0.0", "laptop.local", "http://laptop.local", "lan"),
+        ("0.0.0.0", "example.org", "http://example.org", "public"),
+    ],
+)
+def test_links_use_an_address_that_others_can_reach(adapters, settings, rf, bind, host, url, reach):
+    adapters(en0="192.168.1.9")
+    settings.BIND = bind
+    assert site_address(rf.get("/", HTTP_HOST=host)) == Address(url, reach)
+
+
+def test_with_no_network_links_are_local(adapters, settings, rf):
+    adapters(lo="127.0.0.1")
+    settings.BIND = "0.0.0.0"
+    assert site_address(rf.get("/", HTTP_HOST="127.0.0.1:80")) == Address("http://127.0.0.1:80", "local")
+
+
+def test_the_public_address_wins(settings, rf):
+    settings.PUBLIC_URL = "https://example.org"
+    assert site_address(rf.get("/", HTTP_HOST="localhost")) == Address("https://example.org", "public")

@@ -1,0 +1,98 @@
+"""Requests through the real middleware, on views of the tests' own."""
+
+import asyncio
+import json
+import threading
+from types import SimpleNamespace
+
+import pytest
+from django.http import HttpResponse
+from django.middleware.csrf import get_token
+from django.urls import path
+
+from tourney_site.handler import OneHopHandler
+from tourney_site.proxy import as_forwarded
+
+
+def form(request):
+    return HttpResponse(f"{get_token(request)} {threading.current_thread().name}")
+
+
+urlpatterns = [path("", form)]
+pytestmark = [pytest.mark.urls(__name__), pytest.mark.django_db]
+
+
+def ask(method="GET", chunks=(b"",), peer="127.0.0.1", **headers):
+    pairs = [(name.replace("_", "-").encode(), value.encode()) for name, value in headers.items()]
+    scope = {"type": "http", "method": method, "path": "/", "client": [peer, 1], "headers": pairs}
+    incoming = [{"type": "http.request", "body": chunk, "more_body": True} for chunk in chunks]
+    incoming[-1]["more_body"] = False
+    sent = []
+
+    async def receive():
+        return incoming.pop(0)
+
+    async def send(message):
+        sent.append(message)
+
+    asyncio.run(OneHopHandler()(as_forwarded(scope), receive, send))
+    answered = {name.decode(): value.decode() for name, value in sent[0]["headers"]}
+    return SimpleNamespace(status=sent[0]["status"], headers=answered, text=sent[1]["body"].decode())
+
+
+def submit(host, origin):
+    page = ask(host=host)
+    cookie, token = page.headers["Set-Cookie"].split(";")[0], page.text.split()[0]
+    return ask("POST", host=host, origin=origin, cookie=cookie, x_csrftoken=token)
+
+
+@pytest.fixture
+def behind_a_proxy(settings):
+    settings.PUBLIC_URL = "https://example.org"
+    settings.CSRF_TRUSTED_ORIGINS = [settings.PUBLIC_URL]
+    settings.CSRF_COOKIE_SECURE = settings.SECURE_SSL_REDIRECT = True
+    settings.SECURE_SSL_HOST = "example.org"
+
+
+def test_pages_carry_a_strict_policy_that_allows_their_own_socket():
+    headers = ask(host="192.168.1.9:8000").headers
+    policy = set(headers["Content-Security-Policy"].split("; "))
+    assert {"default-src 'self'", "frame-ancestors 'none'", "connect-src 'self' ws://192.168.1.9:8000"} <= policy
+    assert headers["Referrer-Policy"] == "same-origin"
+
+
+@pytest.mark.parametrize(
+    ("body", "thread"),
+    [(b"ploy=helm", "work"), (b"password=x", "toil"), (b"x" * 99_999, "toil")],
+    ids=["ploy", "login", "upload"],
+)
+def test_slow_requests_have_threads_of_their_own(body, thread):
+    assert ask(chunks=[body], host="localhost").text.split()[1].startswith(thread)
+
+
+def test_a_large_body_is_refused_under_plain_daphne_too():
+    answer = ask("POST", [b"x" * 2**20] * 7, host="localhost")
+    assert answer.status == 413
+    assert "6 MB" in json.loads(answer.text)["detail"]
+
+
+@pytest.mark.usefixtures("behind_a_proxy")
+@pytest.mark.parametrize(
+    ("host", "origin", "secure"),
+    [
+        ("example.org", "https://example.org", True),
+        ("127.0.0.1:8000", "https://example.org", True),
+        ("127.0.0.1:8000", "http://127.0.0.1:8000", True),
+        ("localhost:8000", "http://localhost:8000", False),
+    ],
+)
+def test_forms_work_through_the_proxy_and_at_the_machine(host, origin, secure):
+    answer = submit(host, origin)
+    assert answer.status == 200
+    assert ("Secure" in answer.headers["Set-Cookie"]) == secure
+
+
+@pytest.mark.usefixtures("behind_a_proxy")
+def test_plain_http_from_elsewhere_is_sent_to_the_public_address():
+    assert ask(host="192.168.1.9:8000", peer="192.168.1.5").headers["Location"] == "https://example.org/"
+    assert ask(host="example.org", x_forwarded_proto="http").headers["Location"] == "https://example.org/"

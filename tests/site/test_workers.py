@@ -1,0 +1,61 @@
+import asyncio
+import threading
+
+import pytest
+from django.contrib.auth.models import User
+
+from tilts import workers
+from tilts.workers import breathe, busy, toil, work
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    monkeypatch.setattr(workers, "LONGEST_BREATH", 30)
+
+
+def test_work_runs_elsewhere_and_hands_back_results_and_errors():
+    assert asyncio.run(work(threading.get_ident)) != threading.get_ident()
+    with pytest.raises(ZeroDivisionError):
+        asyncio.run(work(divmod, 1, 0))
+
+
+def test_work_sees_the_database():
+    User.objects.create(username="marshal")
+    assert asyncio.run(work(User.objects.count)) == 1
+
+
+def test_toil_never_takes_the_threads_of_work():
+    async def scene():
+        release = threading.Event()
+        slow = asyncio.gather(*(toil(release.wait, 30) for _ in range(10)))
+        await asyncio.sleep(0)
+        await work(release.set)
+        return await slow
+
+    assert all(asyncio.run(scene()))
+
+
+@pytest.mark.usefixtures("patient")
+def test_breathing_waits_for_a_lull():
+    background = threading.Thread(target=breathe)
+    with busy():
+        background.start()
+        background.join(0.05)
+        assert background.is_alive()
+    background.join(20)
+    assert not background.is_alive()
+
+
+def test_breathing_is_never_starved():
+    background = threading.Thread(target=breathe)
+    with busy():
+        background.start()
+        background.join(20)
+        assert not background.is_alive()
+
+
+@pytest.mark.usefixtures("patient")
+def test_work_does_not_wait_for_itself():
+    assert asyncio.run(asyncio.wait_for(work(breathe), 10)) is None
