@@ -11,9 +11,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tourney_site.settings")
 if not apps.ready:
     django.setup(set_prefix=False)
 
-from tilts.live.routing import application as sockets
-
 from tilts import live
+from tilts.live.routing import application as sockets
 from tourney_site import assets
 from tourney_site.handler import OneHopHandler, Receive, Scope, Send
 from tourney_site.proxy import as_forwarded

@@ -24,7 +24,7 @@ def _kept_in_postgresql(fresh: str) -> str:
     from django.db import connection
 
     # A connection of its own, so that a caller's rollback cannot take the secret with it.
-    with psycopg.connect(**connection.get_connection_params()) as database:
+    with connection.wrap_database_errors, psycopg.connect(**connection.get_connection_params()) as database:
         database.execute("SELECT pg_advisory_xact_lock(hashtext('tiltyard secret'))")
         database.execute("CREATE TABLE IF NOT EXISTS tiltyard_secret (secret text NOT NULL)")
         database.execute("INSERT INTO tiltyard_secret SELECT %s WHERE NOT EXISTS (TABLE tiltyard_secret)", [fresh])

@@ -41,6 +41,7 @@ class Command(BaseCommand):
             finally:
                 workers.dismiss()
                 connections.close_all()
+                gc.unfreeze()
                 gc.collect()  # closes the workers' connections too: Windows cannot delete an open file
 
     def invitations(self) -> dict[str, str]:
@@ -49,12 +50,12 @@ class Command(BaseCommand):
         return {"Become the host (this link works once)": path} if path else {}
 
     def _serve(self, bind: str, port: int) -> None:
+        str(settings.SECRET_KEY)  # made now, not on the event loop
         prepare_database()
         # Imported late, because importing daphne installs Twisted's reactor and the application writes files.
         from tourney_site.asgi import application
         from tourney_site.launcher import Launcher, raise_open_file_limit
 
-        str(settings.SECRET_KEY)  # made now, not on the event loop
         get_resolver().check()  # imports every view
         invitations = self.invitations()
         connections.close_all()
