@@ -10,6 +10,11 @@ class Refusal(Exception):
         super().__init__(message)
         self.field = field
 
+    @property
+    def body(self) -> dict[str, object]:
+        """As every door reports it in JSON."""
+        return {"detail": str(self), "field": self.field} if self.field else {"detail": str(self)}
+
 
 class Illegal(Refusal):
     """Against the rules, or not possible as things stand."""
@@ -19,8 +24,24 @@ class Stale(Refusal):
     """Meant for a moment that has passed."""
 
 
+class Unconfirmed(Refusal):
+    """Possible, but only once the person has seen what follows from it."""
+
+    def __init__(self, consequences: list[str]) -> None:
+        super().__init__(" ".join(["Confirm to go on.", *consequences]), field="confirm")
+        self.consequences = consequences
+
+    @property
+    def body(self) -> dict[str, object]:
+        return {**super().body, "consequences": self.consequences}
+
+
 class Invalid(Refusal):
     status = 422
+
+
+class Malformed(Refusal):
+    status = 400
 
 
 class Unidentified(Refusal):

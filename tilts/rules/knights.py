@@ -17,6 +17,11 @@ class Ploy(StrEnum):
     SWIPE = "swipe"
     DODGE = "dodge"
 
+    @property
+    def lances(self) -> int:
+        """What a lance broken with this ploy counts for."""
+        return 2 if self is Ploy.CREST else 1
+
 
 class Virtue(StrEnum):
     ARDOUR = "ardour"

@@ -172,7 +172,7 @@ class Tilt(NamedTuple):
         return tilt._replace(die=dice.to_wound(side, ploy, self.knights[side.other].body, self.rules.naturals))
 
     def _break_lance(self, side: Side) -> "Tilt":
-        rider, worth = self.riders[side], 2 if self.passes[-1].ploys[side] is Ploy.CREST else 1
+        rider, worth = self.riders[side], self.passes[-1].ploys[side].lances
         return self._with(side, rider._replace(lances=rider.lances + worth))
 
     def _wound(self, side: Side) -> "Tilt":

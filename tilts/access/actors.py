@@ -1,0 +1,114 @@
+"""An `Actor` is what a request proves. A `Party` is what that amounts to in one tourney, as it now stands."""
+
+from collections.abc import Mapping
+from enum import Flag, auto
+from typing import NamedTuple
+
+from django.contrib.auth.models import AnonymousUser, User
+
+from tilts.models import ApiKey, Cohost, Favour, Jouster
+from tilts.models.night import Night
+from tilts.refusals import Forbidden, Refusal, Unidentified
+
+from . import links
+from .keys import API_PREFIX, Badge, Holder, digest, read_badge
+
+HERALD_POST = "herald"
+COOKIES = {Holder.JOUSTER: "jouster", Holder.HERALD: "herald", Holder.GIVER: "giver"}  # each on its tourney's path
+
+
+class Role(Flag):
+    ANYONE = auto()
+    GIVER = auto()
+    JOUSTER = auto()
+    HERALD = auto()
+    COHOST = auto()
+    OWNER = auto()
+    HOST = OWNER | COHOST
+    STAFF = HOST | HERALD
+
+    @property
+    def wording(self) -> str:
+        names = [
+            "the host" if Role.COHOST in self else "the host who made the tourney" if Role.OWNER in self else "",
+            "the herald" if Role.HERALD in self else "",
+            "the knight concerned" if Role.JOUSTER in self else "",
+            "the token's giver" if Role.GIVER in self else "",
+        ]
+        return "anyone" if Role.ANYONE in self else " or ".join(filter(None, names))
+
+
+class Actor(NamedTuple):
+    host_id: int | None = None
+    host_name: str = ""
+    badges: tuple[Badge, ...] = ()
+    address: str = ""
+
+
+def from_browser(user: User | AnonymousUser | None, cookies: Mapping[str, str], address: str) -> Actor:
+    badges = tuple(badge for name in COOKIES.values() if (badge := read_badge(cookies.get(name, ""))))
+    if user is not None and user.is_authenticated:
+        return Actor(user.pk, user.username, badges, address)
+    return Actor(None, "", badges, address)
+
+
+def from_key(key: str, address: str) -> Actor:
+    if key.startswith(API_PREFIX):
+        for host_id, name in ApiKey.objects.filter(digest=digest(key)).values_list("host_id", "host__username"):
+            return Actor(host_id, name, (), address)
+    elif badge := read_badge(key):
+        return Actor(None, "", (badge,), address)
+    raise Unidentified("That key is not known here. It may have been revoked.")
+
+
+class Party(NamedTuple):
+    actor: Actor
+    roles: Role
+    jouster: Jouster | None = None
+    favour: Favour | None = None
+    revoked: bool = False
+
+    @property
+    def posts(self) -> tuple[str, ...]:
+        """As `Jouster.staff` spells them."""
+        held = {f"host:{self.actor.host_id}": self.roles & Role.HOST, HERALD_POST: self.roles & Role.HERALD}
+        return tuple(post for post, holds in held.items() if holds)
+
+    @property
+    def name(self) -> str:
+        if self.roles & Role.HOST:
+            return self.actor.host_name
+        if self.roles & Role.HERALD:
+            return "the herald"
+        return self.jouster.name if self.jouster else self.favour.giver if self.favour else "Tiltyard"
+
+    def refusal(self, allowed: Role) -> Refusal:
+        if self.revoked:
+            return Unidentified("That private link has been replaced. Ask the host for the new one.")
+        stranger = self.actor.host_id is None and not self.actor.badges
+        return (Unidentified if stranger else Forbidden)(f"Only {allowed.wording} can do that.")
+
+    def require(self, allowed: Role) -> None:
+        if not self.roles & allowed:
+            raise self.refusal(allowed)
+
+
+def party_to(night: Night, actor: Actor) -> Party:
+    party = Party(actor, Role.ANYONE)
+    if actor.host_id == night.tourney.host_id:
+        party = party._replace(roles=party.roles | Role.OWNER)
+    elif actor.host_id and any(cohost.host_id == actor.host_id for cohost in night.rows(Cohost).values()):
+        party = party._replace(roles=party.roles | Role.COHOST)
+    for badge in actor.badges:
+        if badge.holder is Holder.JOUSTER and (jouster := night.jousters.get(badge.id)):
+            current, granted = links.of_jouster(jouster), party._replace(jouster=jouster, roles=Role.JOUSTER)
+        elif badge.holder is Holder.GIVER and (favour := night.favours.get(badge.id)):
+            current, granted = links.of_giver(favour), party._replace(favour=favour, roles=Role.GIVER)
+        elif badge.holder is Holder.HERALD and badge.id == night.code:
+            current, granted = links.of_herald(night.tourney), party._replace(roles=Role.HERALD)
+        else:
+            continue
+        party = (
+            granted._replace(roles=party.roles | granted.roles) if badge == current else party._replace(revoked=True)
+        )
+    return party

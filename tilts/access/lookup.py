@@ -1,0 +1,49 @@
+"""From a code or an id, as a stranger gave it, to its tourney."""
+
+import re
+from functools import lru_cache
+from typing import TypeVar
+
+from tilts.models import Part
+from tilts.models.night import Night, load
+from tilts.models.tourney import CODE_LENGTH
+from tilts.refusals import Missing
+
+from . import rates
+
+P = TypeVar("P", bound=Part)
+
+
+def spelt(code: str) -> str:
+    """A code is read out and typed by hand, so case, spaces and hyphens do not matter."""
+    return re.sub(r"[^A-Z0-9]", "", code.upper())[: CODE_LENGTH + 1]
+
+
+def find(code: str, address: str) -> Night:
+    code = spelt(code)
+    with rates.looking_up(address, code):
+        return load(code)
+
+
+def admit(code: str, address: str) -> str:
+    """The code as it is stored, for a command, which will read the tourney itself."""
+    code = spelt(code)
+    return code if rates.has_opened(address, code) else find(code, address).code
+
+
+@lru_cache(maxsize=4096)
+def code_of(kind: type[Part], row_id: str) -> str:
+    if row_id.isalnum():
+        for code in kind._default_manager.filter(id=row_id).values_list("tourney_id", flat=True):
+            return str(code)
+    raise no_such(kind)
+
+
+def row(night: Night, kind: type[P], row_id: str) -> P:
+    if row_id not in night.rows(kind):
+        raise no_such(kind)
+    return night.rows(kind)[row_id]
+
+
+def no_such(kind: type[Part]) -> Missing:
+    return Missing(f"There is no such {kind.__name__.lower()}.")

@@ -1,0 +1,28 @@
+"""What is stored, and `Night`, the whole of one tourney held in memory."""
+
+from .bout import Bout, BoutState, By, Entry
+from .favour import Favour, FavourState
+from .hosts import ApiKey, Cohost, Invitation
+from .jouster import Jouster, Status
+from .pulse import Pulse
+from .tourney import Kind, Notice, Part, Phase, Tourney
+
+__all__ = [
+    "ApiKey",
+    "Bout",
+    "BoutState",
+    "By",
+    "Cohost",
+    "Entry",
+    "Favour",
+    "FavourState",
+    "Invitation",
+    "Jouster",
+    "Kind",
+    "Notice",
+    "Part",
+    "Phase",
+    "Pulse",
+    "Status",
+    "Tourney",
+]

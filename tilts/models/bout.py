@@ -1,0 +1,145 @@
+from enum import StrEnum
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from tilts.rules import games
+from tilts.rules.games import State
+from tilts.rules.sides import SIDES, Pair, Side, put
+
+from .jouster import Jouster
+from .tourney import Part
+
+MELEE = "melee"  # its key and its section
+SALUTES = ("the judges", "the opponent", "the court")
+
+
+class BoutState(models.TextChoices):
+    WAITING = "waiting"
+    READY = "ready"
+    LIVE = "live"
+    DONE = "done"
+    VOID = "void"  # a correction took it out of the draw; only its log remains
+
+
+class By(models.TextChoices):
+    """How a bout was won."""
+
+    UNHORSED = "unhorsed", "by unhorsing"
+    WOUNDS = "wounds", "on wounds"
+    LANCES = "lances", "on lances"
+    ROLL_OFF = "roll_off", "by roll-off"
+    POINTS = "points", "on points"
+    RULING = "ruling", "by ruling"
+    FORFEIT = "forfeit", "by forfeit"
+    WALKOVER = "walkover", "by walkover"
+    ELSEWHERE = "elsewhere", "in a fight held elsewhere"
+    BYE = "bye", "with a bye"
+
+
+class Timer(StrEnum):
+    """A computer knight's timer is named by its side's letter instead."""
+
+    PLOY = "ploy"
+    OFFER = "offer"
+    CALL = "call"  # the software judge's
+    IDLE = "idle"
+    LINE = "line"
+
+
+FOUGHT = (By.UNHORSED, By.WOUNDS, By.LANCES, By.ROLL_OFF, By.POINTS)
+
+
+def zeros() -> list[int]:
+    return [0, 0]
+
+
+def blanks() -> list[str]:
+    return ["", ""]
+
+
+def replaced(pair: list[Any], side: Side, value: Any) -> list[Any]:
+    return list(put((pair[0], pair[1]), side, value))
+
+
+class Bout(Part):
+    """Lists of two hold side a's value, then side b's. Replace JSON values, never mutate them: `Night`s share them."""
+
+    key = models.CharField(max_length=30)  # of its pairing in the draw
+    section = models.CharField(max_length=10)
+    round = models.PositiveSmallIntegerField()
+    title = models.CharField(max_length=60)
+    seats = models.JSONField(default=list)
+    a = models.ForeignKey(Jouster, models.RESTRICT, null=True, related_name="+")
+    b = models.ForeignKey(Jouster, models.RESTRICT, null=True, related_name="+")
+    state = models.CharField(max_length=10, choices=BoutState, default=BoutState.WAITING)
+
+    # What the log adds up to, kept so that nobody need read it.
+    step = models.PositiveIntegerField(default=0)  # how many entries it has
+    setup = models.JSONField(default=dict)  # frozen at the call
+    moves = models.JSONField(default=list)
+    spent = models.JSONField(default=zeros)  # re-rolls
+
+    sealed = models.JSONField(default=blanks)  # secret until both are revealed
+    hands = models.JSONField(default=list)  # for each pass, who gave each ploy if not its knight: "herald", "clock"
+    salutes = models.JSONField(default=zeros)
+    ready = models.JSONField(default=zeros)
+    engaged = models.BooleanField(default=False)  # a typed exchange is open
+    exchange = models.PositiveIntegerField(default=0)  # rises whenever one opens or closes, to tell late lines by
+
+    timers = models.JSONField(default=dict)  # name: [the moment it belongs to, when it was set, when it runs out]
+    paused_at = models.FloatField(null=True)
+    wake = models.FloatField(null=True)  # the first running timer, in seconds since 1970
+
+    # Stored, so that a later change to the rules cannot rewrite history.
+    winner = models.ForeignKey(Jouster, models.RESTRICT, null=True, related_name="+")
+    by = models.CharField(max_length=10, choices=By, blank=True)
+    score = models.JSONField(default=zeros)
+    ended = models.PositiveIntegerField(default=0)  # the tourney's version then, which orders results
+
+    _replayed: tuple[object, object, State] | None = None
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["tourney", "key"], condition=~Q(state="void"), name="one_bout_per_pairing")
+        ]
+        indexes = [models.Index(fields=["wake"], condition=Q(wake__isnull=False), name="running_timers")]
+
+    @property
+    def knights(self) -> Pair[str | None]:
+        return self.a_id, self.b_id
+
+    def side_of(self, jouster_id: str | None) -> Side | None:
+        return next((side for side in SIDES if jouster_id and self.knights[side] == jouster_id), None)
+
+    @property
+    def position(self) -> State:
+        """The game as it stands. Only a bout that has been called has one."""
+        known = self._replayed
+        if known is None or known[0] is not self.setup or known[1] is not self.moves:
+            known = self._replayed = (self.setup, self.moves, games.replay(self.setup, self.moves))
+        return known[2]
+
+    def play(self, move: Any) -> None:
+        position = self.position.play(move)
+        self.moves = [*self.moves, move]
+        self._replayed = (self.setup, self.moves, position)
+
+
+class Entry(models.Model):
+    """A line of a bout's append-only log.
+
+    The kinds: `begin` (the setup), `moves`, `undo` (how many moves to keep), `result`, `reopen` and `reset`.
+    """
+
+    bout = models.ForeignKey(Bout, models.CASCADE, related_name="log", db_index=False)
+    sequence = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10)
+    data = models.JSONField(default=dict)
+    by = models.CharField(max_length=150)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bout", "sequence"], name="one_entry_per_step")]

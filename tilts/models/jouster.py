@@ -1,0 +1,42 @@
+from django.db import models
+
+from .tourney import Part
+
+ENTRY_LIMIT = 512
+
+
+class Status(models.TextChoices):
+    PENDING = "pending", "Awaiting approval"
+    ENTERED = "entered", "Entered"
+    RESERVE = "reserve", "Reserve"
+    WITHDRAWN = "withdrawn", "Withdrawn"
+    DISQUALIFIED = "disqualified", "Disqualified"
+    HOST_CHAMPION = "host_champion", "Champion of the Host"
+
+
+class Jouster(Part):
+    name = models.CharField(max_length=120)
+    title = models.CharField(max_length=80, blank=True)
+    house = models.CharField(max_length=120, blank=True)
+    dedication = models.CharField(max_length=280, blank=True)
+    arms = models.CharField(max_length=60)
+    notes = models.TextField(blank=True)  # for the host's eyes
+
+    body = models.PositiveSmallIntegerField(null=True)  # the typed games ask for no stats
+    handling = models.PositiveSmallIntegerField(null=True)
+    armour_save = models.PositiveSmallIntegerField(default=4)
+    virtue = models.CharField(max_length=20, blank=True)
+    same_as = models.CharField(max_length=16, blank=True)  # the past champion that the host says this is
+
+    status = models.CharField(max_length=15, choices=Status, default=Status.ENTERED)
+    left_late = models.BooleanField(default=False)  # withdrew once the Tilt was over, and so keeps their place in it
+    checked_in = models.BooleanField(default=False)
+    phoneless = models.BooleanField(default=False)
+    computer = models.BooleanField(default=False)
+    staff = models.CharField(max_length=30, blank=True)  # the post of whoever rides as this knight, if they hold one
+    generation = models.PositiveIntegerField(default=0)  # of the private link
+    cheers = models.PositiveIntegerField(default=0)  # counted outside the tourney's versions
+
+    @property
+    def gone(self) -> bool:
+        return self.status in (Status.WITHDRAWN, Status.DISQUALIFIED)

@@ -1,0 +1,66 @@
+"""Everything that a host can set for a tourney."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from tilts.rules.draws import Format
+from tilts.rules.games import DEFAULT_POINTS, Game
+
+from .values import Between, Flag, Title, Values
+
+FIELD_LIMIT = 256
+
+
+class HouseRules(Values):
+    passes: Annotated[int, Between(1, 9)] = 3
+    naturals: Flag = Field(False, description="On hit and wound rolls a 6 always succeeds and a 1 always fails.")
+    lance_breaks_on: Literal["hit", "wound"] = "hit"
+    carry_wounds: Flag = Field(False, description="A knight starts each tilt with the wounds left from the last.")
+    points: Annotated[int, Between(1, 99)] | None = Field(None, description="To win a typed game; null for its usual.")
+
+    def of(self, game: Game) -> dict[str, Any]:
+        """The rules that this game's score sheet carries."""
+        if game is Game.TILT:
+            return self.model_dump(exclude={"points"})
+        return {"points": self.points or DEFAULT_POINTS[game]}
+
+
+class ChatOptions(Values):
+    chat: Literal["wow", "ffxiv", "discord", "other"] = "wow"
+    chat_limit: Annotated[int, Between(40, 10_000)] = Field(255, description="In characters, for the chat `other`.")
+    chat_prefix: Annotated[Title, Field(max_length=12)] = ""
+
+
+class Options(ChatOptions):
+    game: Game = Game.TILT
+    format: Format = Format.KNOCKOUT
+    third_place: Flag = Field(False, description="Knockout only.")
+    rounds: Annotated[int, Between(1, 20)] | None = Field(None, description="Swiss only; null for a knockout's number.")
+    melee: Literal["swordplay", "joust", "tilt", "elsewhere", "none"] = "swordplay"
+    rules: HouseRules = HouseRules()
+    virtues: Flag = True
+
+    approval: Flag = Field(False, description="Sign-ups wait for the host. On by default under a public URL.")
+    cap: Annotated[int, Between(2, FIELD_LIMIT)] | None = Field(None, description="Later entries become reserves.")
+    check_in: Flag = Field(False, description="Only those who have checked in are drawn.")
+
+    favours: Flag = Field(True, description="Spectators may ask for tokens.")
+    price: Annotated[int, Between(0, 1_000_000_000)] = 0
+    currency: Title = "gold"
+    stock: Annotated[int, Between(0, 1000)] | None = None
+    reroll_seconds: Annotated[int, Between(1, 600)] = 20
+
+    pace: Literal["at_once", "herald"] = "at_once"
+    dice: Literal["server", "table"] = "server"
+    ploy_seconds: Annotated[int, Between(1, 3600)] | None = None
+    auto_lists: Annotated[int, Between(0, FIELD_LIMIT // 2)] = Field(0, description="Bouts kept live by themselves.")
+    show_odds: Flag = True
+
+    judge: Literal["software", "herald"] = "software"
+    tapping: Flag = False
+    show_table: Flag = Field(True, description="Show swordplay's attacks and defences to the fighters.")
+
+    def changed(self, changes: dict[str, Any]) -> "Options":
+        now = self.model_dump()
+        return Options.model_validate({**now, **changes, "rules": {**now["rules"], **changes.get("rules", {})}})

@@ -1,0 +1,88 @@
+import secrets
+from functools import lru_cache
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from pydantic_core import to_json
+
+from .options import Options
+
+# No vowels, so that no word is spelt, and nothing that looks like something else.
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
+CODE_LENGTH = 8
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+class Kind(models.TextChoices):
+    TOURNEY = "tourney"
+    FRIENDLY = "friendly"
+    PRACTICE = "practice"
+
+
+class Phase(models.TextChoices):
+    PAGEANT = "pageant", "The Pageant"
+    TILT = "tilt", "The Tilt"
+    MELEE = "melee", "The Melee"
+    DONE = "done", "The honours"
+
+
+_options = lru_cache(maxsize=256)(Options.model_validate_json)
+
+
+class Tourney(models.Model):
+    code = models.CharField(primary_key=True, max_length=CODE_LENGTH, default=new_code)
+    host = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=120)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.TOURNEY, db_index=True)
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")  # of a practice
+    chosen = models.JSONField(default=dict)  # read through `options`
+    listed = models.BooleanField(default=False)
+    starts_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    herald_generation = models.PositiveIntegerField(default=0)
+
+    phase = models.CharField(max_length=10, choices=Phase, default=Phase.PAGEANT)
+    signups_open = models.BooleanField(default=True)
+    presenting = models.ForeignKey("Jouster", models.SET_NULL, null=True, related_name="+")
+    seats = models.JSONField(default=list)  # who holds each seat of the draw, top seed first; null for a bye
+    tie_breaks = models.JSONField(default=list)  # [seats tied, the seat that the lots chose or null for a ride-off]
+    champion = models.ForeignKey("Jouster", models.SET_NULL, null=True, related_name="+")
+    runner_up = models.ForeignKey("Jouster", models.SET_NULL, null=True, related_name="+")
+    runner_up_fights = models.BooleanField(default=False)  # in the Melee, for a champion who has left
+    virtue = models.CharField(max_length=20, blank=True)  # the champion's choice
+
+    version = models.PositiveIntegerField(default=0)  # rises with every change
+    stamps = models.JSONField(default=dict)  # the version at which each part of the tourney last changed
+
+    @property
+    def options(self) -> Options:
+        return _options(to_json(self.chosen))
+
+
+class Part(models.Model):
+    """A row of one tourney. Its version lets a `Night` fetch only what has changed."""
+
+    id = models.CharField(primary_key=True, max_length=16, default=new_id)
+    tourney = models.ForeignKey(Tourney, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField(default=0)  # its place among the tourney's rows of this kind, from 1
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+class Notice(Part):
+    """A correction or a drawing of lots, for the crowd to read."""
+
+    text = models.TextField()
+    by = models.CharField(max_length=150)
+    why = models.CharField(max_length=280, blank=True)
+    at = models.DateTimeField(default=timezone.now)
