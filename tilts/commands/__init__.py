@@ -1,0 +1,23 @@
+"""Every write. Pages, sockets and the API all find a command in `COMMANDS` and hand it to `run`."""
+
+from . import admission, clocks, corrections, draw, favours, honours, lists, registry, staff, tilting, tourneys, typed
+from .catalogue import COMMANDS, Answer, Command, run
+
+__all__ = [
+    "COMMANDS",
+    "Answer",
+    "Command",
+    "admission",
+    "clocks",
+    "corrections",
+    "draw",
+    "favours",
+    "honours",
+    "lists",
+    "registry",
+    "run",
+    "staff",
+    "tilting",
+    "tourneys",
+    "typed",
+]

@@ -1,0 +1,160 @@
+"""One change to one tourney: decided on a private copy under the tourney's lock, then saved all at once."""
+
+import copy
+import random
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any, TypeVar
+
+from django.db import OperationalError, connection, transaction
+from django.db.models import Model
+
+from tilts import notify
+from tilts.access.actors import Actor, party_to
+from tilts.models import Bout, BoutState, Entry, Notice, Part, Tourney
+from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, load
+from tilts.refusals import Unavailable
+
+P = TypeVar("P", bound=Part)
+
+chance: random.Random = random.SystemRandom()
+_BOUT_STAMPS = {"spent": SPENT} | dict.fromkeys(("state", "a_id", "b_id", "seats", "winner_id", "by"), RESULTS)
+_sqlite_writer = threading.Lock()  # SQLite's own wait sleeps and polls, which would add milliseconds
+
+
+class Act:
+    def __init__(self, before: Night, actor: Actor) -> None:
+        self.before = before
+        self.night = before.fork()
+        self.tourney = self.night.tourney
+        self.tourney.version += 1
+        self.party = party_to(before, actor)
+        self.now = time.time()
+        self.undone: list[str] = []  # play that this act wipes out, for the warning
+        self._touched: dict[str, Part] = {}
+        self._dropped: list[Part] = []
+        self._entries: list[Entry] = []
+
+    @property
+    def chance(self) -> random.Random:
+        return chance
+
+    def edit(self, row: P) -> P:
+        """This act's own copy of the row, free to change."""
+        rows = self.night.rows(type(row))
+        if row.id not in self._touched:
+            self._touched[row.id] = rows[row.id] = copy.copy(row)
+        return rows[row.id]
+
+    def add(self, row: P) -> P:
+        rows = self.night.rows(type(row))
+        row.tourney_id = self.tourney.code
+        row.number = next(reversed(rows.values())).number + 1 if rows else 1
+        self._touched[row.id] = rows[row.id] = row
+        return row
+
+    def drop(self, row: Part) -> None:
+        del self.night.rows(type(row))[row.id]
+        self._touched.pop(row.id, None)
+        self._dropped.append(row)
+
+    def void(self, bout: Bout) -> None:
+        bout = self.edit(bout)
+        bout.state, bout.a_id, bout.b_id = BoutState.VOID, None, None
+        del self.night.bouts[bout.id]
+
+    def log(self, bout: Bout, kind: str, **data: Any) -> None:
+        last = self._entries[-1] if self._entries else None
+        if last and last.bout_id == bout.id and last.kind == kind == "moves":
+            last.data["moves"] += data["moves"]
+        else:
+            bout.step += 1
+            self._entries.append(Entry(bout_id=bout.id, sequence=bout.step, kind=kind, data=data, by=self.party.name))
+
+    def announce(self, text: str, why: str = "") -> None:
+        self.add(Notice(text=text, by=self.party.name, why=why))
+
+    def set_options(self, **changes: Any) -> None:
+        self.night.options = self.night.options.changed(changes)
+        self.tourney.chosen = self.night.options.model_dump(mode="json")
+
+    def save(self) -> bool:
+        """Whether there was anything to save."""
+        tourney, stamped = self.tourney, set[str]()
+        fresh: dict[type[Part], list[Any]] = {kind: [] for kind in PARTS}
+        for row in self._touched.values():
+            kind, was = type(row), self.before.rows(type(row)).get(row.id)
+            if changes := _changes(was, row):
+                row.version = tourney.version
+                stamped.add(kind.__name__)
+                stamped.update(stamp for name, stamp in _BOUT_STAMPS.items() if kind is Bout and name in changes)
+                if was is None:
+                    fresh[kind].append(row)
+                else:
+                    kind._default_manager.filter(id=row.id).update(**changes, version=row.version)
+        for kind, rows in fresh.items():
+            if rows:
+                kind._default_manager.bulk_create(rows)
+        if self._entries:
+            Entry.objects.bulk_create(self._entries)
+        for row in self._dropped:
+            type(row)._default_manager.filter(id=row.id).delete()
+            stamped |= {type(row).__name__, DROPPED}
+        changes = _changes(self.before.tourney, tourney)
+        if changes.keys() - {"version"}:
+            stamped.add(SETTINGS)
+        if stamped:
+            tourney.stamps = {**tourney.stamps, **dict.fromkeys(stamped, tourney.version)}
+            Tourney.objects.filter(code=tourney.code).update(**changes, stamps=tourney.stamps)
+        return bool(stamped)
+
+    def publish(self) -> None:
+        hold(self.before.succeeded_by(self.night))
+        notify.changed(self.tourney.code, self.tourney.version)
+
+
+def _changes(was: Model | None, now: Model) -> dict[str, Any]:
+    values = {field.attname: getattr(now, field.attname) for field in now._meta.concrete_fields}
+    return {name: value for name, value in values.items() if was is None or getattr(was, name) != value}
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """The outermost transaction: when it ends without an error, the change is on disk."""
+    try:
+        with _sqlite_writer if connection.vendor == "sqlite" else nullcontext(), transaction.atomic(durable=True):
+            yield
+    except OperationalError as error:
+        raise unavailable(error) from error
+
+
+def unavailable(error: OperationalError) -> Unavailable:
+    if "full" in str(error) or "space" in str(error):
+        return Unavailable("The server's disk is full, so nothing was changed. Free some space and try again.")
+    if "locked" in str(error):
+        return Unavailable("Another program has locked the database, so nothing was changed. Close it and try again.")
+    return Unavailable("The server cannot use its database (is the disk full?), so nothing was changed. Try again.")
+
+
+@contextmanager
+def acting(code: str, actor: Actor) -> Iterator[Act]:
+    with writing():
+        act = Act(load(code, lock=True), actor)
+        yield act
+        changed = act.save()
+    if changed:
+        act.publish()
+
+
+@contextmanager
+def founding(tourney: Tourney, actor: Actor) -> Iterator[Act]:
+    """The first act of a new tourney, saved together with it."""
+    with writing():
+        tourney.save(force_insert=True)
+        act = Act(Night(tourney, {kind: {} for kind in PARTS}, {}), actor)
+        yield act
+        changed = act.save()
+    if changed:
+        act.publish()

@@ -1,0 +1,83 @@
+"""The list of commands. Each is declared once, with who may give it and what it takes, and every door reads that."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
+
+from pydantic import ValidationError
+
+from tilts.access import lookup
+from tilts.access.actors import Actor, Party, Role
+from tilts.models import Bout, Favour, Jouster, Part
+from tilts.models.values import Values, explain
+from tilts.refusals import Forbidden, Missing
+
+from .act import acting
+
+Answer: TypeAlias = dict[str, Any]
+F = TypeVar("F", bound=Callable[..., Answer | None])
+V = TypeVar("V", bound=Values)
+
+
+class Command(NamedTuple):
+    name: str  # such as "bouts.call", which the API spells /bouts/ID/call
+    allowed: Role
+    subject: type[Part] | None  # None when it is about the tourney itself
+    order: type[Values] | None  # what it takes
+    decide: Callable[..., Answer | None]
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(allowed: Role, verb: str = "") -> Callable[[F], F]:
+    """Lists a function that takes the `Act`, then the row it is about and its `order` if it has them."""
+
+    def declare(decide: F) -> F:
+        hints = get_type_hints(decide)
+        subject = next((kind for kind in (Bout, Jouster, Favour) if kind in hints.values()), None)
+        noun = f"{subject.__name__.lower()}s" if subject else "tourneys"
+        name = f"{noun}.{verb or decide.__name__.replace('_', '-')}"
+        COMMANDS[name] = Command(name, allowed, subject, hints.get("order"), decide)
+        return decide
+
+    return declare
+
+
+def named(name: str) -> Command:
+    if name not in COMMANDS:
+        raise Missing("There is no such command.")
+    return COMMANDS[name]
+
+
+def parse(kind: type[V], fields: Mapping[str, Any]) -> V:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+
+
+def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mapping[str, Any] | None = None) -> Answer:
+    command = named(name)
+    with acting(code, actor) as act:
+        act.party.require(command.allowed)
+        arguments: list[Part | Values] = []
+        if command.subject:
+            subject = lookup.row(act.night, command.subject, subject_id)
+            if not _roles_towards(subject, act.party) & command.allowed:
+                raise Forbidden(f"Only {command.allowed.wording} can do that.")
+            arguments.append(act.edit(subject))
+        if command.order:
+            arguments.append(parse(command.order, fields or {}))
+        answer = command.decide(act, *arguments)
+    return answer or {"ok": True}
+
+
+def _roles_towards(subject: Part, party: Party) -> Role:
+    """A jouster has a say only in their own entry, bouts and favour, and a giver only in their own token."""
+    roles = party.roles
+    knights = subject.knights if isinstance(subject, Bout) else (getattr(subject, "bearer_id", subject.id),)
+    if party.jouster and party.jouster.id not in knights:
+        roles &= ~Role.JOUSTER
+    if party.favour and party.favour.id != subject.id:
+        roles &= ~Role.GIVER
+    return roles

@@ -1,0 +1,86 @@
+"""The Melee's arrangements, and the Virtues that champions earn."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tilts.access.actors import Role
+from tilts.models import Jouster, Kind, Phase, Status, Tourney
+from tilts.models.values import Id, Values
+from tilts.refusals import Illegal, Stale
+from tilts.rules.knights import Virtue
+
+from . import registry
+from .act import Act
+from .catalogue import Answer, command
+from .progress import settle
+
+
+class MeleeChoice(Values):
+    choice: Literal["runner_up", "end"]
+
+
+class Reward(Values):
+    virtue: Virtue
+
+
+class Recognition(Values):
+    champion: Id = Field(description="The id that they had in a tourney of this host's which they won.")
+
+
+@command(Role.HOST)
+def host_champion(act: Act, order: registry.Entry) -> Answer:
+    """Names the Champion of the Host, who meets the winner of the Tilt in the Melee. A person gets the `key`."""
+    if act.tourney.kind != Kind.TOURNEY:
+        raise Illegal("A single bout has no Melee.")
+    if named := act.night.host_champion:
+        champion = act.edit(named)
+        registry.amend(act, champion, order)
+    else:
+        (champion,) = registry.enrol(act, [order], Status.HOST_CHAMPION)
+        settle(act)
+    return registry.introduction(champion)
+
+
+@command(Role.HOST)
+def melee(act: Act, order: MeleeChoice) -> None:
+    """Sends the runner-up to the Melee for a champion who has left, or ends the tourney without one."""
+    night, tourney = act.night, act.tourney
+    if tourney.phase != Phase.MELEE:
+        raise Stale("The Melee is not due now.")
+    if order.choice == "end":
+        act.set_options(melee="none")
+        act.announce("The tourney ends without a Melee.")
+    elif not night.jousters[tourney.champion_id or ""].gone:
+        raise Illegal("The champion is still here. Withdraw them first if they have left.")
+    elif tourney.runner_up_id is None or night.jousters[tourney.runner_up_id].gone:
+        raise Illegal("There is no runner-up to send. End the tourney here.")
+    else:
+        tourney.runner_up_fights = True
+        act.announce(f"{night.label(tourney.runner_up_id)} goes to the Melee in the champion's place.")
+    settle(act)
+
+
+@command(Role.JOUSTER | Role.HOST)
+def virtue(act: Act, jouster: Jouster, order: Reward) -> None:
+    """The champion chooses the Virtue that they have earned."""
+    if act.tourney.kind != Kind.TOURNEY or not act.night.options.virtues:
+        raise Illegal("No Virtue is given at this tourney.")
+    if jouster.id != act.tourney.champion_id:
+        raise Illegal("Only the champion chooses a Virtue.")
+    if act.tourney.virtue and not act.party.roles & Role.HOST:
+        raise Stale("You have chosen already. The host can change it.")
+    act.tourney.virtue = order.virtue.value
+
+
+@command(Role.HOST)
+def recognise(act: Act, jouster: Jouster, order: Recognition) -> None:
+    """Confirms that this knight is a past champion, who then bears the Virtue earned that day."""
+    won = Tourney.objects.filter(host_id=act.tourney.host_id, kind=Kind.TOURNEY, champion_id=order.champion)
+    earned = won.exclude(code=act.tourney.code).values_list("virtue", flat=True).first()
+    if earned is None:
+        raise Illegal("That is not the champion of another of this host's tourneys.", field="champion")
+    for other in act.night.jousters.values():
+        if other is not jouster and other.same_as == order.champion:
+            raise Illegal(f"{other.name} has already been confirmed as that champion.", field="champion")
+    jouster.same_as, jouster.virtue = order.champion, earned

@@ -1,0 +1,164 @@
+"""Hosts' accounts, invitations and API keys."""
+
+import time
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from tilts.access import keys, links
+from tilts.access.actors import Actor, Role, party_to
+from tilts.access.keys import Badge, Holder
+from tilts.models import ApiKey, Cohost, Invitation, Pulse
+from tilts.models.values import Name, Values, Words
+from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unidentified
+
+from .act import acting, writing
+from .catalogue import Answer, parse
+
+INVITATION_LASTS = timedelta(days=7)
+KEY_LIMIT = 50
+
+
+class Account(Values):
+    name: Name
+
+
+class KeyLabel(Values):
+    label: Words = ""
+
+
+def require_host(actor: Actor) -> int:
+    if actor.host_id is None:
+        raise (Forbidden if actor.badges else Unidentified)("Only a host can do that.")
+    return actor.host_id
+
+
+def names() -> list[str]:
+    return sorted(User.objects.values_list("username", flat=True))
+
+
+def find_host(name: str) -> User | None:
+    """Names differ by more than their case, in any alphabet."""
+    wanted = User.normalize_username(" ".join(name.split())).casefold()
+    return next((host for host in User.objects.all() if host.username.casefold() == wanted), None)
+
+
+def _with_password(host: User, password: str | None) -> User:
+    if password is not None:
+        try:
+            validate_password(password, host)
+        except ValidationError as error:
+            raise Invalid(" ".join(error.messages), field="password") from None
+    host.set_password(password)
+    return host
+
+
+def _new_host(name: str, password: str | None) -> User:
+    """Not yet saved: hashing is slow, and is done before the database is locked."""
+    return _with_password(User(username=User.normalize_username(parse(Account, {"name": name}).name)), password)
+
+
+def _save_new(host: User) -> None:
+    if find_host(host.username):
+        raise Illegal(f"There is already a host called {host.username}.", field="name")
+    host.save()
+
+
+def add_host(name: str) -> User:
+    host = _new_host(name, None)
+    with writing():
+        _save_new(host)
+    return host
+
+
+def claim_site(name: str, password: str) -> User:
+    host = _new_host(name, password)
+    with writing():
+        Pulse.objects.update_or_create(id=1, defaults={"at": time.time()})  # a row to queue on, if two claim at once
+        if User.objects.exists():
+            raise Illegal("This site already has its first host. Log in, or ask them for an invitation.")
+        host.save()
+    return host
+
+
+def resetting(badge: Badge) -> User:
+    """The host whose password this link may set."""
+    host = User.objects.filter(pk=badge.id).first() if badge.holder is Holder.PASSWORD else None
+    if host is None or not default_token_generator.check_token(host, badge.generation):
+        raise Missing("That link has been used or has expired. `tiltyard resetpassword NAME` makes another.")
+    return host
+
+
+def set_password(host: User, password: str) -> User:
+    _with_password(host, password)
+    with writing():
+        host.save(update_fields=["password"])
+    return host
+
+
+def new_invitation(sender_id: int, code: str | None = None) -> Answer:
+    expires_at = timezone.now() + INVITATION_LASTS
+    invitation = Invitation.objects.create(sender_id=sender_id, tourney_id=code, expires_at=expires_at)
+    return {"id": invitation.id, "link": links.of_invitation(invitation).path, "expires_at": expires_at}
+
+
+def invite_host(actor: Actor) -> Answer:
+    with writing():
+        return new_invitation(require_host(actor))
+
+
+def cancel_invitation(actor: Actor, invitation_id: str) -> None:
+    with writing():
+        sent = Invitation.objects.filter(sender_id=require_host(actor))
+        if not (invitation_id.isalnum() and sent.filter(id=invitation_id).delete()[0]):
+            raise Missing("You have no such invitation.")
+
+
+def open_invitation(invitation_id: str) -> Invitation:
+    invitation = Invitation.objects.filter(id=invitation_id, expires_at__gt=timezone.now()).first()
+    if invitation is None:
+        raise Missing("That invitation has been used or has expired. Ask for another.")
+    return invitation
+
+
+def accept_invitation(invitation: Invitation, host: User | None, name: str = "", password: str = "") -> User:
+    """As the host who is logged in, or else as a new one."""
+    host = host or _new_host(name, password)
+
+    def use_up() -> None:
+        if not Invitation.objects.filter(id=invitation.id).delete()[0]:
+            open_invitation(invitation.id)
+        if host.pk is None:
+            _save_new(host)
+
+    if invitation.tourney_id is None:
+        with writing():
+            use_up()
+        return host
+    with acting(invitation.tourney_id, Actor()) as act:
+        if host.pk and party_to(act.night, Actor(host.pk)).roles & Role.HOST:
+            raise Illegal("You already host this tourney. Send the link to the person you are inviting.")
+        use_up()
+        act.add(Cohost(host_id=host.pk))
+    return host
+
+
+def new_key(actor: Actor, order: KeyLabel) -> Answer:
+    """The key itself is shown this once: only its digest is kept."""
+    key, host_id = keys.new_api_key(), require_host(actor)
+    with writing():
+        if ApiKey.objects.filter(host_id=host_id).count() >= KEY_LIMIT:
+            raise Illegal(f"A host can have at most {KEY_LIMIT} API keys. Revoke one first.")
+        row = ApiKey.objects.create(host_id=host_id, label=order.label or "API key", digest=keys.digest(key))
+    return {"id": row.id, "label": row.label, "key": key}
+
+
+def revoke_key(actor: Actor, key_id: str) -> None:
+    with writing():
+        owned = ApiKey.objects.filter(host_id=require_host(actor))
+        if not (key_id.isalnum() and owned.filter(id=key_id).delete()[0]):
+            raise Missing("You have no such key.")

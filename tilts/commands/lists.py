@@ -1,0 +1,36 @@
+"""Calling knights to the lists."""
+
+from tilts.access.actors import Role
+from tilts.models import Bout, BoutState
+from tilts.refusals import Illegal, Stale
+
+from . import bouts
+from .act import Act
+from .catalogue import command
+
+
+@command(Role.STAFF)
+def call(act: Act, bout: Bout) -> None:
+    """A ready bout goes live."""
+    if bout.state == BoutState.WAITING:
+        raise Illegal("That bout is waiting for an earlier one to finish.")
+    if bout.state != BoutState.READY:
+        raise Stale("That bout has already been called." if bout.state == BoutState.LIVE else "That bout is over.")
+    if reason := bouts.hindrance(act.night, bout, bouts.riding(act.night)):
+        raise Illegal(reason)
+    bouts.begin(act, bout)
+
+
+@command(Role.STAFF)
+def call_all(act: Act) -> None:
+    """Every ready bout goes live."""
+    ready = act.night.in_state(BoutState.READY)
+    if not ready:
+        raise Stale("No bout is ready to be called.")
+    busy = bouts.riding(act.night)
+    hindrances = {bout.id: bouts.hindrance(act.night, bout, busy) for bout in ready}
+    if all(hindrances.values()):
+        raise Illegal(hindrances[ready[0].id])
+    for bout in ready:
+        if not hindrances[bout.id]:
+            bouts.begin(act, act.edit(bout))

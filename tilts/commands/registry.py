@@ -1,0 +1,194 @@
+"""Entries: making them, changing them, and their private links."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from pydantic import Field
+
+from tilts.access import links, rates
+from tilts.access.actors import HERALD_POST, Role
+from tilts.models import BoutState, Jouster, Kind, Phase, Status
+from tilts.models.jouster import ENTRY_LIMIT
+from tilts.models.options import FIELD_LIMIT
+from tilts.models.values import Flag, Name, Notes, Save, Sentence, Stat, Title, Values, Words
+from tilts.refusals import Illegal, Invalid
+from tilts.rules import arms
+from tilts.rules.games import Game
+from tilts.rules.knights import PLATE, Virtue
+from tilts.rules.names import folded
+
+from . import bouts
+from .act import Act
+from .catalogue import Answer, command
+from .progress import settle
+
+
+class Bearing(Values):
+    title: Title = ""
+    house: Words = Field("", description="It also tells true namesakes apart.")
+    dedication: Sentence = ""
+    arms: Words = Field("", description="field-division-second-charge-colour; generated from the name if empty.")
+
+
+class SignUp(Bearing):
+    name: Name
+    body: Stat | None = Field(None, description="Needed for the tilt.")
+    handling: Stat | None = Field(None, description="Needed for the tilt: the bare stat, without focus.")
+
+
+class Profile(SignUp):
+    name: Name = ""
+
+
+class Entry(SignUp):
+    armour_save: Save = PLATE
+    virtue: Virtue | None = None
+    notes: Notes = ""
+    phoneless: Flag = Field(False, description="The herald enters their ploys, and no clock runs against them.")
+    computer: Flag = False
+    staff: Literal["me", "herald"] | None = Field(None, description="Who rides as this knight, if they are staff.")
+
+
+class NewEntry(Entry):
+    late: Flag = Field(False, description="Needed after the draw, when the entry joins the reserves.")
+
+
+class Amendment(Entry):
+    name: Name = ""
+
+
+class Entries(Values):
+    entries: list[Entry] = Field(max_length=ENTRY_LIMIT)
+
+
+def introduction(jouster: Jouster) -> Answer:
+    badge = links.of_jouster(jouster)
+    return {"id": jouster.id, "key": badge.key, "link": badge.path, "status": jouster.status}
+
+
+def has_room(act: Act) -> bool:
+    return len(act.night.having(Status.ENTERED)) < (act.night.options.cap or FIELD_LIMIT)
+
+
+def _place(act: Act) -> Status:
+    if act.tourney.phase == Phase.PAGEANT and has_room(act):
+        return Status.ENTERED
+    if act.tourney.phase == Phase.PAGEANT and not act.night.options.cap:
+        raise Illegal(f"The field is full: a tourney has at most {FIELD_LIMIT} knights.")
+    return Status.RESERVE
+
+
+def describe(act: Act, jouster: Jouster, order: Bearing) -> None:
+    """Copies what the order sets, and only that, so that two people editing do not undo each other."""
+    changes: dict[str, Any] = order.model_dump(mode="json", exclude_unset=True, exclude={"late"})
+    if "staff" in changes:
+        posts = {"me": act.party.posts[0], "herald": HERALD_POST, None: ""}
+        changes["staff"] = posts[changes["staff"]]
+    if "virtue" in changes:
+        changes["virtue"] = changes["virtue"] or ""
+    changes["arms"] = arms.parse(order.arms).code if order.arms else jouster.arms
+    for name, value in changes.items():
+        setattr(jouster, name, value)
+    if act.night.options.game is Game.TILT and jouster.status != Status.HOST_CHAMPION:
+        for stat in ("body", "handling"):
+            if getattr(jouster, stat) is None:
+                raise Invalid(f"{stat.capitalize()} is needed: a whole number from 1 to 20.", field=stat)
+
+
+def _refuse_namesakes(act: Act) -> None:
+    seen: set[tuple[str, str]] = set()
+    for jouster in act.night.jousters.values():
+        if (identity := (folded(jouster.name), folded(jouster.house))) in seen:
+            raise Illegal(f"The name {jouster.name} is taken. Choose another, or add a house.", field="name")
+        seen.add(identity)
+
+
+def enrol(act: Act, orders: Iterable[SignUp], status: Status | None = None) -> list[Jouster]:
+    borne = {jouster.arms for jouster in act.night.jousters.values()}
+    enrolled = []
+    for order in orders:
+        if len(act.night.jousters) >= ENTRY_LIMIT:
+            raise Illegal(f"The registry is full: it holds at most {ENTRY_LIMIT} entries, reserves included.")
+        jouster = Jouster(status=status or _place(act), arms=arms.generate(order.name, borne).code)
+        describe(act, jouster, order)
+        borne.add(jouster.arms)
+        enrolled.append(act.add(jouster))
+    _refuse_namesakes(act)
+    return enrolled
+
+
+def amend(act: Act, jouster: Jouster, order: SignUp) -> None:
+    name = jouster.name
+    describe(act, jouster, order)
+    _refuse_namesakes(act)
+    for bout in act.night.in_state(BoutState.LIVE):
+        if jouster.id in bout.knights:
+            bouts.proceed(act, act.edit(bout))  # a clock may start or stop
+    if act.tourney.phase != Phase.PAGEANT and name != jouster.name:
+        act.announce(f"An entry was renamed {jouster.name}.")
+    settle(act)
+
+
+def _require_registry(act: Act, *, late: bool = False) -> None:
+    if act.tourney.kind != Kind.TOURNEY or act.tourney.phase == Phase.DONE:
+        raise Illegal("This tourney takes no more entries.")
+    if act.tourney.phase != Phase.PAGEANT and not late:
+        raise Illegal("The draw has been made. Mark the entry as late, and it will join the reserves.", field="late")
+
+
+@command(Role.HOST, "jousters")
+def enter(act: Act, order: NewEntry) -> Answer:
+    """Enters a knight, and gives their `id` and `key`."""
+    _require_registry(act, late=order.late)
+    return introduction(*enrol(act, [order]))
+
+
+@command(Role.HOST)
+def entries(act: Act, order: Entries) -> Answer:
+    """Enters many knights: all of them, or none."""
+    _require_registry(act)
+    return {"jousters": [introduction(jouster) for jouster in enrol(act, order.entries)]}
+
+
+@command(Role.ANYONE)
+def join(act: Act, order: SignUp) -> Answer:
+    """Signs oneself up."""
+    rates.JOINS.spend(act.party.actor.address)
+    if not act.tourney.signups_open:
+        raise Illegal("Sign-ups are closed. Ask the host to enter you.")
+    if act.party.jouster:
+        raise Illegal(f"You are already entered, as {act.party.jouster.name}.")
+    _require_registry(act, late=True)
+    waits = act.night.options.approval and not act.party.roles & Role.HOST
+    (jouster,) = enrol(act, [order], Status.PENDING if waits else None)
+    jouster.checked_in, jouster.staff = act.night.options.check_in, next(iter(act.party.posts), "")
+    return introduction(jouster)
+
+
+@command(Role.HOST)
+def edit(act: Act, jouster: Jouster, order: Amendment) -> None:
+    """Changes the fields given. A live bout keeps the stats that it began with."""
+    amend(act, jouster, order)
+
+
+@command(Role.JOUSTER)
+def profile(act: Act, jouster: Jouster, order: Profile) -> None:
+    """Changes one's own entry. Once the host has approved it or made the draw, only the arms can change."""
+    vetted = act.night.options.approval and jouster.status != Status.PENDING
+    changed = {name for name in order.model_fields_set if getattr(order, name) != getattr(jouster, name)} - {"arms"}
+    if changed and (vetted or act.tourney.phase != Phase.PAGEANT):
+        raise Illegal("Only your arms can be changed now. Ask the host for anything else.", field=min(changed))
+    amend(act, jouster, order)
+
+
+@command(Role.HOST, "link")
+def show_link(act: Act, jouster: Jouster) -> Answer:
+    """Gives the knight's present key again."""
+    return introduction(jouster)
+
+
+@command(Role.HOST)
+def relink(act: Act, jouster: Jouster) -> Answer:
+    """Gives a fresh key. The old one stops working, open sockets included."""
+    jouster.generation += 1
+    return introduction(jouster)
