@@ -1,0 +1,170 @@
+"""The draw: brackets, or rounds and a table, and the tally by house."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from tilts.models import Bout, BoutState, By, Phase
+from tilts.models.bout import FOUGHT, MELEE
+from tilts.models.night import Night
+from tilts.rules import draws
+from tilts.rules.draws import Format, Pairing
+from tilts.rules.games import Game
+from tilts.rules.names import folded
+from tilts.rules.sides import SIDES
+
+from .cards import bout_href
+from .knights import Blazon, blazons
+from .regions import Region
+
+TABLES = (Format.ROUND_ROBIN, Format.SWISS)
+SLOTS_SHOWN = 160  # of a table format's rounds; the chronicle has the rest
+_SECTIONS = {"losers": "The losers' half", "final": "The final", "ride_off": "The ride-off", "third": "For third place"}
+
+
+class Place(NamedTuple):
+    knight: Blazon | None
+    note: str = ""  # where an unknown knight will come from
+    seed: int | None = None
+    score: int | None = None
+    won: bool | None = None
+
+
+class Slot(NamedTuple):
+    places: tuple[Place, ...]
+    state: str = "bye"
+    number: int = 0
+    how: str = ""
+    href: str = ""
+    note: str = ""
+
+
+class Round(NamedTuple):
+    title: str
+    when: str  # "past", "now" or "future"
+    size: int
+    onward: str = ""  # how its lines run to the next round: "merges" in pairs, or "runs" straight
+
+
+class Line(NamedTuple):
+    knight: Blazon
+    rank: int
+    wins: int
+    losses: int
+    byes: int
+    margin: tuple[int, ...]
+    why: str
+    gone: bool
+
+
+def slot(night: Night, bout: Bout, notes: tuple[str, ...] = ("", ""), note: str = "") -> Slot:
+    knights, done = blazons(night), bout.state == BoutState.DONE
+    places = tuple(
+        Place(
+            knights.get(bout.knights[side]),
+            notes[side],
+            None if bout.seats[side] is None else bout.seats[side] + 1,
+            bout.score[side] if bout.by in FOUGHT else None,
+            bout.side_of(bout.winner_id) is side if done else None,
+        )
+        for side in SIDES
+    )
+    return Slot(places, bout.state, bout.number, By(bout.by).label if done else "", bout_href(night, bout), note)
+
+
+def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Region:
+    bout = by_key.get(pairing.key)
+    notes = tuple(
+        f"{'Winner' if source.winner else 'Loser'} of bout {by_key[source.key].number}" if source else ""
+        for source in pairing.sources
+    )
+
+    def build() -> Region:
+        if bout and not pairing.bye:
+            view = slot(night, bout, notes, pairing.note)
+        else:
+            holders = (None if seat is None else night.tourney.seats[seat] for seat in pairing.seats)
+            places = (Place(blazons(night).get(holder), note) for holder, note in zip(holders, notes, strict=True))
+            view = Slot(tuple(place for place in places if any(place)))
+        return Region(f"slot-{pairing.key}", "draw.slot", view)
+
+    return night.remember(("slot", pairing.key), (night.cast_stamp, bout and bout.version, pairing, notes), build)
+
+
+def _when(pairings: list[Pairing], by_key: dict[str, Bout]) -> str:
+    states = {by_key[pairing.key].state for pairing in pairings if not pairing.bye}
+    return "now" if states & {BoutState.READY, BoutState.LIVE} else "future" if BoutState.WAITING in states else "past"
+
+
+def _onward(rounds: list[list[Pairing]], index: int) -> str:
+    if index + 1 == len(rounds):
+        return ""
+    return "merges" if len(rounds[index + 1]) < len(rounds[index]) else "runs"
+
+
+def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[str, Bout]) -> Region:
+    tree = night.options.format not in TABLES and name in ("main", "losers")
+    whens = [_when(pairings, by_key) for pairings in rounds]
+    shown = range(len(rounds))
+    if not tree and sum(map(len, rounds)) > SLOTS_SHOWN:
+        current = next((index for index, when in enumerate(whens) if when != "past"), len(rounds) - 1)
+        shown = shown[max(0, current - 1) :][: max(2, SLOTS_SHOWN // len(rounds[0]))]
+    columns = [
+        Region(
+            f"round-{name}-{index}",
+            "draw.round",
+            Round(rounds[index][0].title, whens[index], len(rounds[index]), _onward(rounds, index) * tree),
+            [_slot_region(night, pairing, by_key) for pairing in sorted(rounds[index], key=lambda each: each.place)],
+        )
+        for index in shown
+    ]
+    return Region(f"section-{name}", "draw.section", (_SECTIONS.get(name, ""), tree), columns)
+
+
+def _sections(night: Night) -> list[Region]:
+    by_key = {bout.key: bout for bout in night.bouts.values()}
+    rounds: dict[str, dict[int, list[Pairing]]] = defaultdict(lambda: defaultdict(list))
+    for pairing in night.plan().pairings:
+        rounds[pairing.section][pairing.round].append(pairing)
+    sections = [_section(night, name, [each[n] for n in sorted(each)], by_key) for name, each in rounds.items()]
+    if melee := by_key.get(MELEE):
+        fight = [Region("slot-melee", "draw.slot", slot(night, melee))]
+        column = Region("round-melee", "draw.round", Round("The Melee", "now", 1), fight)
+        sections.append(Region("section-melee", "draw.section", ("", False), [column]))
+    return sections
+
+
+def standings(night: Night) -> list[Line]:
+    lines = []
+    for seat, rank, _, wins, losses, byes, margin, why in draws.standings(night.draw()):
+        holder = night.jousters[night.tourney.seats[seat]]
+        lines.append(Line(blazons(night)[holder.id], rank, wins, losses, byes, margin, why, holder.gone))
+    return lines
+
+
+def houses(night: Night) -> tuple[tuple[str, int, int], ...]:
+    """Each house's name, knights and wins, the most wins first."""
+    wins = Counter(bout.winner_id for bout in night.bouts.values() if bout.by != By.BYE and bout.key != MELEE)
+    tally: dict[str, tuple[str, int, int]] = {}
+    for jouster in night.jousters.values():
+        if jouster.house and (jouster.id in wins or jouster.id in night.tourney.seats):
+            name, knights, won = tally.get(key := folded(jouster.house), (jouster.house, 0, 0))
+            tally[key] = (name, knights + 1, won + wins[jouster.id])
+    return tuple(sorted(tally.values(), key=lambda house: (-house[2], house[1], house[0])))
+
+
+def draw(night: Night) -> Region:
+    def build() -> Region:
+        if night.tourney.phase == Phase.PAGEANT:
+            return Region("draw", "draw.draw")
+        parts = _sections(night)
+        if night.options.format in TABLES:
+            rows = [
+                Region(f"rank-{night.jousters[row.knight.id].number}", "draw.line", row) for row in standings(night)
+            ]
+            parts.insert(0, Region("standings", "draw.standings", night.options.game is Game.TILT, rows))
+        if tally := houses(night):
+            rows = [Region(f"house-{place}", "draw.house", house) for place, house in enumerate(tally)]
+            parts.append(Region("houses", "draw.houses", None, rows))
+        return Region("draw", "draw.draw", draws.FORMAT_NAMES[night.options.format], parts)
+
+    return night.remember("draw", night.draw_stamp, build)

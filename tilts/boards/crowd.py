@@ -1,0 +1,132 @@
+"""The crowd's screen. The hall and the overlay are the same regions, laid out differently."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from tilts.models import BoutState, Kind, Notice, Phase, Status
+from tilts.models.night import Night
+from tilts.rules.games import GAME_NAMES
+
+from . import brackets, cards, knights, prose
+from .knights import Blazon, Portrait, blazons, portrait
+from .regions import Region
+
+NOTICES_SHOWN = 12
+NEXT_SHOWN = 3
+
+
+class Banner(NamedTuple):
+    code: str
+    name: str
+    phase: str
+    label: str
+    starts_at: datetime | None
+    joinable: bool
+    favours: bool
+
+
+class Honours(NamedTuple):
+    code: str
+    champion: Portrait | None
+    runner_up: Blazon | None
+    melee_victor: Blazon | None
+    virtue: str
+    story: str
+    favours: tuple[Portrait, ...]
+    single: bool  # one bout, not a tourney
+
+
+def banner(night: Night) -> Region:
+    tourney, whole = night.tourney, night.tourney.kind == Kind.TOURNEY
+    open_now = whole and tourney.phase != Phase.DONE
+    view = Banner(
+        night.code,
+        tourney.name,
+        tourney.phase,
+        Phase(tourney.phase).label if whole else GAME_NAMES[night.options.game],
+        tourney.starts_at if tourney.phase == Phase.PAGEANT else None,
+        open_now and tourney.signups_open,
+        open_now and night.options.favours,
+    )
+    return Region("banner", "crowd.banner", view)
+
+
+def presentation(night: Night, jouster_id: str) -> str:
+    jouster = night.jousters[jouster_id]
+    favour = night.worn_by(jouster_id)
+    return prose.present(
+        jouster.name,
+        title=jouster.title,
+        house=jouster.house,
+        dedication=jouster.dedication,
+        virtue=night.virtue_of(jouster),
+        favour=favour.description if favour else "",
+        giver=favour.giver if favour else "",
+        seed=jouster.number,
+    )
+
+
+def honours(night: Night) -> Honours:
+    tourney, named = night.tourney, blazons(night)
+    champion, runner_up = night.jousters.get(tourney.champion_id or ""), named.get(tourney.runner_up_id)
+    victor, favour = named.get(night.melee.winner_id if night.melee else None), night.worn_by(tourney.champion_id)
+    single, story = tourney.kind != Kind.TOURNEY, ""
+    if champion and not single:
+        story = prose.honours(
+            tourney.name,
+            night.label(champion.id),
+            runner_up=runner_up.name if runner_up else "",
+            melee_victor=victor.name if victor else "",
+            giver=favour.giver if favour else "",
+            seed=len(night.bouts),
+        )
+    borne = tuple(portrait(night, each) for each in night.jousters.values() if night.worn_by(each.id))
+    crowned = portrait(night, champion) if champion else None
+    return Honours(night.code, crowned, runner_up, victor, tourney.virtue, story, borne, single)
+
+
+def spotlight(night: Night) -> Region:
+    def build() -> Region:
+        tourney = night.tourney
+        if tourney.presenting_id:
+            view = portrait(night, night.jousters[tourney.presenting_id]), presentation(night, tourney.presenting_id)
+            return Region("spotlight", "crowd.parade", view)
+        if tourney.phase == Phase.PAGEANT:
+            return Region("spotlight", "crowd.gathering", (len(night.having(Status.ENTERED)), tourney.signups_open))
+        if tourney.phase == Phase.DONE:
+            return Region("spotlight", "crowd.honours", honours(night))
+        if tourney.phase == Phase.MELEE:
+            defender = night.host_champion
+            pair = blazons(night)[tourney.champion_id], blazons(night).get(defender.id if defender else None)
+            return Region("spotlight", "crowd.melee", pair)
+        return Region(
+            "spotlight", "crowd.tie", tuple(blazons(night)[tourney.seats[seat]] for seat in night.plan().tied)
+        )
+
+    return night.remember("spotlight", night.draw_stamp, build)
+
+
+def up_next(night: Night) -> Region:
+    def build() -> Region:
+        named, ready = blazons(night), night.in_state(BoutState.READY)[:NEXT_SHOWN]
+        return Region(
+            "next", "crowd.up_next", tuple((bout.title, named[bout.a_id], named[bout.b_id]) for bout in ready)
+        )
+
+    return night.remember("next", night.draw_stamp, build)
+
+
+def notices(night: Night) -> Region:
+    def build() -> Region:
+        every = list(night.rows(Notice).values())
+        shown = reversed(every[-NOTICES_SHOWN:])
+        rows = [Region(f"notice-{each.number}", "crowd.notice", (each.text, each.by, each.why)) for each in shown]
+        return Region("notices", "crowd.notices", (night.code, bool(every), len(every) > NOTICES_SHOWN), rows)
+
+    return night.remember("notices", night.stamp("Notice"), build)
+
+
+def board(night: Night) -> list[Region]:
+    lists = Region("lists", "cards.lists", None, [cards.card(night, bout) for bout in cards.on_show(night)])
+    rest = banner(night), spotlight(night), up_next(night), brackets.draw(night), knights.roll(night), notices(night)
+    return [lists, *rest]

@@ -1,0 +1,78 @@
+"""The host's dashboard: the registry, and what the field will mean."""
+
+from typing import NamedTuple
+
+from tilts.models import Jouster, Phase, Status
+from tilts.models.night import Night
+from tilts.rules import draws
+from tilts.rules.games import Game
+
+from . import brackets, crowd, desk, ledger
+from .desk import Attendance
+from .knights import Portrait, portrait
+from .regions import Region
+from .steps import Action, next_step, order
+
+MINUTES_A_BOUT = {Game.TILT: 1.5, Game.JOUST: 2.5, Game.SWORDPLAY: 4.0}  # a planning figure, not a measurement
+
+
+class Registered(NamedTuple):
+    attendance: Attendance
+    portrait: Portrait
+    notes: str
+    cautions: tuple[str, ...]
+
+
+class Outlook(NamedTuple):
+    format: str
+    name: str
+    bouts: int
+    most: int
+    rounds: int
+    minutes_singly: int
+    minutes_together: int
+    chosen: bool
+
+
+def _registered(night: Night, jouster: Jouster, present: frozenset[str]) -> Region:
+    row, seen = desk.attendance(night, jouster, present), portrait(night, jouster)
+    if jouster.status == Status.PENDING:
+        answers = Action("Approve", order("jousters.approve", id=jouster.id))
+        row = row._replace(actions=(answers, Action("Refuse", order("jousters.remove", id=jouster.id))))
+    view = Registered(row, seen, jouster.notes, seen.stats.cautions if seen.stats else ())
+    return Region(f"entry-{jouster.number}", "host.entry", view)
+
+
+def registry(night: Night, present: frozenset[str]) -> Region:
+    def build() -> Region:
+        entries = sorted(night.jousters.values(), key=lambda jouster: jouster.status != Status.PENDING)
+        counts = len(night.having(Status.ENTERED)), night.options.cap, len(night.having(Status.RESERVE))
+        return Region("registry", "host.registry", counts, [_registered(night, each, present) for each in entries])
+
+    return night.remember("registry", (night.purse_stamp, present), build)
+
+
+def outlooks(night: Night) -> tuple[Outlook, ...]:
+    options, field = night.options, len(night.drawn_now())
+    if night.tourney.phase != Phase.PAGEANT or field < 2:
+        return ()
+    found, minutes = [], MINUTES_A_BOUT[options.game]
+    for each, name in draws.FORMAT_NAMES.items():
+        bouts, most, rounds = draws.forecast(each, field, third_place=options.third_place, rounds=options.rounds)
+        times = round(bouts * minutes), round(rounds * minutes * 1.5)  # a round lasts as long as its slowest bout
+        found.append(Outlook(each, name, bouts, most, rounds, times[0], min(times), each is options.format))
+    return tuple(found)
+
+
+def board(night: Night, present: frozenset[str]) -> list[Region]:
+    return [
+        desk.lists(night, present),
+        crowd.banner(night),
+        next_step(night, host=True),
+        ledger.requests(night),
+        desk.unanswered_offers(night),
+        Region("outlook", "host.outlook", outlooks(night)),
+        registry(night, present),
+        brackets.draw(night),
+        crowd.notices(night),
+    ]

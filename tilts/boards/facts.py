@@ -1,0 +1,230 @@
+"""What the API tells. Like every board, each answer is built from the fields that its reader may see."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from tilts.access.actors import Party
+from tilts.models import Bout, BoutState, By, Entry, Jouster, Notice, Phase
+from tilts.models.night import Night
+from tilts.models.options import Options
+from tilts.rules import games
+from tilts.rules.sides import SIDES
+from tilts.rules.swordplay import Swordplay
+from tilts.rules.tilt import Tilt
+
+from . import brackets, cards, knights, prose
+
+
+class Facts(BaseModel):
+    model_config = ConfigDict(defer_build=True, serialize_by_alias=True, validate_by_name=True)
+
+
+class FavourFacts(Facts):
+    description: str
+    giver: str
+    rerolls: int
+
+
+class JousterFacts(Facts):
+    id: str
+    name: str
+    title: str
+    house: str
+    dedication: str
+    arms: str
+    body: int | None
+    handling: int | None
+    armour_save: int
+    virtue: str | None
+    status: str
+    checked_in: bool
+    favour: FavourFacts | None
+
+
+class BoutSummary(Facts):
+    id: str
+    number: int
+    section: str
+    round: int
+    title: str
+    state: Literal["waiting", "ready", "live", "done"]
+    a: str | None
+    b: str | None
+    winner: str | None
+    by: str | None
+    score: list[int]
+
+
+class DieFacts(Facts):
+    side: str
+    purpose: str
+    needs: str
+
+
+class BoutFacts(BoutSummary):
+    tourney: str
+    game: str | None
+    step: int = Field(description="Rises with each entry in the bout's log.")
+    open_pass: int | None = Field(alias="pass")
+    sealed: list[bool]
+    my_ploy: str | None
+    die: DieFacts | None = Field(description="The die that waits for the herald.")
+    offer: DieFacts | None = Field(description="The failed die that its owner may roll again.")
+    stake: str
+    exchange: int = Field(description="To be sent with a typed line.")
+    engaged: bool
+    ready: list[bool]
+    turn: str | None
+    deadline: float | None = Field(description="Seconds since 1970.")
+    paused: bool
+    sheet: dict[str, Any] | None
+
+
+class StandingFacts(Facts):
+    jouster: str
+    rank: int
+    wins: int
+    losses: int
+    byes: int
+    margin: list[int]
+    why: str
+
+
+class HouseFacts(Facts):
+    name: str
+    knights: int
+    wins: int
+
+
+class NoticeFacts(Facts):
+    text: str
+    by: str
+    why: str
+    at: datetime
+
+
+class TourneyFacts(Facts):
+    code: str
+    name: str
+    kind: str
+    phase: Literal["pageant", "tilt", "melee", "done"]
+    format: str
+    game: str
+    melee: str
+    rules: dict[str, Any]
+    settings: Options
+    listed: bool
+    starts_at: datetime | None
+    signups_open: bool
+    presenting: str | None
+    champion: str | None
+    runner_up: str | None
+    melee_victor: str | None
+    virtue: str | None
+    tied: list[str]
+    host_champion: JousterFacts | None
+    jousters: list[JousterFacts]
+    seeds: list[str | None]
+    bouts: list[BoutSummary]
+    standings: list[StandingFacts]
+    houses: list[HouseFacts]
+    notices: list[NoticeFacts]
+
+
+class LogEntry(Facts):
+    sequence: int
+    kind: str
+    data: dict[str, Any]
+    by: str
+    at: datetime
+
+
+class LogFacts(Facts):
+    entries: list[LogEntry]
+
+
+def _copied(row: object, kind: type[Facts], *but: str) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in kind.model_fields if name not in but}
+
+
+def of_jouster(night: Night, jouster: Jouster) -> JousterFacts:
+    favour = knights.favoured(night, jouster)
+    return JousterFacts(
+        **_copied(jouster, JousterFacts, "virtue", "favour"),
+        virtue=night.virtue_of(jouster),
+        favour=FavourFacts(**favour._asdict()) if favour else None,
+    )
+
+
+def _summary(bout: Bout) -> dict[str, Any]:
+    people = {"a": bout.a_id, "b": bout.b_id, "winner": bout.winner_id, "by": bout.by or None}
+    return _copied(bout, BoutSummary, *people) | people
+
+
+def of_bout(night: Night, bout: Bout, party: Party) -> BoutFacts:
+    game = bout.position if bout.state == BoutState.LIVE else None
+    tilt = game if isinstance(game, Tilt) else None
+    own = bout.side_of(party.jouster.id) if party.jouster else None
+    dice = (tilt.die, tilt.offer.die if tilt.offer else None) if tilt else (None, None)
+    die, offer = (each and DieFacts(side=each.side.letter, purpose=each.purpose, needs=each.needs) for each in dice)
+    clock = cards.clock(bout)
+    return BoutFacts(
+        **_summary(bout),
+        tourney=night.code,
+        game=night.game_of(bout),
+        step=bout.step,
+        **{"pass": tilt.number if tilt else None},
+        sealed=[bool(bout.sealed[side]) for side in SIDES],
+        my_ploy=None if own is None else bout.sealed[own] or None,
+        die=die,
+        offer=offer,
+        stake=prose.stake(tilt) if tilt else "",
+        exchange=bout.exchange,
+        engaged=bout.engaged,
+        ready=[bool(each) for each in bout.ready],
+        turn=game.turn.letter if isinstance(game, Swordplay) and bout.engaged else None,
+        deadline=clock.until if clock and not bout.paused_at else None,
+        paused=bout.paused_at is not None,
+        sheet=sheet(night, bout),
+    )
+
+
+def sheet(night: Night, bout: Bout) -> dict[str, Any] | None:
+    """For a bout that has not been called, the blank sheet that it would begin with."""
+    setup = bout.setup or night.setup(bout)
+    return games.sheet(setup, bout.moves) if setup else None
+
+
+def log(bout: Bout) -> LogFacts:
+    entries = Entry.objects.filter(bout_id=bout.id).order_by("sequence")
+    return LogFacts(entries=[LogEntry(**_copied(entry, LogEntry)) for entry in entries])
+
+
+def of_tourney(night: Night) -> TourneyFacts:
+    tourney, options, defender = night.tourney, night.options, night.host_champion
+    drawn = tourney.phase != Phase.PAGEANT
+    table = brackets.standings(night) if drawn else []
+    return TourneyFacts(
+        **{name: getattr(tourney, name) for name in ("code", "name", "kind", "phase", "listed", "starts_at")},
+        format=options.format,
+        game=options.game,
+        melee=options.melee,
+        rules=options.rules.of(options.game),
+        settings=options,
+        signups_open=tourney.signups_open,
+        presenting=tourney.presenting_id,
+        champion=tourney.champion_id,
+        runner_up=tourney.runner_up_id,
+        melee_victor=night.melee.winner_id if night.melee else None,
+        virtue=tourney.virtue or None,
+        tied=[tourney.seats[seat] for seat in night.plan().tied] if drawn else [],
+        host_champion=of_jouster(night, defender) if defender else None,
+        jousters=[of_jouster(night, each) for each in knights.public_entries(night) if each is not defender],
+        seeds=tourney.seats,
+        bouts=[BoutSummary(**_summary(bout)) for bout in night.bouts.values() if bout.by != By.BYE],
+        standings=[StandingFacts(**_copied(row, StandingFacts, "jouster"), jouster=row.knight.id) for row in table],
+        houses=[HouseFacts(name=name, knights=count, wins=wins) for name, count, wins in brackets.houses(night)],
+        notices=[NoticeFacts(**_copied(notice, NoticeFacts)) for notice in night.rows(Notice).values()],
+    )

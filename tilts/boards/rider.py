@@ -1,0 +1,213 @@
+"""A jouster's phone. It is the only board that holds a sealed ploy, and only its owner's."""
+
+from typing import NamedTuple
+
+from tilts.models import Bout, BoutState, FavourState, Jouster, Kind, Phase, Status
+from tilts.models.bout import SALUTES
+from tilts.models.night import Night
+from tilts.rules import joust, swordplay
+from tilts.rules.joust import Joust
+from tilts.rules.knights import Ploy
+from tilts.rules.sides import Side
+from tilts.rules.swordplay import Swordplay
+from tilts.rules.tilt import Tilt
+
+from . import cards, odds, prose
+from .brackets import TABLES
+from .knights import Blazon, Portrait, blazons, portrait
+from .regions import Region
+
+
+class Diary(NamedTuple):
+    """One knight's bouts, by id."""
+
+    coming: str | None = None
+    last: str | None = None
+    ahead: int = 0  # ready bouts before theirs
+
+
+class Prospect(NamedTuple):
+    headline: str
+    detail: str = ""
+    opponent: Blazon | None = None
+    urgent: bool = False
+
+
+class Standing(NamedTuple):
+    portrait: Portrait
+    prospect: Prospect | None  # None while riding
+    check_in: bool
+    choose_virtue: bool
+    virtue: str
+
+
+class Ploys(NamedTuple):
+    bout: str
+    number: int
+    open: tuple[Ploy, ...]
+    chosen: str
+    locked: bool
+    opponent_sealed: bool
+    clock: cards.Clock | None
+
+
+class Keys(NamedTuple):
+    bout: str
+    exchange: int
+    prompt: str
+    urgent: bool
+    buttons: tuple[tuple[str, str], ...]  # label, line
+    typing: bool
+    game: str
+    clock: cards.Clock | None
+
+
+def diaries(night: Night) -> dict[str | None, Diary]:
+    def build() -> dict[str | None, Diary]:
+        found: dict[str | None, Diary] = {}
+        for bout in sorted(night.in_state(BoutState.DONE), key=lambda bout: bout.ended):
+            found |= dict.fromkeys(bout.knights if None not in bout.knights else (), Diary(last=bout.id))
+        for state in (BoutState.LIVE, BoutState.READY, BoutState.WAITING):
+            for ahead, bout in enumerate(night.in_state(state)):
+                for knight in bout.knights:
+                    if not (diary := found.get(knight, Diary())).coming:
+                        found[knight] = Diary(bout.id, diary.last, ahead)
+        return found
+
+    return night.remember("diaries", night.draw_stamp, build)
+
+
+def _before_the_draw(night: Night, jouster: Jouster) -> Prospect:
+    if jouster.id == night.tourney.presenting_id:
+        return Prospect("You are being presented", "The crowd is looking at your arms.", urgent=True)
+    if night.options.check_in and not jouster.checked_in:
+        return Prospect("Check in to be drawn", "Only knights who have checked in ride tonight.")
+    return Prospect("You are entered", "Keep this page open. It will say whom you meet once the draw is made.")
+
+
+def _meeting(night: Night, jouster: Jouster, bout: Bout, ahead: int) -> Prospect:
+    opponent = blazons(night).get(next(knight for knight in bout.knights if knight != jouster.id))
+    if opponent is None:
+        sources = next((pairing.sources for pairing in night.plan().pairings if pairing.key == bout.key), ())
+        for source in filter(None, sources):
+            feeder = next(each for each in night.bouts.values() if each.key == source.key)
+            pair = " v ".join(map(night.label, feeder.knights)) if all(feeder.knights) else f"bout {feeder.number}"
+            return Prospect(bout.title, f"You meet the {'winner' if source.winner else 'loser'} of {pair}.")
+        return Prospect(bout.title, "Your opponent is not yet known.")
+    if bout.state == BoutState.WAITING:
+        return Prospect(bout.title, "You ride when their present bout is done.", opponent)
+    if ahead < max(1, night.options.auto_lists):
+        return Prospect(f"{bout.title}: you are next", "Stay by your phone.", opponent, urgent=True)
+    return Prospect(bout.title, f"{ahead} {'bout is' if ahead == 1 else 'bouts are'} to be called first.", opponent)
+
+
+def _prospect(night: Night, jouster: Jouster, diary: Diary) -> Prospect:
+    tourney = night.tourney
+    if diary.coming and not jouster.gone:
+        return _meeting(night, jouster, night.bouts[diary.coming], diary.ahead)
+    if tourney.kind != Kind.TOURNEY:
+        return Prospect("You win the bout" if jouster.id == tourney.champion_id else "The bout is over")
+    if jouster.id == tourney.champion_id:
+        return Prospect("You are the champion", "The Melee is still to come." * (tourney.phase == Phase.MELEE))
+    waiting = {
+        Status.PENDING: Prospect("Awaiting approval", "The host will let you in shortly. Keep this page open."),
+        Status.RESERVE: Prospect("You are on the reserve list", "This page will say if a place opens."),
+        Status.WITHDRAWN: Prospect("You have withdrawn", "The herald can reinstate you."),
+        Status.DISQUALIFIED: Prospect("You were disqualified"),
+    }
+    if jouster.status in waiting:
+        return waiting[Status(jouster.status)]
+    if tourney.phase == Phase.DONE:
+        return Prospect("The tourney is over", "Thank you for riding.")
+    if jouster.status == Status.HOST_CHAMPION:
+        return Prospect("You are the Champion of the Host", "You meet the winner of the Tilt in the Melee.")
+    if tourney.phase == Phase.PAGEANT:
+        return _before_the_draw(night, jouster)
+    if night.options.format in TABLES and tourney.phase == Phase.TILT:
+        return Prospect("Rest a while", "Other bouts must finish before anything more is known.")
+    return Prospect("Your riding is done", "Well fought. Stay and watch the rest.")
+
+
+def _standing(night: Night, jouster: Jouster, diary: Diary, *, riding: bool) -> Region:
+    tourney, options = night.tourney, night.options
+    crowned = jouster.id == tourney.champion_id and tourney.kind == Kind.TOURNEY and options.virtues
+    view = Standing(
+        portrait(night, jouster),
+        None if riding else _prospect(night, jouster, diary),
+        options.check_in and not jouster.checked_in and tourney.phase == Phase.PAGEANT,
+        crowned and not tourney.virtue,
+        tourney.virtue if crowned else "",
+    )
+    return Region("standing", "rider.standing", view)
+
+
+def _offers(night: Night, jouster: Jouster) -> Region:
+    def build() -> dict[str | None, tuple[tuple[str, str, str], ...]]:
+        found: dict[str | None, tuple[tuple[str, str, str], ...]] = {}
+        for each in night.favours.values():
+            if each.state == FavourState.OFFERED:
+                found[each.bearer_id] = (*found.get(each.bearer_id, ()), (each.id, each.giver, each.description))
+        return found
+
+    return Region("offers", "rider.offers", night.remember("offers", night.cast_stamp, build).get(jouster.id, ()))
+
+
+def _reins(bout: Bout, tilt: Tilt, side: Side) -> Region:
+    if tilt.offer and tilt.offer.die.side is side:
+        return Region("controls", "rider.reroll", (bout.id, bout.step, prose.stake(tilt), cards.clock(bout)))
+    chosen = tilt.passes[-1].ploys[side] if tilt.mid_pass else bout.sealed[side]
+    locked, theirs = tilt.mid_pass or all(bout.sealed), bool(bout.sealed[side.other])
+    view = Ploys(bout.id, tilt.number, tilt.ploys_open(side), chosen, locked, theirs, cards.clock(bout))
+    return Region("controls", "rider.ploys", view)
+
+
+def _cue(game: Joust | Swordplay, side: Side) -> tuple[str, bool, tuple[str, ...]]:
+    """What to tell the fighter, whether it is their moment, and the lines that they might tap."""
+    if isinstance(game, Joust):
+        stanced = game.riders is not None and game.riders[side].stance
+        return "Attack and defend" if stanced else "JOUST! Take your stance", True, joust.WORDS
+    if game.turn is not side:
+        return "Your opponent's move", False, ()
+    if game.opening:
+        return f"{'Lead' if game.attacker is side else 'Repeat'}: {game.right_lines[0]}", True, swordplay.OPENING
+    if game.attack is None:
+        return "You have the attack", True, tuple(swordplay.ATTACKS)
+    return f"Answer: {game.attack}", True, swordplay.REPLIES
+
+
+def _keys(night: Night, bout: Bout, game: Joust | Swordplay, side: Side) -> Region:
+    tapping = night.options.tapping
+    if bout.engaged:
+        prompt, urgent, lines = _cue(game, side)
+        buttons = tuple((line, line) for line in lines if tapping)
+    elif isinstance(game, Joust) and bout.salutes[side] < len(SALUTES):
+        prompt, urgent, buttons = "Face off, and salute", False, ((f"Salute {SALUTES[bout.salutes[side]]}", "SALUTE"),)
+    else:
+        prompt = "The judge asks: READY?" if not bout.ready[side] else "Wait for the call…"
+        urgent, buttons = False, (("NAY", "NAY"),) if bout.ready[side] else (("READY", "READY"), ("NAY", "NAY"))
+    view = Keys(bout.id, bout.exchange, prompt, urgent, buttons, not tapping, bout.setup["game"], cards.clock(bout))
+    return Region("controls", "rider.keys", view)
+
+
+def board(night: Night, jouster: Jouster) -> list[Region]:
+    diary = diaries(night).get(jouster.id, Diary())
+    coming, last = night.bouts.get(diary.coming or ""), night.bouts.get(diary.last or "")
+    live = coming if coming and coming.state == BoutState.LIVE else None
+    shown = live or (last if last and last.setup else None)
+
+    def build() -> list[Region]:
+        side, controls, learning = Side.A, Region("controls", "rider.idle"), False
+        if live:
+            side, game = live.side_of(jouster.id) or Side.A, live.position
+            controls = _reins(live, game, side) if isinstance(game, Tilt) else _keys(night, live, game, side)
+            learning = isinstance(game, Swordplay) and night.options.show_table
+        return [
+            Region("lists", "cards.lists", None, [cards.card(night, shown)] if shown else []),
+            controls,
+            _standing(night, jouster, diary, riding=live is not None),
+            _offers(night, jouster),
+            odds.by_ploy(night, live, side),
+            Region("primer", "rider.primer", learning),
+        ]
+
+    return night.remember(("rider", jouster.id), (night.draw_stamp, shown and shown.version, odds.reckoned), build)

@@ -1,0 +1,66 @@
+"""The door for websockets, and the background work that keeps a tourney moving."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from typing import NoReturn
+
+from tilts import notify
+from tilts.boards import odds
+from tilts.commands import clocks, tourneys
+from tilts.refusals import Refusal
+from tilts.workers import breathe, work
+
+from . import hub
+
+logger = logging.getLogger(__name__)
+TICK_SECONDS = 0.4  # shorter than any timer, so that each is seen before it is due
+_running: list[asyncio.Task[NoReturn]] = []
+
+
+def start() -> None:
+    """Call it on the server's loop, as often as is handy."""
+    if _running:
+        return
+    notify.attach(asyncio.get_running_loop())
+    _running.extend(asyncio.create_task(_for_ever(job)) for job in (_Clock().tick, _sweep_hubs, _sweep_practices))
+    threading.Thread(target=_reckon, name="odds", daemon=True).start()
+
+
+async def _for_ever(job: Callable[[], Awaitable[float]]) -> NoReturn:
+    """Each job says how long to rest before it runs again."""
+    while True:
+        rest = 2.0
+        try:
+            rest = await job()
+        except Refusal as refusal:
+            logger.warning("%s", refusal)
+        except Exception:
+            logger.exception("A background job failed, and will be tried again.")
+        await asyncio.sleep(rest)
+
+
+class _Clock:
+    restarted = True
+
+    async def tick(self) -> float:
+        soonest = await work(lambda: clocks.tick(restarted=self.restarted))
+        self.restarted = False
+        return TICK_SECONDS if soonest is None else min(TICK_SECONDS, max(0.005, soonest - time.time()))
+
+
+async def _sweep_hubs() -> float:
+    await hub.sweep()
+    return hub.SWEEP_SECONDS
+
+
+async def _sweep_practices() -> float:
+    await work(tourneys.sweep_practices)
+    return 60.0
+
+
+def _reckon() -> NoReturn:
+    while True:
+        notify.tell(odds.reckon_next(breathe), {"type": "redraw"})
