@@ -119,7 +119,8 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
     def configure(cls, factory: Any) -> None:
         factory.protocol = cls
         for name in WebSocketProtocol.CONFIG_ATTRS:
-            setattr(cls, name, getattr(factory, name))
+            value = getattr(factory, name)
+            setattr(cls, name, staticmethod(value) if callable(value) else value)
 
     def connectionMade(self) -> None:
         self.wire = Wire(self.transport)

@@ -1,0 +1,50 @@
+// Reads what the scenes need from a bout's card, so that a frame carries nothing twice.
+import { all, memory, on } from "./page.js";
+import { setSound } from "./sound.js";
+
+const sideIn = (text) => (text === undefined ? null : Number(text));
+
+export function castOf(card) {
+  const corners = all(".corner", card);
+  return {
+    game: card.dataset.game,
+    knights: corners.map((corner) => ({
+      name: corner.querySelector("bdi").textContent,
+      arms: corner.querySelector(".arms"),
+      favour: "favoured" in corner.dataset,
+    })),
+    sealed: corners.map((corner) => corner.querySelector(".mark").textContent === "Sealed"),
+    winner: sideIn(card.querySelector(".score").dataset.winner),
+    fallen: sideIn(card.querySelector("[data-fallen]")?.dataset.fallen),
+  };
+}
+
+export function passIn(play) {
+  if (!play?.dataset.pass) return null;
+  const rolls = all("[data-die]", play).map((die) => {
+    const [purpose, face, lances, again, needs] = die.dataset.die.split(",");
+    const [side, success] = [Number(die.classList.contains("b")), die.classList.contains("good")];
+    return { side, purpose, face: Number(face), needs, success, again: again === "1", lances: Number(lances), caption: die.querySelector("b").textContent };
+  });
+  const { pass, ploys, complete, fallen } = play.dataset;
+  return { number: Number(pass), ploys: ploys.split(" "), rolls, complete: complete !== undefined, fallen: sideIn(fallen) };
+}
+
+export function pointIn(play) {
+  const point = play?.querySelector("[data-point]");
+  if (!point) return null;
+  const [number, side, ...score] = point.dataset.point.split(",").map(Number);
+  return { number, side, score, caption: point.textContent };
+}
+
+function showSound(isOn) {
+  setSound(isOn);
+  for (const button of all("[data-sound]")) button.setAttribute("aria-pressed", isOn);
+}
+// A stream's overlay has no button to press.
+if (memory.get("sound") || new URLSearchParams(location.search).has("sound")) showSound(true);
+on("click", "[data-sound]", (button) => {
+  const isOn = button.getAttribute("aria-pressed") !== "true";
+  memory.set("sound", isOn);
+  showSound(isOn);
+});

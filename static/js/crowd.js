@@ -1,0 +1,76 @@
+// The crowd's page, the hall screen and the overlay.
+import { say } from "./live.js";
+import { all, memory, on, whenDrawn } from "./page.js";
+import { begin, featured, settle } from "./show.js";
+
+const layout = document.body.classList;
+const followKey = `following ${location.pathname.split("/")[2]}`;
+const cheers = {};
+let following = layout.contains("crowd") ? memory.get(followKey) : null;
+
+function markFollowed() {
+  for (const knight of all("[data-knight]")) knight.classList.toggle("followed", knight.dataset.knight === following);
+  for (const button of all("[data-follow]")) button.setAttribute("aria-pressed", button.dataset.follow === following);
+}
+
+on("click", "[data-follow]", ({ dataset }) => {
+  following = following === dataset.follow ? null : dataset.follow;
+  memory.set(followKey, following);
+  markFollowed();
+  settle();
+});
+
+const contenders = () => (featured() ? all(".corner [data-knight]", featured()) : all("[data-parade]"));
+const idOf = (knight) => knight.dataset.knight ?? knight.dataset.parade;
+
+function showCheers() {
+  const row = document.getElementById("cheering");
+  if (row) row.hidden = !contenders().length || document.querySelector(".honours");
+  for (const button of all("[data-cheer]")) {
+    const knight = contenders()[button.dataset.cheer];
+    button.hidden = !knight;
+    if (!knight) continue;
+    button.querySelector("bdi").textContent = knight.querySelector("bdi").textContent;
+    button.querySelector("b").textContent = cheers[idOf(knight)] ?? "";
+  }
+}
+
+function wave(element) {
+  if (!matchMedia("(prefers-reduced-motion)").matches) element.animate({ scale: [1, 1.25, 1], rotate: ["0deg", "-8deg", "0deg"] }, 400);
+}
+
+on("click", "[data-cheer]", (button) => {
+  say({ cheer: idOf(contenders()[button.dataset.cheer]) });
+  wave(button.querySelector(".icon"));
+});
+
+document.addEventListener("cheers", ({ detail }) => {
+  Object.assign(cheers, detail);
+  for (const knight of contenders()) if (idOf(knight) in detail) wave(knight.querySelector(".arms"));
+  showCheers();
+});
+
+function hideCode(isHidden) {
+  layout.toggle("codeless", isHidden);
+  document.querySelector("[data-hide-code]").setAttribute("aria-pressed", isHidden);
+  memory.set("codeless", isHidden);
+}
+
+/** Nobody scrolls a projector, so what does not fit is shown a page at a time. */
+function turnPage() {
+  const pages = document.querySelector(".pageturner");
+  if (pages.matches(":focus-within, :hover")) return;
+  const atEnd = pages.scrollTop + pages.clientHeight >= pages.scrollHeight - 8;
+  pages.scrollTo({ top: atEnd ? 0 : pages.scrollTop + pages.clientHeight * 0.85 });
+}
+
+if (layout.contains("hall")) {
+  hideCode(Boolean(memory.get("codeless")));
+  on("click", "[data-hide-code]", () => hideCode(!layout.contains("codeless")));
+  setInterval(turnPage, 9000);
+}
+if (layout.contains("overlay")) document.getElementById("stage").classList.add("clear");
+
+begin({ prefers: (card) => card.querySelector(`[data-knight="${following}"]`), roams: !layout.contains("crowd") });
+whenDrawn(markFollowed);
+setInterval(showCheers, 300); // the stage turns to another bout between frames too

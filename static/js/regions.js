@@ -1,0 +1,60 @@
+// Applies a frame to the page by changing only what differs, so that focus, typing and a tap under way survive.
+
+const unplaced = new Map(); // regions that have arrived before the order that places them
+
+export function parse(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
+}
+
+const find = (id) => document.getElementById(id) ?? unplaced.get(id);
+
+function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.childNodes]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of children) {
+    if (child === next) next = next.nextSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/** Gives the node that should stand in the page: the old one brought up to date, if it can be. */
+function morph(old, fresh) {
+  if (old?.nodeName !== fresh.nodeName) return fresh;
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return old;
+  }
+  // Whether a <details> is open is the reader's choice.
+  for (const { name } of [...old.attributes]) if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (name !== "open" && old.getAttribute(name) !== value) old.setAttribute(name, value);
+  if (old.hasAttribute("data-inner")) return old;
+  const unnamed = [...old.childNodes].filter((child) => !child.id);
+  const named = new Map([...old.children].map((child) => [child.id, child]));
+  arrange(old, [...fresh.childNodes].map((child) => morph(child.id ? named.get(child.id) : unnamed.shift(), child)));
+  return old;
+}
+
+export function apply({ put = {}, order = {} }) {
+  const focused = document.activeElement;
+  for (const [id, html] of Object.entries(put)) {
+    const old = find(id);
+    const current = morph(old, parse(html));
+    if (current !== old) old?.replaceWith(current);
+    if (!current.isConnected) unplaced.set(id, current);
+  }
+  for (const [id, children] of Object.entries(order)) {
+    const region = find(id);
+    const inner = region?.matches("[data-inner]") ? region : region?.querySelector("[data-inner]");
+    if (inner) arrange(inner, children.map(find).filter(Boolean));
+  }
+  for (const [id, region] of unplaced) if (region.isConnected) unplaced.delete(id);
+  if (focused?.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
+  document.dispatchEvent(new Event("drawn"));
+}
+
+export const merge = (earlier, later) => ({
+  whole: earlier?.whole || later.whole,
+  put: { ...earlier?.put, ...later.put },
+  order: { ...earlier?.order, ...later.order },
+});

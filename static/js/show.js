@@ -1,0 +1,119 @@
+// Plays each pass as a scene, and holds the frame that tells its result until the scene has told it.
+import { castOf, passIn, pointIn } from "./casting.js";
+import "./crier.js";
+import { connect } from "./live.js";
+import { all } from "./page.js";
+import { apply, merge, parse } from "./regions.js";
+import * as scene from "./scene.js";
+
+const LINGER_MS = 5000; // on a bout's result, before the stage turns to the next
+const ATTACK = /^(SWEEP|LUNGE|THRUST|FEINTS|THROWS|SWINGS|PARRIES|USES SHIELD,? KNOCKS)/i;
+const OTHER = /^(ADVANCE|RETREAT|CHARGES|RAISES|DISMOUNTS)/i;
+
+let pending = null;
+let isBusy = false;
+let featuredId = null;
+let lingersUntil = 0;
+let crowned = null;
+let hasStarted = false;
+let options;
+
+export const featured = () => document.getElementById(featuredId);
+const isLive = (card) => card?.classList.contains("live");
+
+function feature(card) {
+  featuredId = card?.id ?? null;
+  for (const each of all("#lists .card")) each.classList.toggle("featured", each === card);
+}
+
+function chooseCard() {
+  const current = featured();
+  if (current && Date.now() < lingersUntil) return current;
+  const live = all("#lists .card.live");
+  return live.find(options.prefers) ?? (isLive(current) ? current : live[0]) ?? document.querySelector("#lists .card");
+}
+
+function crown(honours) {
+  const name = honours.querySelector(".great bdi").textContent;
+  scene.finale({ name, arms: honours.querySelector(".great .arms"), caption: "Champion" });
+  if (!hasStarted) scene.skip();
+}
+
+export function settle() {
+  if (isBusy) return;
+  const card = chooseCard();
+  const honours = Date.now() >= lingersUntil && document.querySelector("[data-champion]");
+  feature(card);
+  if (honours && crowned !== honours.dataset.champion) crown(honours);
+  crowned = honours ? honours.dataset.champion : null;
+  if (honours) return;
+  if (card && options.rests(card)) scene.rest(castOf(card));
+  else scene.hide();
+}
+
+/** What this frame adds to each bout that is already on the page. */
+function newsIn(frame) {
+  return Object.entries(frame.put).flatMap(([id, html]) => {
+    const old = id.startsWith("play-") && document.getElementById(id);
+    if (!old || frame.whole) return [];
+    const [card, play] = [old.closest(".card"), parse(html)];
+    const [was, now] = [passIn(old), passIn(play)];
+    if (now && now.number > (was?.number ?? 0)) return [{ card, pass: now }];
+    if (now && now.number === was.number && !was.complete && (now.complete || now.rolls.length > was.rolls.length)) {
+      return [{ card, pass: { ...now, from: was.rolls.length } }];
+    }
+    if (was && (!now || now.number < was.number) && card === featured()) scene.hide(); // undone
+    const isNewLine = Number(play.dataset.lines) > Number(old.dataset.lines ?? 0);
+    return isNewLine ? [{ card, point: pointIn(play), line: play.querySelector(".lines li:last-child") }] : [];
+  });
+}
+
+function chooseNews(news) {
+  const preferred = all("#lists .card.live").find(options.prefers);
+  const own = news.find(({ card }) => card === (preferred ?? featured()));
+  return own ?? (preferred || !options.roams ? null : news.find(({ pass, point }) => pass || point));
+}
+
+function flourish({ card, point, line }) {
+  if (point) return scene.point(castOf(card), point);
+  if (!line?.matches(".a, .b")) return;
+  const kind = ATTACK.test(line.textContent) ? "attack" : OTHER.test(line.textContent) ? "other" : "defence";
+  scene.blow(castOf(card), { side: Number(line.matches(".b")), kind });
+}
+
+async function run() {
+  isBusy = true;
+  while (pending) {
+    const frame = pending;
+    pending = null;
+    const news = chooseNews(newsIn(frame));
+    if (news) feature(news.card);
+    if (news?.pass) {
+      document.body.classList.add("playing");
+      await scene.pass(castOf(news.card), news.pass).catch(console.error);
+      document.body.classList.remove("playing");
+    }
+    apply(frame);
+    if (news && !news.pass && options.rests(news.card)) flourish(news);
+    if (news && !isLive(news.card) && options.lingers) {
+      lingersUntil = Date.now() + LINGER_MS;
+      setTimeout(settle, LINGER_MS + 20);
+    }
+  }
+  isBusy = false;
+  settle();
+}
+
+/**
+ * prefers(card): this viewer cares most for this bout. rests(card): the stage stays up between its passes.
+ * roams: the stage goes to whichever list has news. lingers: it dwells on a result.
+ */
+export function begin(chosen) {
+  options = { prefers: () => false, rests: () => true, roams: false, lingers: true, ...chosen };
+  settle();
+  hasStarted = true;
+  connect((frame) => {
+    pending = merge(pending, frame);
+    if (!isBusy) run();
+  });
+}

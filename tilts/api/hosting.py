@@ -1,0 +1,105 @@
+"""Calls that make or delete whole tourneys, read files, or concern a host's account."""
+
+from django.http import HttpRequest, HttpResponse
+
+from tilts.access import lookup
+from tilts.access.actors import Role
+from tilts.boards import hosting
+from tilts.commands import hosts, tourneys
+from tilts.exchange import enrolment, judging, sheets
+
+from .door import actor, answer, order, route
+from .reading import tourney_for
+
+
+@route("POST", "/tourneys", takes=tourneys.NewTourney)
+def create(request: HttpRequest) -> HttpResponse:
+    """Makes a tourney, and gives its `code`. For any host."""
+    hosts.require_host(actor(request))
+    return answer(tourneys.create(actor(request), order(request, tourneys.NewTourney)))
+
+
+@route("GET", "/tourneys")
+def mine(request: HttpRequest, page: int = 0) -> HttpResponse:
+    """The tourneys that this host runs or shares, newest first, fifty to a page."""
+    rows = hosting.hosted_by(hosts.require_host(actor(request)), page)
+    return answer({"tourneys": [row._asdict() for row in rows]})
+
+
+@route("POST", "/tourneys/{code}/delete", takes=tourneys.Deletion)
+def delete(request: HttpRequest, code: str) -> HttpResponse:
+    """Deletes the tourney and all that it holds. For the host who made it."""
+    code = tourney_for(request, code, Role.OWNER).code
+    return answer(tourneys.delete(actor(request), code, order(request, tourneys.Deletion)))
+
+
+@route("POST", "/friendlies", takes=tourneys.Friendly)
+def friendly(request: HttpRequest) -> HttpResponse:
+    """Starts a single bout with no bracket, and gives both knights' keys. For any host."""
+    hosts.require_host(actor(request))
+    return answer(tourneys.create_friendly(actor(request), order(request, tourneys.Friendly)))
+
+
+@route("POST", "/tourneys/{code}/practice", takes=tourneys.Practice, public=True)
+def practice(request: HttpRequest, code: str) -> HttpResponse:
+    """Starts a bout against the computer, which leaves no record. For anyone with the code."""
+    code = lookup.admit(code, actor(request).address)
+    return answer(tourneys.create_practice(actor(request), code, order(request, tourneys.Practice)))
+
+
+@route("POST", "/tourneys/{code}/roster", takes="application/octet-stream")
+def roster(request: HttpRequest, code: str, preview: bool = False) -> HttpResponse:
+    """Enters everyone in a sign-up table, sent as the body; with `preview`, only reports on it. For the host."""
+    night = tourney_for(request, code, Role.HOST)
+    table = enrolment.preview(night, request.body)
+    if preview:
+        return answer({"entries": enrolment.entries(table), "problems": [each._asdict() for each in table.problems]})
+    return answer(enrolment.enter(actor(request), night.code, table))
+
+
+@route("POST", "/tourneys/{code}/adjudicate", takes=judging.PastedLog)
+def adjudicate(request: HttpRequest, code: str) -> HttpResponse:
+    """Judges a chat log, and changes nothing. For the host or the herald."""
+    tourney_for(request, code, Role.STAFF)
+    return answer(sheets.verdict(judging.judge(order(request, judging.PastedLog)).state))
+
+
+@route("GET", "/champions")
+def champions(request: HttpRequest) -> HttpResponse:
+    """This host's past champions, and the Virtue that each earned."""
+    return answer(
+        {"champions": [each._asdict() for each in hosting.past_champions(hosts.require_host(actor(request)))]}
+    )
+
+
+@route("GET", "/keys")
+def keys(request: HttpRequest) -> HttpResponse:
+    """This host's API keys, without the keys themselves."""
+    found = hosting.api_keys(hosts.require_host(actor(request)))
+    return answer({"keys": list(found.values("id", "label", "created_at"))})
+
+
+@route("POST", "/keys", takes=hosts.KeyLabel)
+def new_key(request: HttpRequest) -> HttpResponse:
+    """Makes an API key, which is shown this once."""
+    return answer(hosts.new_key(actor(request), order(request, hosts.KeyLabel)))
+
+
+@route("DELETE", "/keys/{id}")
+def revoke_key(request: HttpRequest, id: str) -> HttpResponse:
+    """Revokes an API key."""
+    hosts.revoke_key(actor(request), id)
+    return answer({"ok": True})
+
+
+@route("POST", "/invitations")
+def invite(request: HttpRequest) -> HttpResponse:
+    """Gives a link that makes one person a host."""
+    return answer(hosts.invite_host(actor(request)))
+
+
+@route("DELETE", "/invitations/{id}")
+def cancel_invitation(request: HttpRequest, id: str) -> HttpResponse:
+    """Cancels an invitation that has not been used."""
+    hosts.cancel_invitation(actor(request), id)
+    return answer({"ok": True})

@@ -1,0 +1,100 @@
+"""Ways in: logging in, and private links. A link does nothing until its page is posted, so a preview cannot use it."""
+
+from django.contrib import auth
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from tilts.access import links, lookup, rates
+from tilts.access.actors import Actor, Role, party_to
+from tilts.access.keys import Badge, Holder, read_badge
+from tilts.commands import hosts
+from tilts.models import Favour, Jouster
+from tilts.models.night import load
+from tilts.refusals import Missing, Refusal, Unidentified
+
+from .visits import actor_of, asked_next, get_or_post, grant
+
+_LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
+
+
+def _authenticate(request: HttpRequest) -> User:
+    name, address = request.POST.get("name", "")[:150], actor_of(request).address
+    known = hosts.find_host(name)
+    username = known.username if known else ""
+    rates.LOGINS_BY_ADDRESS.spend(address)
+    rates.LOGINS.check(address, username)
+    host = auth.authenticate(request, username=username, password=request.POST.get("password", ""))
+    if host is None:
+        rates.LOGINS.spend(address, username)
+        raise Unidentified("That name and password do not match.", field="password")
+    return host
+
+
+@get_or_post
+def login(request: HttpRequest) -> HttpResponse:
+    refusal = None
+    if request.method == "POST":
+        try:
+            auth.login(request, _authenticate(request))
+            return redirect(asked_next(request) or "/host/")
+        except Refusal as error:
+            refusal = error
+    context = {"refusal": refusal, "typed": request.POST, "next": asked_next(request)}
+    return render(request, "site/login.html", context, status=refusal.status if refusal else 200)
+
+
+@require_POST
+def logout(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("/")
+
+
+@get_or_post
+def claim(request: HttpRequest, key: str) -> HttpResponse:
+    badge = read_badge(key)
+    if badge is None:
+        raise Missing("That link is not one of this site's. Check that all of it was copied.")
+    response = _take_place(request, badge) if badge.holder in _LANDINGS else _open_account(request, badge)
+    response["Referrer-Policy"] = "strict-origin"
+    return response
+
+
+def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
+    kind = {Holder.JOUSTER: Jouster, Holder.GIVER: Favour}.get(badge.holder)
+    night = load(lookup.code_of(kind, badge.id) if kind else badge.id)
+    party = party_to(night, Actor(badges=(badge,)))
+    if party.roles == Role.ANYONE:
+        raise Missing("That private link has been replaced or removed. Ask the host for a new one.")
+    if request.method == "POST":
+        return grant(redirect(f"/t/{night.code}/{_LANDINGS[badge.holder]}/"), night.code, badge.key)
+    context = {"tourney": night.tourney.name, "name": party.name, "place": _LANDINGS[badge.holder]}
+    return render(request, "site/claim.html", context | {"arms": party.jouster.arms if party.jouster else ""})
+
+
+def _open_account(request: HttpRequest, badge: Badge) -> HttpResponse:
+    """Each of these links dies with its use, and so is refused before any form is shown."""
+    name, password = request.POST.get("name", ""), request.POST.get("password", "")
+    current = request.user if isinstance(request.user, User) else None
+    invitation = hosts.open_invitation(badge.id) if badge.holder is Holder.INVITED else None
+    resetting = hosts.resetting(badge) if badge.holder is Holder.PASSWORD else None
+    if badge.holder is Holder.FIRST_HOST and links.first_host_path() is None:
+        raise Missing("This site already has its first host. Log in, or ask them for an invitation.")
+    tourney, refusal = invitation.tourney if invitation else None, None
+    joining = current if tourney else None
+    if request.method == "POST":
+        try:
+            if resetting:
+                host = hosts.set_password(resetting, password)
+            elif invitation:
+                host = hosts.accept_invitation(invitation, joining, name, password)
+            else:
+                host = hosts.claim_site(name, password)
+            auth.login(request, host)
+            return redirect(f"/t/{tourney.code}/host/" if tourney else "/host/")
+        except Refusal as error:
+            refusal = error
+    context: dict[str, object] = {"refusal": refusal, "typed": request.POST, "invited": invitation is not None}
+    context |= {"tourney": tourney.name if tourney else "", "host": resetting or joining, "joining": bool(joining)}
+    return render(request, "site/account_link.html", context, status=refusal.status if refusal else 200)

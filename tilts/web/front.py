@@ -1,0 +1,37 @@
+"""The front page, the rules, and the health check."""
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from tilts.access import links, lookup
+from tilts.boards import hosting
+from tilts.refusals import Refusal
+
+from .visits import actor_of
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    actor, code, refusal = actor_of(request), request.GET.get("code", ""), None
+    if code.strip():
+        try:
+            return redirect(f"/t/{lookup.find(code, actor.address).code}/")
+        except Refusal as error:
+            refusal = error
+    context = {"listed": hosting.listed(), "code": code, "refusal": refusal, "host": actor.host_name}
+    unclaimed = {"unclaimed": links.first_host_path() is not None}
+    return render(request, "site/home.html", {**context, **unclaimed}, status=refusal.status if refusal else 200)
+
+
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    return render(request, "site/rules.html")
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return HttpResponse("ok\n", content_type="text/plain")

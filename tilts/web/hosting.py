@@ -1,0 +1,78 @@
+"""A host's own pages: their tourneys, new ones, and their account."""
+
+from django.contrib import auth
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from tilts.access import links, rates
+from tilts.access.actors import Actor, Role
+from tilts.addresses import site_address
+from tilts.boards import hosting
+from tilts.commands import hosts, tourneys
+from tilts.commands.catalogue import parse
+from tilts.refusals import Invalid
+
+from .visits import asked_next, form_fields, get_or_post, go, host_of, visit
+
+
+@require_safe
+def mine(request: HttpRequest) -> HttpResponse:
+    actor, host_id = host_of(request)
+    page = int(text) if (text := request.GET.get("page", "")[:6]).isdecimal() else 0
+    rows = hosting.hosted_by(host_id, page)
+    context = {"host": actor.host_name, "tourneys": rows, "page": page, "more": len(rows) == hosting.PAGE}
+    return render(request, "host/tourneys.html", context)
+
+
+@get_or_post
+def new(request: HttpRequest) -> HttpResponse:
+    actor, _ = host_of(request)
+    if request.method == "POST":
+        order = parse(tourneys.NewTourney, form_fields(tourneys.NewTourney, request.POST))
+        return go(request, f"/t/{tourneys.create(actor, order)['code']}/host/")
+    model = visit(request, request.GET["copy"], Role.HOST).night if "copy" in request.GET else None
+    context = {"options": model.options if model else tourneys.first_options(), "copy_of": model.code if model else ""}
+    return render(request, "host/new.html", context | {"name": model.tourney.name if model else ""})
+
+
+@get_or_post
+def friendly(request: HttpRequest) -> HttpResponse:
+    actor, _ = host_of(request)
+    if request.method == "POST":
+        order = parse(tourneys.Friendly, form_fields(tourneys.Friendly, request.POST))
+        return go(request, f"/t/{tourneys.create_friendly(actor, order)['code']}/cards/")
+    return render(request, "host/friendly.html")
+
+
+def _change_password(request: HttpRequest, actor: Actor) -> None:
+    host = request.user
+    assert isinstance(host, User)
+    rates.LOGINS.spend(actor.address, actor.host_name)
+    if not host.check_password(request.POST.get("old_password", "")):
+        raise Invalid("That is not your present password.", field="old_password")
+    auth.update_session_auth_hash(request, hosts.set_password(host, request.POST.get("password", "")))
+
+
+@get_or_post
+def account(request: HttpRequest) -> HttpResponse:
+    (actor, host_id), form, new_key = host_of(request), request.POST, None
+    if "label" in form:
+        new_key = hosts.new_key(actor, parse(hosts.KeyLabel, {"label": form["label"]}))["key"]
+    elif request.method == "POST":
+        if "revoke" in form:
+            hosts.revoke_key(actor, str(form["revoke"]))
+        elif "cancel" in form:
+            hosts.cancel_invitation(actor, str(form["cancel"]))
+        elif "invite" in form:
+            hosts.invite_host(actor)
+        elif "password" in form:
+            _change_password(request, actor)
+            return HttpResponse(status=204) if "HX-Request" in request.headers else go(request, request.path)
+        return go(request, asked_next(request) or request.path)
+    invitations = [(each, links.of_invitation(each).path) for each in hosting.invitations(host_id)]
+    context = {"host": actor.host_name, "keys": hosting.api_keys(host_id), "new_key": new_key}
+    return render(
+        request, "host/account.html", context | {"invitations": invitations, "address": site_address(request)}
+    )

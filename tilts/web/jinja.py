@@ -1,0 +1,69 @@
+"""The template environment. Jinja renders a bracket several times faster than Django's own engine."""
+
+import re
+from functools import lru_cache
+from typing import Any, cast
+
+import segno
+from django.template import engines
+from django.template.backends.jinja2 import Jinja2
+from django.templatetags.static import static
+from django_htmx.jinja import htmx_script
+from jinja2 import Environment, StrictUndefined
+from jinja2.ext import Extension
+from markupsafe import Markup
+
+from tilts.boards.regions import INNER
+from tilts.boards.steps import order
+from tilts.models import Phase
+from tilts.rules import arms, draws, games, knights, swordplay, typed
+
+
+class Unindented(Extension):
+    """Indentation would be a third of every frame."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"\n\s+", "\n", source) if name and name.endswith(".html") else source
+
+
+@lru_cache(maxsize=2048)
+def _arms(code: str) -> Markup:
+    return Markup(arms.parse(code).svg)
+
+
+@lru_cache(maxsize=512)
+def qr(url: str) -> Markup:
+    code = segno.make(url, micro=False, error="m", mask=3)  # searching for the best mask is most of the cost
+    return Markup(
+        code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr", lineclass=None, title="QR code")
+    )
+
+
+def environment(**options: Any) -> Environment:
+    options |= {"undefined": StrictUndefined, "trim_blocks": True, "extensions": [Unindented], "autoescape": True}
+    env = Environment(**options)
+    env.filters |= {"arms": _arms, "qr": qr, "coat": arms.parse}
+    env.globals |= {
+        "static": static,
+        "htmx_script": htmx_script,
+        "order": order,
+        "INNER": INNER,
+        "PHASES": dict(Phase.choices),
+        "GAME_NAMES": games.GAME_NAMES,
+        "FORMAT_NAMES": draws.FORMAT_NAMES,
+        "PLOY_EFFECTS": knights.PLOY_EFFECTS,
+        "VIRTUE_EFFECTS": knights.VIRTUE_EFFECTS,
+        "REASONS": typed.REASONS,
+        "swordplay": swordplay,
+        "TINCTURES": arms.TINCTURES,
+        "DIVISIONS": arms.DIVISIONS,
+        "CHARGES": arms.CHARGES,
+    }
+    return env
+
+
+def warm() -> None:
+    """Compiles every template, the live regions first, so that no visitor waits for it."""
+    env = cast(Jinja2, engines["jinja2"]).env
+    for name in sorted(env.list_templates(), key=lambda name: not name.startswith("regions/")):
+        env.get_template(name)

@@ -1,0 +1,84 @@
+"""Pages for jousters and for those who give favours."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from tilts import commands
+from tilts.access.actors import Role
+from tilts.boards import rider
+from tilts.commands import favours, registry, tourneys
+from tilts.commands.catalogue import parse
+from tilts.models import BoutState, Phase, Status
+from tilts.models.favour import CANCELLED
+from tilts.models.values import Values
+from tilts.refusals import Refusal
+
+from .visits import Visit, form_fields, get_or_post, grant, visit
+
+
+def _sign_up(here: Visit, name: str, order: type[Values], template: str, then: str) -> HttpResponse:
+    """A form that wins its sender a key. A refusal shows it again, as it was typed."""
+    request = here.request
+    context = {"typed": request.POST, "open": here.night.tourney.signups_open, "revoked": here.party.revoked}
+    if request.method != "POST":
+        return here.page(template, 200, refusal=None, **context)
+    try:
+        answer = commands.run(name, here.party.actor, here.night.code, fields=form_fields(order, request.POST))
+    except Refusal as refusal:
+        return here.page(template, refusal.status, refusal=refusal, **context)
+    return grant(redirect(here.home + then), here.night.code, answer["key"])
+
+
+@get_or_post
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code)
+    if here.party.jouster:
+        return redirect(f"{here.home}ride/")
+    return _sign_up(here, "tourneys.join", registry.SignUp, "ride/join.html", "ride/")
+
+
+@require_safe
+def ride(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code)
+    if here.party.jouster is None:
+        return redirect(f"{here.home}join/")
+    return here.live_page("ride/ride.html", "ride", me=here.party.jouster.id, parent=here.night.tourney.parent_id)
+
+
+@require_safe
+def profile(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.JOUSTER)
+    jouster = here.party.jouster
+    assert jouster is not None
+    vetted = here.night.options.approval and jouster.status != Status.PENDING
+    return here.page("ride/profile.html", knight=jouster, fixed=vetted or here.night.tourney.phase != Phase.PAGEANT)
+
+
+@require_safe
+def summons(request: HttpRequest, code: str) -> HttpResponse:
+    """For a jouster at practice: whether the real lists want them."""
+    here = visit(request, code)
+    diary = rider.diaries(here.night).get(here.party.jouster.id if here.party.jouster else "", rider.Diary())
+    state = here.night.bouts[diary.coming].state if diary.coming else None
+    soon = state == BoutState.READY and not diary.ahead
+    return here.page("ride/summons.html", called=state == BoutState.LIVE, soon=soon)
+
+
+@get_or_post
+def practice(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code)
+    if request.method != "POST":
+        return here.page("ride/practice.html")
+    order = parse(tourneys.Practice, form_fields(tourneys.Practice, request.POST))
+    answer = tourneys.create_practice(here.party.actor, here.night.code, order)
+    return grant(redirect(f"/t/{answer['code']}/ride/"), answer["code"], answer["key"])
+
+
+@get_or_post
+def favour(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code)
+    token = here.party.favour
+    if token and request.method != "POST" and token.state not in CANCELLED:
+        return here.live_page("ride/favour.html", "favour", token=token.id, description=token.description)
+    return _sign_up(here, "tourneys.ask", favours.Request, "ride/ask.html", "favour/")

@@ -1,0 +1,152 @@
+"""Pages for those who run a tourney."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST, require_safe
+from markupsafe import Markup
+
+from tilts.access import links, lookup
+from tilts.access.actors import Role
+from tilts.addresses import site_address
+from tilts.boards import hosting, ledger
+from tilts.commands import tourneys
+from tilts.commands.catalogue import parse
+from tilts.exchange import enrolment, judging, sheets
+from tilts.exchange.tables import HEADINGS
+from tilts.models import Favour, Jouster, Status
+from tilts.refusals import Invalid, Refusal
+
+from .jinja import qr
+from .visits import form_fields, get_or_post, go, visit
+
+SVG = "http://www.w3.org/2000/svg"
+
+
+@require_safe
+def dashboard(request: HttpRequest, code: str) -> HttpResponse:
+    return visit(request, code, Role.HOST).live_page("run/dashboard.html", "host")
+
+
+@require_safe
+def desk(request: HttpRequest, code: str) -> HttpResponse:
+    return visit(request, code, Role.STAFF).live_page("run/desk.html", "desk")
+
+
+@require_safe
+def tokens(request: HttpRequest, code: str) -> HttpResponse:
+    return visit(request, code, Role.HOST).live_page("run/ledger.html", "ledger")
+
+
+@require_safe
+def settings(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    return here.page("run/settings.html", listed=here.night.tourney.listed, starts_at=here.night.tourney.starts_at)
+
+
+@require_POST
+def delete(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.OWNER)
+    order = parse(tourneys.Deletion, form_fields(tourneys.Deletion, request.POST))
+    tourneys.delete(here.party.actor, here.night.code, order)
+    return go(request, "/host/")
+
+
+@require_safe
+def seeding(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    return here.page("run/seeding.html", field=here.night.drawn_now())
+
+
+@require_safe
+def knight(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
+    here = visit(request, code, Role.STAFF)
+    night, tourney = here.night, here.night.tourney
+    return here.page(
+        "run/knight.html",
+        knight=lookup.row(night, Jouster, jouster_id),
+        seated=jouster_id in tourney.seats,
+        crowned=tourney.champion_id == jouster_id,
+        earned=tourney.virtue,
+        me=next(iter(here.party.posts)),
+        reserves=night.having(Status.RESERVE),
+        champions=hosting.past_champions(tourney.host_id, but=night.code) if here.holds("HOST") else [],
+    )
+
+
+@require_safe
+def champion(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    return here.page("run/champion.html", knight=here.night.host_champion)
+
+
+@require_safe
+def cards(request: HttpRequest, code: str) -> HttpResponse:
+    """Private links, each on a card. They appear on no page that is meant to be left open."""
+    here = visit(request, code, Role.HOST)
+    night, only = here.night, request.GET.get("knight")
+    chosen = [lookup.row(night, Jouster, only)] if only else [j for j in night.jousters.values() if not j.computer]
+    return here.page("run/cards.html", cards=[(each, links.of_jouster(each).path) for each in chosen], single=only)
+
+
+@require_safe
+def card_code(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
+    """Fetched one by one, since drawing a whole field's codes would hold the page up."""
+    here = visit(request, code, Role.HOST)
+    url = site_address(request).url + links.of_jouster(lookup.row(here.night, Jouster, jouster_id)).path
+    return HttpResponse(qr(url).replace(Markup("<svg"), Markup(f'<svg xmlns="{SVG}"')), content_type="image/svg+xml")
+
+
+@require_safe
+def token(request: HttpRequest, code: str, favour_id: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    found = lookup.row(here.night, Favour, favour_id)
+    knights = ledger.unfavoured(here.night)
+    return here.page(
+        "run/token.html", token=ledger.token(here.night, found), link=links.of_giver(found).path, knights=knights
+    )
+
+
+@require_safe
+def staff(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    tourney = here.night.tourney
+    invited = hosting.invitations(tourney.host_id, tourney.code) if here.holds("OWNER") else ()
+    return here.page(
+        "run/staff.html",
+        herald=links.of_herald(tourney).path,
+        cohosts=hosting.cohosts(tourney.code),
+        invitations=[(each, links.of_invitation(each).path) for each in invited],
+    )
+
+
+@get_or_post
+def roster(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    table, refusal, text = None, None, request.POST.get("text", "")
+    if request.method == "POST":
+        try:
+            upload = request.FILES.get("file")
+            if not upload and not text.strip():
+                raise Invalid("Paste the table, or choose a file.")
+            table = enrolment.preview(here.night, upload.read() if upload else text)
+            if "save" in request.POST:
+                enrolment.enter(here.party.actor, here.night.code, table)
+                return go(request, f"{here.home}host/")
+        except Refusal as error:
+            refusal = error
+    template = "run/roster_preview.html" if "HX-Request" in request.headers else "run/roster.html"
+    filled = {name for row in table.rows for name, cell in row.cells.items() if cell} if table else ()
+    return here.page(template, table=table, refusal=refusal, text=text, headings=HEADINGS, filled=filled)
+
+
+@get_or_post
+def judge(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.STAFF)
+    judged, refusal = None, None
+    if request.method == "POST":
+        try:
+            judged = judging.judge(parse(judging.PastedLog, form_fields(judging.PastedLog, request.POST)))
+        except Refusal as error:
+            refusal = error
+    verdict = sheets.verdict(judged.state) if judged else None
+    status = refusal.status if refusal else 200
+    return here.page("run/judge.html", status, judged=judged, verdict=verdict, refusal=refusal, typed=request.POST)

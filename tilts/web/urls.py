@@ -1,0 +1,46 @@
+from django.urls import include, path
+
+from . import entrance, front, hosting, riding, running, watching
+
+tourney = [
+    path("", watching.crowd),
+    path("hall/", watching.crowd, {"layout": "hall"}),
+    path("overlay/", watching.crowd, {"layout": "overlay"}),
+    path("bouts/<slug:bout_id>/", watching.bout),
+    path("<slug:screen>/now/", watching.now),
+    path("do/", watching.do),
+    path("join/", riding.join),
+    path("ride/", riding.ride),
+    path("profile/", riding.profile),
+    path("summons/", riding.summons),
+    path("practice/", riding.practice),
+    path("favour/", riding.favour),
+    path("host/", running.dashboard),
+    path("desk/", running.desk),
+    path("ledger/", running.tokens),
+    path("tokens/<slug:favour_id>/", running.token),
+    path("settings/", running.settings),
+    path("delete/", running.delete),
+    path("seeding/", running.seeding),
+    path("knights/<slug:jouster_id>/", running.knight),
+    path("champion/", running.champion),
+    path("cards/", running.cards),
+    path("cards/<slug:jouster_id>.svg", running.card_code),
+    path("staff/", running.staff),
+    path("roster/", running.roster),
+    path("judge/", running.judge),
+]
+
+urlpatterns = [
+    path("", front.home),
+    path("rules/", front.rules),
+    path("healthz", front.health),
+    path("login/", entrance.login),
+    path("logout/", entrance.logout),
+    path("k/<str:key>/", entrance.claim),
+    path("host/", hosting.mine),
+    path("host/new/", hosting.new),
+    path("host/friendly/", hosting.friendly),
+    path("host/account/", hosting.account),
+    path("t/<slug:code>/", include(tourney)),
+]

@@ -1,0 +1,75 @@
+"""The crowd's pages, and the two addresses that every live page falls back on when it has no socket."""
+
+import time
+
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from tilts import commands
+from tilts.access import lookup
+from tilts.boards import brackets, cards, odds, plays, regions, screens
+from tilts.commands import corrections
+from tilts.commands.catalogue import named
+from tilts.models import Bout, BoutState
+from tilts.notify import presence
+from tilts.refusals import Missing
+
+from .errors import scripted
+from .visits import actor_of, asked_next, form_fields, go, visit
+
+
+@require_safe
+def crowd(request: HttpRequest, code: str, layout: str = "crowd") -> HttpResponse:
+    here = visit(request, code)
+    if code != here.night.code:
+        return redirect(here.home if layout == "crowd" else f"{here.home}{layout}/")
+    return here.live_page(f"crowd/{layout}.html", "crowd", starts_at=here.night.tourney.starts_at)
+
+
+@require_safe
+def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
+    here = visit(request, code)
+    night, found = here.night, lookup.row(here.night, Bout, bout_id)
+    called = all(found.knights) and found.state in (BoutState.LIVE, BoutState.DONE)
+    about = {"id": found.id, "title": found.title, "step": found.step, "game": night.game_of(found) or ""}
+    return here.page(
+        "crowd/bout.html",
+        slot=brackets.slot(night, found),
+        about=about | {"undoes": corrections.undoes(found)},
+        score=cards.score(night, found) if called else None,
+        plays=plays.everything(night, found),
+        victory=plays.victory(night, found),
+    )
+
+
+@require_safe
+def now(request: HttpRequest, code: str, screen: str) -> HttpResponse:
+    """The whole screen as one frame. With `v`, nothing if that is still the crowd's version."""
+    if screen not in screens.SCREENS:
+        raise Missing("There is no such screen.")
+    night, party = (here := visit(request, code, screens.SCREENS[screen].allowed)).night, here.party
+    version = night.tourney.version
+
+    def frame() -> str:
+        return regions.whole(version, screens.board(screen, night, party))
+
+    if screen == "crowd" and request.GET.get("v") == str(version):
+        return HttpResponse(status=204)
+    if screen == "ride" and party.jouster:
+        presence.report(night.code, [party.jouster.id])
+    body = night.remember("whole", (version, odds.reckoned), frame) if screen == "crowd" else frame()
+    return HttpResponse(body, content_type="application/json", headers={"X-Now": str(time.time())})
+
+
+@require_POST
+def do(request: HttpRequest, code: str) -> HttpResponse:
+    """Any command. `do` is its name, then the fields that its button carries as a query string."""
+    name, _, query = request.POST.get("do", "").partition("?")
+    carried, actor = QueryDict(query), actor_of(request)
+    fields = form_fields(named(name).order, request.POST, carried)
+    subject = carried.get("id") or request.POST.get("id", "")
+    answer = commands.run(name, actor, code := lookup.admit(code, actor.address), subject, fields)
+    if asked_next(request) and ("HX-Request" in request.headers or not scripted(request)):
+        return go(request, asked_next(request))
+    return JsonResponse(answer) if scripted(request) else redirect(f"/t/{code}/")
