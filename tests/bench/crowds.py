@@ -1,0 +1,53 @@
+"""Very many spectators."""
+
+import asyncio
+import sys
+import time
+from pathlib import Path
+
+from tests.bench.passes import Lists
+from tests.bench.rig import Room, report, site, started, tourney
+
+CROWD = 10_000
+
+
+async def fan_out():
+    """from the second ploy to the last of 10,000 spectators, beside bare socket writes"""
+    with site() as server:
+        lists = Lists(server, tourney(server, 32))
+        await lists.open(watching=0)
+        before = server.megabytes
+        lists.crowd = await lists.room.fill(f"/ws/t/{lists.night.code}/", CROWD)
+        each = (server.megabytes - before) * 1024 / CROWD
+        seconds, size = [], 0
+        for bout in lists.next_bouts()[:11]:
+            seconds.append((await lists.ride(bout))[1])
+            size = max(size, len(lists.crowd[0].last))
+            await asyncio.sleep(0.3)
+        await lists.room.empty()
+    ours = report(f"Tiltyard, at {each:.0f} KB a socket", seconds[1:])
+    with started([sys.executable, str(Path(__file__).with_name("floor.py")), str(size)]) as floor:
+        room, seconds = Room(floor.port), []
+        crowd = await room.fill("/", CROWD)
+        for _ in range(11):
+            arrived, began = room.when(crowd, "x"), time.perf_counter()
+            crowd[0].send()
+            seconds.append(await arrived - began)
+            await asyncio.sleep(0.3)
+    await room.empty()
+    print(f"  ratio {ours / report(f'bare writes of {size} bytes', seconds[1:]):.2f}")
+
+
+async def storm():
+    """2,000 spectators connect in the same instant, until all have the present"""
+    for size in (16, 256):
+        with site() as server:
+            night, room, seconds = tourney(server, size, auto_lists=4), Room(server.port), []
+            for _ in range(3):
+                began = time.perf_counter()
+                await room.fill(f"/ws/t/{night.code}/", 2000, at_once=2000)
+                seconds.append(time.perf_counter() - began)
+                greeting = len(room.ears[0].last)
+                await room.empty()
+                await asyncio.sleep(1)
+            report(f"{size} knights, {greeting // 1000} KB each, none refused", seconds)

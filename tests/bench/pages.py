@@ -1,0 +1,153 @@
+"""Pages, API calls and commands, as a client waits for them."""
+
+import http.client
+import json
+import re
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import urlencode
+
+from tests.bench.rig import p95, report, site, started, tourney
+from tests.site.processes import LOOPBACK, ROOT, TILTYARD, environment, tiltyard
+
+PAST_TOURNEYS = 1000
+
+
+def timed(job, *arguments, **fields):
+    began = time.perf_counter()
+    job(*arguments, **fields)
+    return time.perf_counter() - began
+
+
+class Browser:
+    """Logged in as the host."""
+
+    def __init__(self, server):
+        self.port, self.cookies = server.port, {}
+        token = re.search(rb'csrfmiddlewaretoken" value="(\w+)', self.ask(server.password_path, gzip=False))[1].decode()
+        self.ask(server.password_path, urlencode({"csrfmiddlewaretoken": token, "password": "lances at dawn"}))
+
+    def ask(self, path, form=None, *, gzip=True):
+        headers = {"Cookie": "; ".join(map("=".join, self.cookies.items())), "Accept-Encoding": "gzip" * gzip}
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request("POST" if form else "GET", path, form, headers)
+            answer = connection.getresponse()
+            assert answer.status in (200, 302), (path, answer.status)
+            self.cookies.update(line.split(";")[0].split("=", 1) for line in answer.headers.get_all("Set-Cookie", ()))
+            return answer.read()
+
+
+def ridden_out(server, size, **settings):
+    night = tourney(server, size, **settings)
+    while night.bouts("ready"):
+        night.do("call-all")
+        for bout in night.bouts("live"):
+            night.ride_out(bout)
+    return night
+
+
+def _addresses(night, bout):
+    home, knight = f"/t/{night.code}", night.ids[0]
+    pages = ("", "hall/", "overlay/", "ride/", "desk/", "host/", "ledger/", "settings/", "cards/", "chronicle/")
+    yield from (f"{home}/{page}" for page in (*pages, "crowd/now/", f"bouts/{bout['id']}/", f"knights/{knight}/"))
+    yield from ("/", "/rules/", "/host/", "/host/honour/")
+    yield from (f"/api/v1/tourneys/{night.code}{part}" for part in ("", "/registry", "/desk"))
+    yield from (f"/api/v1/bouts/{bout['id']}{part}" for part in ("", "/log"))
+    yield from ("/api/v1/tourneys", "/api/v1/honours")
+
+
+async def reads():
+    """every page and API read, each just after a change, on a site with 1,000 past tourneys"""
+    with site() as server:
+        host, browser = server.host, Browser(server)
+        archive = host.raw("GET", f"/tourneys/{ridden_out(server, 16).code}/archive")[1]
+        for _ in range(PAST_TOURNEYS - 1):
+            host.send("POST", "/archives", archive)
+        for size in (16, 64, 256):
+            seconds = {}
+            while len(next(iter(seconds.values()), ())) < 20:
+                night = tourney(server, size, auto_lists=4)
+                browser.cookies["jouster"] = night.keys[night.ids[0]]
+                for _ in range(10):
+                    night.ride_out(bout := night.bouts("live")[0])
+                    for path in _addresses(night, bout):
+                        api = path.removeprefix("/api/v1")
+                        took = timed(browser.ask, path) if api == path else timed(host.raw, "GET", api)
+                        seconds.setdefault(re.sub(r"[0-9a-f]{16}", "ID", path.replace(night.code, "CODE")), []).append(
+                            took
+                        )
+            report(
+                f"{size} knights, all {len(seconds)} addresses", [each for found in seconds.values() for each in found]
+            )
+            for path in sorted(seconds, key=lambda path: -p95(seconds[path]))[:4]:
+                report(f"  {path}", seconds[path])
+
+
+def _roster(size):
+    rows = (f"Knight number {n} | {3 + n % 3} | 4 | 4+ | none |" for n in range(size))
+    return "\n".join(
+        ["Jouster Name | Body Score | Handling Score | Armour Save | Knightly Virtues or Favours |", *rows]
+    )
+
+
+def _log(lines):
+    rally = ("Kay: SWEEP", "Bors: BLOCK", "Kay: LUNGE", "Bors: PARRY", "Page: well struck")
+    said = ["Judge: JOUST", "Kay: ADVANCE", "Bors: RETREAT", *(rally[n % len(rally)] for n in range(lines))]
+    return "\n".join(said)
+
+
+async def jobs():
+    """the heavier calls of the API"""
+    with site() as server:
+        host = server.host
+        for size in (16, 256):
+            fresh = [host.tourney() for _ in range(3)]
+            table = _roster(size).encode()
+            report(
+                f"import a roster of {size}",
+                [timed(host.send, "POST", f"/tourneys/{n.code}/roster", table) for n in fresh],
+            )
+            for format in ("knockout", "double_elimination", "round_robin", "swiss"):
+                seconds = []
+                for night in fresh:
+                    night.do("settings", format=format)
+                    seconds.append(timed(night.do, "start"))
+                    night.do("undraw", confirm=True)
+                report(f"draw {size}, {format}", seconds)
+            night = ridden_out(server, size)
+            for name in ("chronicle?format=markdown", "results.csv", "archive"):
+                report(
+                    f"{name} of {size}", [timed(host.raw, "GET", f"/tourneys/{night.code}/{name}") for _ in range(3)]
+                )
+            archive = host.raw("GET", f"/tourneys/{night.code}/archive")[1]
+            report(f"import an archive of {size}", [timed(host.send, "POST", "/archives", archive) for _ in range(3)])
+        night = tourney(server, 16, auto_lists=8)
+        report("a pass's odds, first asked", [timed(host.get, f"/bouts/{b['id']}/odds") for b in night.bouts("live")])
+        for lines in (200, 2000, 20_000):
+            fields = {"log": _log(lines), "game": "joust", "a": "Kay", "b": "Bors"}
+            report(f"judge a log of {lines} lines", [timed(night.do, "adjudicate", **fields) for _ in range(3)])
+
+
+async def commands():
+    """the console commands, from start to finish, and `serve` until it is ready"""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        sheet = (ROOT / "tests/cases/tilt.jsonl").read_text().splitlines()[0]
+        (folder / "roster").write_text(_roster(256))
+        (folder / "sheets").write_text(f"{json.dumps(json.loads(sheet))}\n" * 1000)
+
+        def run(*arguments):
+            assert tiltyard(folder / "data", *arguments).returncode == 0
+
+        def serve():
+            with started([*TILTYARD, "serve", *LOOPBACK], environment(folder / "data")):
+                pass
+
+        report("serve, on a new folder", [timed(serve)])
+        report("serve", [timed(serve) for _ in range(5)])
+        report("odds", [timed(run, "odds", "--a", "4,4", "--b", "5,3", "--json") for _ in range(5)])
+        report("roster of 256", [timed(run, "roster", folder / "roster", "--json") for _ in range(5)])
+        report("adjudicate 1,000 sheets", [timed(run, "adjudicate", folder / "sheets", "--json") for _ in range(5)])
