@@ -7,9 +7,10 @@ from typing import TypeVar
 from tilts.models import Part
 from tilts.models.night import Night, load
 from tilts.models.tourney import CODE_LENGTH
-from tilts.refusals import Missing
+from tilts.refusals import Missing, TooOften
 
 from . import rates
+from .actors import Actor, Role, party_to
 
 P = TypeVar("P", bound=Part)
 
@@ -19,16 +20,30 @@ def spelt(code: str) -> str:
     return re.sub(r"[^A-Z0-9]", "", code.upper())[: CODE_LENGTH + 1]
 
 
-def find(code: str, address: str) -> Night:
+def find(code: str, actor: Actor) -> Night:
+    """Somebody else's guessing never shuts out those who have a part in the tourney, nor the hall that they are in."""
     code = spelt(code)
-    with rates.looking_up(address, code):
-        return load(code)
+    try:
+        with rates.looking_up(actor.address, code):
+            return load(code)
+    except TooOften:
+        if not _has_a_part(code, actor):
+            raise
+    rates.note_tried(actor.address, code)
+    return load(code)
 
 
-def admit(code: str, address: str) -> str:
+def _has_a_part(code: str, actor: Actor) -> bool:
+    try:
+        return bool(actor.host_id or actor.badges) and party_to(load(code), actor).roles != Role.ANYONE
+    except Missing:
+        return False
+
+
+def admit(code: str, actor: Actor) -> str:
     """The code as it is stored, for a command, which will read the tourney itself."""
     code = spelt(code)
-    return code if rates.has_opened(address, code) else find(code, address).code
+    return code if rates.has_tried(actor.address, code) else find(code, actor).code
 
 
 @lru_cache(maxsize=4096)

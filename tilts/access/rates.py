@@ -1,9 +1,11 @@
-"""How often things may be done. One address may be a whole hall, so limits by address are generous."""
+"""How often things may be done. One address may be a whole hall, so limits by address are generous and soon over."""
 
 import logging
+from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache
+from ipaddress import IPv6Address, IPv6Network
 from typing import NamedTuple
 
 from django.conf import settings
@@ -12,9 +14,11 @@ from limits.errors import StorageError
 from limits.storage import storage_from_string
 from limits.strategies import FixedWindowRateLimiter
 
+from tilts.addresses import as_ip
 from tilts.refusals import Missing, TooOften
 
 logger = logging.getLogger(__name__)
+TRIES_REMEMBERED = 50_000
 
 
 @cache
@@ -24,20 +28,26 @@ def limiter() -> FixedWindowRateLimiter:
     return FixedWindowRateLimiter(storage_from_string("memory://"))
 
 
+def _household(who: str) -> str:
+    """Whoever has one IPv6 address has all the rest of its /64."""
+    ip = as_ip(who) if ":" in who else None
+    return str(IPv6Network((int(ip), 64), strict=False)) if isinstance(ip, IPv6Address) else who
+
+
 class Rate(NamedTuple):
     what: str
     limit: RateLimitItem
 
-    def spend(self, *who: str) -> None:
-        self._ask("hit", who)
+    def spend(self, who: str, *about: str) -> None:
+        self._ask("hit", who, about)
 
-    def check(self, *who: str) -> None:
+    def check(self, who: str, *about: str) -> None:
         """Refuses once the allowance is used up, but uses none of it."""
-        self._ask("test", who)
+        self._ask("test", who, about)
 
-    def _ask(self, question: str, who: tuple[str, ...]) -> None:
+    def _ask(self, question: str, who: str, about: tuple[str, ...]) -> None:
         try:
-            allowed = getattr(limiter(), question)(self.limit, self.what, *who)
+            allowed = getattr(limiter(), question)(self.limit, self.what, _household(who), *about)
         except StorageError:
             logger.warning("Redis is not answering, so rate limits are not being applied.")
             return
@@ -47,31 +57,49 @@ class Rate(NamedTuple):
 
 LOGINS = Rate("wrong passwords", RateLimitItemPerMinute(10, 5))  # by address and name
 LOGINS_BY_ADDRESS = Rate("attempts to log in", RateLimitItemPerMinute(60, 5))
-JOINS = Rate("sign-ups from here", RateLimitItemPerMinute(300, 10))
-TOKEN_REQUESTS = Rate("requests for tokens from here", RateLimitItemPerMinute(600, 10))
-PRACTICES = Rate("practice bouts from here", RateLimitItemPerMinute(600, 10))
+JOINS = Rate("sign-ups from here", RateLimitItemPerMinute(300))
+TOKEN_REQUESTS = Rate("requests for tokens from here", RateLimitItemPerMinute(400))
+PRACTICES = Rate("practice bouts from here", RateLimitItemPerMinute(400, 5))
 LINES = Rate("lines at once", RateLimitItemPerSecond(100, 5))  # by jouster
-WRONG_CODES = Rate("wrong codes", RateLimitItemPerMinute(100, 1))
+WRONG_CODES = Rate("wrong codes", RateLimitItemPerMinute(100))
+
+_tried: OrderedDict[tuple[str, str], None] = OrderedDict()
 
 
-@lru_cache(maxsize=50_000)
-def _found(address: str, code: str) -> list[bool]:
-    return [False]
+def has_tried(address: str, code: str) -> bool:
+    return (_household(address), code) in _tried
 
 
-def has_opened(address: str, code: str) -> bool:
-    return _found(address, code)[0]
+def note_tried(address: str, code: str) -> None:
+    _tried[_household(address), code] = None
+    if len(_tried) > TRIES_REMEMBERED:
+        _tried.popitem(last=False)
 
 
 @contextmanager
 def looking_up(address: str, code: str) -> Iterator[None]:
-    """An address that guesses codes is refused new ones, right or wrong, but keeps those it has already opened."""
-    found = _found(address, code)
-    if not found[0]:
-        WRONG_CODES.check(address)
+    """An address that guesses codes is refused new ones, right or wrong. A code it has tried before is no guess."""
+    if has_tried(address, code):
+        yield
+        return
+    WRONG_CODES.check(address)
     try:
         yield
     except Missing:
         WRONG_CODES.spend(address)
+        note_tried(address, code)
         raise
-    found[0] = True
+    note_tried(address, code)
+
+
+@contextmanager
+def logging_in(who: str, name: str) -> Iterator[None]:
+    """Only a failure is counted."""
+    LOGINS_BY_ADDRESS.check(who)
+    LOGINS.check(who, name)
+    try:
+        yield
+    except Exception:
+        LOGINS_BY_ADDRESS.spend(who)
+        LOGINS.spend(who, name)
+        raise

@@ -5,25 +5,41 @@ from django.http import HttpRequest, HttpResponse
 from tilts import commands
 from tilts.access import lookup
 from tilts.access.actors import Role
+from tilts.refusals import Refusal
 
+from . import answers
 from .door import actor, answer, fields, route
+from .reading import tourney_for
+
+
+def _obey(request: HttpRequest, command: commands.Command, code: str, subject_id: str = "") -> HttpResponse:
+    try:
+        given = fields(request, command.order)
+    except Refusal:
+        tourney_for(request, code, command.allowed)  # whoever may not make the call is told that instead
+        raise
+    return answer(commands.run(command.name, actor(request), code, subject_id, given))
 
 
 def _offer(command: commands.Command) -> None:
     noun, verb = command.name.split(".")
 
     def of_tourney(request: HttpRequest, code: str) -> HttpResponse:
-        code = lookup.admit(code, actor(request).address)
-        return answer(commands.run(command.name, actor(request), code, fields=fields(request)))
+        return _obey(request, command, lookup.admit(code, actor(request)))
 
     def of_row(request: HttpRequest, id: str) -> HttpResponse:
         assert command.subject is not None
-        code = lookup.code_of(command.subject, id)
-        return answer(commands.run(command.name, actor(request), code, id, fields(request)))
+        return _obey(request, command, lookup.code_of(command.subject, id), id)
 
     path, view = (f"/{noun}/{{id}}/{verb}", of_row) if command.subject else (f"/{noun}/{{code}}/{verb}", of_tourney)
-    description = f"{command.decide.__doc__}\n\nFor {command.allowed.wording}."
-    route("POST", path, takes=command.order, public=Role.ANYONE in command.allowed, description=description)(view)
+    route(
+        "POST",
+        path,
+        takes=command.order,
+        gives=answers.OF_COMMANDS.get(command.name, answers.Done),
+        public=Role.ANYONE in command.allowed,
+        description=f"{command.decide.__doc__} For {command.allowed.wording}.",
+    )(view)
 
 
 for _command in commands.COMMANDS.values():

@@ -3,32 +3,44 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+import pydantic
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 from pydantic_core import from_json, to_json
 
 from tilts.access import actors
 from tilts.access.actors import Actor
 from tilts.commands.catalogue import parse
+from tilts.exchange.text import MEGABYTE, check_size
 from tilts.models.values import Values, explain
 from tilts.refusals import Invalid, Malformed, Refusal, Unidentified
 
+from .answers import Refused
+
 F = TypeVar("F", bound=Callable[..., HttpResponse])
 V = TypeVar("V", bound=Values)
-_REFUSALS = (400, 401, 403, 404, 409, 413, 422, 429, 503)
+JSON_LIMIT = MEGABYTE
+_REFUSALS = {
+    400: "The body is not JSON",
+    401: "No key, or one that is unknown or revoked",
+    403: "Not allowed with this key",
+    404: "No such thing",
+    409: "Stale, against the rules, or in need of `confirm`",
+    413: "Too large",
+    422: "A value is missing, unknown or out of range",
+    429: "Too often",
+    503: "The database cannot be written to just now",
+}
+_INTRODUCTION = """Run a jousting tourney from a program.
 
+A host's key comes from `tiltyard addhost` or the Account page. The keys of jousters, heralds and givers are in the
+answers that create them. Success is 200. A refusal changes nothing, and says why in `detail`."""
 
-class Refused(BaseModel):
-    detail: str
-    field: str = Field("", description="The input at fault, if there is one.")
-    consequences: list[str] = Field([], description="What would follow, when `confirm` is needed.")
-
-
-_documented: dict[type[BaseModel], JsonSchemaMode] = {Refused: "validation"}
+_documented: dict[type[BaseModel], JsonSchemaMode] = {}
 
 
 class Api(NinjaAPI):
@@ -40,7 +52,7 @@ class Api(NinjaAPI):
         return schema
 
 
-api = Api(title="Tiltyard", version="1", urls_namespace="api", description="Run a jousting tourney from a program.")
+api = Api(title="Tiltyard", version="1", urls_namespace="api", description=_INTRODUCTION)
 
 
 class Key(HttpBearer):
@@ -59,7 +71,9 @@ def actor(request: HttpRequest) -> Actor:
     return found
 
 
-def _content(kind: type[BaseModel] | None) -> dict[str, Any]:
+def _content(kind: type[BaseModel] | str | None) -> dict[str, Any]:
+    if isinstance(kind, str):
+        return {kind: {"schema": {} if kind.endswith("json") else {"type": "string", "format": "binary"}}}
     if kind is None:
         return {"application/json": {"schema": {"type": "object"}}}
     _documented[kind] = "validation"
@@ -73,44 +87,54 @@ def route(
     takes: type[BaseModel] | str | None = None,
     gives: type[BaseModel] | str | None = None,
     public: bool = False,
-    description: str | None = None,
+    description: str = "",
 ) -> Callable[[F], F]:
-    """`takes` and `gives` are a model, or the media type of a file."""
-
-    def content(kind: type[BaseModel] | str | None) -> dict[str, Any]:
-        return {kind: {"schema": {}}} if isinstance(kind, str) else _content(kind)
-
-    responses = {status: {"description": "Refused", "content": _content(Refused)} for status in _REFUSALS}
-    extra: dict[str, Any] = {"responses": {200: {"description": "Done", "content": content(gives)}, **responses}}
+    """`takes` and `gives` are a model, or the media type of a file. The usual description is the view's docstring."""
+    responses = {status: {"description": why, "content": _content(Refused)} for status, why in _REFUSALS.items()}
+    extra: dict[str, Any] = {"responses": {200: {"description": "Done", "content": _content(gives)}, **responses}}
     if takes:
-        extra["requestBody"] = {"content": content(takes)}
+        needed = isinstance(takes, str) or any(field.is_required() for field in takes.model_fields.values())
+        extra["requestBody"] = {"content": _content(takes), "required": needed}
     if public:
         extra["security"] = [{}, {"Key": []}]
     words = [part for part in path.split("/") if part]
-    return api.api_operation(
-        [method],
-        path,
-        auth=[Key(), nobody] if public else Key(),
-        operation_id="_".join([method.lower(), *(word.strip("{}").replace("-", "_") for word in words)]),
-        summary=" ",
-        description=description,
-        tags=[words[0]],
-        openapi_extra=extra,
-    )
+
+    def declare(view: F) -> F:
+        told = " ".join((description or view.__doc__ or "").split())
+        return api.api_operation(
+            [method],
+            path,
+            auth=[Key(), nobody] if public else Key(),
+            operation_id="_".join([method.lower(), *(word.strip("{}").replace("-", "_") for word in words)]),
+            summary=told.partition(". ")[0].rstrip(".").replace("`", ""),
+            description=told,
+            tags=[words[0]],
+            openapi_extra=extra,
+        )(view)
+
+    return declare
 
 
-def fields(request: HttpRequest) -> dict[str, Any]:
+def fields(request: HttpRequest, kind: type[Values] | None, limit: int = JSON_LIMIT) -> dict[str, Any]:
+    """No body is an empty one. A command takes "4" for 4, since forms send nothing else, but JSON must say 4."""
+    check_size(request.body, limit, "body")
+    text = request.body.strip() or b"{}"
     try:
-        body = from_json(request.body.strip() or b"{}", allow_inf_nan=False)
+        body = from_json(text, allow_inf_nan=False)
     except ValueError as error:
         raise Malformed(f"The body is not JSON that can be read: {error}.") from None
     if not isinstance(body, dict):
         raise Invalid("The body must be a JSON object.")
+    try:
+        if kind:
+            kind.model_validate_json(text, strict=True)
+    except pydantic.ValidationError as error:
+        raise explain(error.errors(include_url=False, include_input=False)) from None
     return body
 
 
-def order(request: HttpRequest, kind: type[V]) -> V:
-    return parse(kind, fields(request))
+def order(request: HttpRequest, kind: type[V], limit: int = JSON_LIMIT) -> V:
+    return parse(kind, fields(request, kind, limit))
 
 
 def answer(content: BaseModel | Mapping[str, Any] | bytes, status: int = 200) -> HttpResponse:
@@ -123,7 +147,10 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
         error = Unidentified("This call needs a key: send `Authorization: Bearer KEY`.")
     elif isinstance(error, ValidationError):
         error = explain(error.errors)
-    return answer(error.body, error.status)
+    response = answer(error.body, error.status)
+    if isinstance(error, Unidentified):
+        response["WWW-Authenticate"] = "Bearer"
+    return response
 
 
 for _kind in (Refusal, AuthenticationError, ValidationError):

@@ -1,22 +1,26 @@
 """Calls that make or delete whole tourneys, read files, or concern a host's account."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from tilts.access import lookup
+from tilts.access import lookup, rates
 from tilts.access.actors import Role
 from tilts.boards import hosting
 from tilts.commands import hosts, tourneys
 from tilts.exchange import enrolment, judging, sheets
 
+from . import answers
 from .door import actor, answer, order, route
 from .reading import tourney_for
 
 
-@route("POST", "/tourneys", takes=tourneys.NewTourney)
+@route("POST", "/tourneys", takes=tourneys.NewTourney, gives=answers.Created)
 def create(request: HttpRequest) -> HttpResponse:
     """Makes a tourney, and gives its `code`. For any host."""
     hosts.require_host(actor(request))
-    return answer(tourneys.create(actor(request), order(request, tourneys.NewTourney)))
+    created = tourneys.create(actor(request), order(request, tourneys.NewTourney))
+    rates.note_tried(actor(request).address, created["code"])
+    return answer(created)
 
 
 @route("GET", "/tourneys")
@@ -26,24 +30,24 @@ def mine(request: HttpRequest, page: int = 0) -> HttpResponse:
     return answer({"tourneys": [row._asdict() for row in rows]})
 
 
-@route("POST", "/tourneys/{code}/delete", takes=tourneys.Deletion)
+@route("POST", "/tourneys/{code}/delete", takes=tourneys.Deletion, gives=answers.Done)
 def delete(request: HttpRequest, code: str) -> HttpResponse:
     """Deletes the tourney and all that it holds. For the host who made it."""
     code = tourney_for(request, code, Role.OWNER).code
     return answer(tourneys.delete(actor(request), code, order(request, tourneys.Deletion)))
 
 
-@route("POST", "/friendlies", takes=tourneys.Friendly)
+@route("POST", "/friendlies", takes=tourneys.Friendly, gives=answers.FriendlyBout)
 def friendly(request: HttpRequest) -> HttpResponse:
     """Starts a single bout with no bracket, and gives both knights' keys. For any host."""
     hosts.require_host(actor(request))
     return answer(tourneys.create_friendly(actor(request), order(request, tourneys.Friendly)))
 
 
-@route("POST", "/tourneys/{code}/practice", takes=tourneys.Practice, public=True)
+@route("POST", "/tourneys/{code}/practice", takes=tourneys.Practice, gives=answers.PracticeBout, public=True)
 def practice(request: HttpRequest, code: str) -> HttpResponse:
     """Starts a bout against the computer, which leaves no record. For anyone with the code."""
-    code = lookup.admit(code, actor(request).address)
+    code = lookup.admit(code, actor(request))
     return answer(tourneys.create_practice(actor(request), code, order(request, tourneys.Practice)))
 
 
@@ -57,11 +61,11 @@ def roster(request: HttpRequest, code: str, preview: bool = False) -> HttpRespon
     return answer(enrolment.enter(actor(request), night.code, table))
 
 
-@route("POST", "/tourneys/{code}/adjudicate", takes=judging.PastedLog)
+@route("POST", "/tourneys/{code}/adjudicate", takes=judging.PastedLog, gives=answers.Verdict)
 def adjudicate(request: HttpRequest, code: str) -> HttpResponse:
     """Judges a chat log, and changes nothing. For the host or the herald."""
     tourney_for(request, code, Role.STAFF)
-    return answer(sheets.verdict(judging.judge(order(request, judging.PastedLog)).state))
+    return answer(sheets.verdict(judging.judge(order(request, judging.PastedLog, limit=settings.BODY_LIMIT)).state))
 
 
 @route("GET", "/champions")
@@ -79,26 +83,27 @@ def keys(request: HttpRequest) -> HttpResponse:
     return answer({"keys": list(found.values("id", "label", "created_at"))})
 
 
-@route("POST", "/keys", takes=hosts.KeyLabel)
+@route("POST", "/keys", takes=hosts.KeyLabel, gives=answers.NewKey)
 def new_key(request: HttpRequest) -> HttpResponse:
     """Makes an API key, which is shown this once."""
+    hosts.require_host(actor(request))
     return answer(hosts.new_key(actor(request), order(request, hosts.KeyLabel)))
 
 
-@route("DELETE", "/keys/{id}")
+@route("DELETE", "/keys/{id}", gives=answers.Done)
 def revoke_key(request: HttpRequest, id: str) -> HttpResponse:
     """Revokes an API key."""
     hosts.revoke_key(actor(request), id)
     return answer({"ok": True})
 
 
-@route("POST", "/invitations")
+@route("POST", "/invitations", gives=answers.Invitation)
 def invite(request: HttpRequest) -> HttpResponse:
     """Gives a link that makes one person a host."""
     return answer(hosts.invite_host(actor(request)))
 
 
-@route("DELETE", "/invitations/{id}")
+@route("DELETE", "/invitations/{id}", gives=answers.Done)
 def cancel_invitation(request: HttpRequest, id: str) -> HttpResponse:
     """Cancels an invitation that has not been used."""
     hosts.cancel_invitation(actor(request), id)

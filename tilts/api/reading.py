@@ -19,7 +19,7 @@ P = TypeVar("P", bound=Part)
 
 
 def tourney_for(request: HttpRequest, code: str, allowed: Role = Role.ANYONE) -> Night:
-    night = lookup.find(code, actor(request).address)
+    night = lookup.find(code, actor(request))
     party_to(night, actor(request)).require(allowed)
     return night
 

@@ -1,5 +1,7 @@
 """Ways in: logging in, and private links. A link does nothing until its page is posted, so a preview cannot use it."""
 
+import secrets
+
 from django.contrib import auth
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
@@ -13,23 +15,32 @@ from tilts.commands import hosts
 from tilts.models import Favour, Jouster
 from tilts.models.night import load
 from tilts.refusals import Missing, Refusal, Unidentified
+from tilts.rules.names import folded
 
-from .visits import actor_of, asked_next, get_or_post, grant
+from .visits import actor_of, asked_next, get_or_post, grant, keeping
 
+KNOWN_BROWSER = "known"
 _LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
 
 
 def _authenticate(request: HttpRequest) -> User:
-    name, address = request.POST.get("name", "")[:150], actor_of(request).address
+    """A browser that the host has used before has an allowance of its own, which nobody beside them can use up."""
+    name = request.POST.get("name", "")[:150]
     known = hosts.find_host(name)
     username = known.username if known else ""
-    rates.LOGINS_BY_ADDRESS.spend(address)
-    rates.LOGINS.check(address, username)
-    host = auth.authenticate(request, username=username, password=request.POST.get("password", ""))
-    if host is None:
-        rates.LOGINS.spend(address, username)
-        raise Unidentified("That name and password do not match.", field="password")
+    browser = request.get_signed_cookie(KNOWN_BROWSER, "", salt=username) if known else ""
+    with rates.logging_in(browser or actor_of(request).address, folded(name)):
+        host = auth.authenticate(request, username=username, password=request.POST.get("password", ""))
+        if host is None:
+            raise Unidentified("That name and password do not match.", field="password")
     return host
+
+
+def _log_in(request: HttpRequest, host: User, then: str) -> HttpResponse:
+    auth.login(request, host)
+    response = redirect(then)
+    response.set_signed_cookie(KNOWN_BROWSER, secrets.token_hex(8), salt=host.username, **keeping("/login/"))
+    return response
 
 
 @get_or_post
@@ -37,8 +48,7 @@ def login(request: HttpRequest) -> HttpResponse:
     refusal = None
     if request.method == "POST":
         try:
-            auth.login(request, _authenticate(request))
-            return redirect(asked_next(request) or "/host/")
+            return _log_in(request, _authenticate(request), asked_next(request) or "/host/")
         except Refusal as error:
             refusal = error
     context = {"refusal": refusal, "typed": request.POST, "next": asked_next(request)}
@@ -56,9 +66,7 @@ def claim(request: HttpRequest, key: str) -> HttpResponse:
     badge = read_badge(key)
     if badge is None:
         raise Missing("That link is not one of this site's. Check that all of it was copied.")
-    response = _take_place(request, badge) if badge.holder in _LANDINGS else _open_account(request, badge)
-    response["Referrer-Policy"] = "strict-origin"
-    return response
+    return _take_place(request, badge) if badge.holder in _LANDINGS else _open_account(request, badge)
 
 
 def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
@@ -91,8 +99,7 @@ def _open_account(request: HttpRequest, badge: Badge) -> HttpResponse:
                 host = hosts.accept_invitation(invitation, joining, name, password)
             else:
                 host = hosts.claim_site(name, password)
-            auth.login(request, host)
-            return redirect(f"/t/{tourney.code}/host/" if tourney else "/host/")
+            return _log_in(request, host, f"/t/{tourney.code}/host/" if tourney else "/host/")
         except Refusal as error:
             refusal = error
     context: dict[str, object] = {"refusal": refusal, "typed": request.POST, "invited": invitation is not None}

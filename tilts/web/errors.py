@@ -1,14 +1,16 @@
 """A refusal becomes JSON for a script, and otherwise a page that says what to do next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 
 from tilts.commands.act import unavailable
-from tilts.refusals import Forbidden, Malformed, Missing, Refusal, Unidentified
+from tilts.refusals import Forbidden, Malformed, Missing, Refusal, Stale, Unconfirmed, Unidentified
+
+_WORTH_ANOTHER_TRY = (409, 422, 429, 503)
 
 
 class LoginNeeded(Unidentified):
@@ -20,17 +22,35 @@ class Fault(Refusal):
     status = 500
 
 
+class WrongMethod(Refusal):
+    status = 405
+
+
+class Elsewhere(Exception):
+    """Carries the address at which the same request should be made."""
+
+
 def scripted(request: HttpRequest) -> bool:
     headers = request.headers
     return "HX-Request" in headers or headers.get("Accept") == "application/json" or request.path.startswith("/api/")
 
 
-def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+def refuse(request: HttpRequest, refusal: Refusal, again: Sequence[tuple[str, str]] = ()) -> HttpResponse:
     if scripted(request):
         return JsonResponse(refusal.body, status=refusal.status)
-    if isinstance(refusal, LoginNeeded) and request.method == "GET":
+    if isinstance(refusal, LoginNeeded) and request.method in ("GET", "HEAD"):
         return redirect_to_login(request.get_full_path())
-    return render(request, "site/refused.html", {"refusal": refusal}, status=refusal.status)
+    context = {"refusal": refusal, "again": again, "confirming": isinstance(refusal, Unconfirmed)}
+    return render(request, "site/refused.html", context, status=refusal.status)
+
+
+def _as_typed(request: HttpRequest, refusal: Refusal) -> list[tuple[str, str]]:
+    """A refused form, to be sent again without retyping. It has passed the CSRF check, so it is the visitor's own."""
+    form = request.POST
+    if refusal.status not in _WORTH_ANOTHER_TRY or isinstance(refusal, Stale) or "password" in form or request.FILES:
+        return []
+    typed = [(name, value) for name, values in form.lists() if name != "csrfmiddlewaretoken" for value in values]
+    return [*typed, ("confirm", "true")] if isinstance(refusal, Unconfirmed) else typed
 
 
 class RefusalMiddleware:
@@ -38,13 +58,24 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        request.encoding = "utf-8"  # or Django would decode with any codec that the sender names
         response = self.get_response(request)
+        if response.status_code == WrongMethod.status:
+            allowed = response["Allow"]
+            response = refuse(request, WrongMethod(f"That address takes only {allowed}."))
+            response["Allow"] = allowed
+        if request.path.startswith("/k/"):
+            response["Referrer-Policy"] = "strict-origin"  # the path is a secret; with no-referrer, CSRF checks fail
         response.headers.setdefault("Cache-Control", "no-store")  # every page is live or private
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Elsewhere):
+            return HttpResponseRedirect(str(error), preserve_request=request.method == "POST")
         error = unavailable(error) if isinstance(error, OperationalError) else error
-        return refuse(request, error) if isinstance(error, Refusal) else None
+        if not isinstance(error, Refusal):
+            return None
+        return refuse(request, error, () if scripted(request) else _as_typed(request, error))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

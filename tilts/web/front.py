@@ -17,7 +17,7 @@ def home(request: HttpRequest) -> HttpResponse:
     actor, code, refusal = actor_of(request), request.GET.get("code", ""), None
     if code.strip():
         try:
-            return redirect(f"/t/{lookup.find(code, actor.address).code}/")
+            return redirect(f"/t/{lookup.find(code, actor).code}/")
         except Refusal as error:
             refusal = error
     context = {"listed": hosting.listed(), "code": code, "refusal": refusal, "host": actor.host_name}

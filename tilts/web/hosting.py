@@ -14,7 +14,8 @@ from tilts.commands import hosts, tourneys
 from tilts.commands.catalogue import parse
 from tilts.refusals import Invalid
 
-from .visits import asked_next, form_fields, get_or_post, go, host_of, visit
+from .forms import form_fields
+from .visits import asked_next, get_or_post, go, host_of, visit
 
 
 @require_safe
@@ -49,9 +50,9 @@ def friendly(request: HttpRequest) -> HttpResponse:
 def _change_password(request: HttpRequest, actor: Actor) -> None:
     host = request.user
     assert isinstance(host, User)
-    rates.LOGINS.spend(actor.address, actor.host_name)
-    if not host.check_password(request.POST.get("old_password", "")):
-        raise Invalid("That is not your present password.", field="old_password")
+    with rates.logging_in(f"host {actor.host_id}", ""):
+        if not host.check_password(request.POST.get("old_password", "")):
+            raise Invalid("That is not your present password.", field="old_password")
     auth.update_session_auth_hash(request, hosts.set_password(host, request.POST.get("password", "")))
 
 

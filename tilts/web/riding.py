@@ -14,7 +14,8 @@ from tilts.models.favour import CANCELLED
 from tilts.models.values import Values
 from tilts.refusals import Refusal
 
-from .visits import Visit, form_fields, get_or_post, grant, visit
+from .forms import form_fields
+from .visits import Visit, get_or_post, grant, visit
 
 
 def _sign_up(here: Visit, name: str, order: type[Values], template: str, then: str) -> HttpResponse:
@@ -72,7 +73,8 @@ def practice(request: HttpRequest, code: str) -> HttpResponse:
         return here.page("ride/practice.html")
     order = parse(tourneys.Practice, form_fields(tourneys.Practice, request.POST))
     answer = tourneys.create_practice(here.party.actor, here.night.code, order)
-    return grant(redirect(f"/t/{answer['code']}/ride/"), answer["code"], answer["key"])
+    seconds = tourneys.PRACTICE_LASTS.total_seconds()  # a browser keeps only so many cookies for one site
+    return grant(redirect(f"/t/{answer['code']}/ride/"), answer["code"], answer["key"], seconds)
 
 
 @get_or_post

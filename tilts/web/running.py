@@ -15,8 +15,9 @@ from tilts.exchange.tables import HEADINGS
 from tilts.models import Favour, Jouster, Status
 from tilts.refusals import Invalid, Refusal
 
+from .forms import form_fields
 from .jinja import qr
-from .visits import form_fields, get_or_post, go, visit
+from .visits import get_or_post, go, visit
 
 SVG = "http://www.w3.org/2000/svg"
 
@@ -133,9 +134,12 @@ def roster(request: HttpRequest, code: str) -> HttpResponse:
                 return go(request, f"{here.home}host/")
         except Refusal as error:
             refusal = error
-    template = "run/roster_preview.html" if "HX-Request" in request.headers else "run/roster.html"
     filled = {name for row in table.rows for name, cell in row.cells.items() if cell} if table else ()
-    return here.page(template, table=table, refusal=refusal, text=text, headings=HEADINGS, filled=filled)
+    context = {"table": table, "refusal": refusal, "headings": HEADINGS, "filled": filled}
+    if "HX-Request" in request.headers:
+        return here.page("run/roster_preview.html", 200, **context)  # htmx shows only what succeeds
+    text = enrolment.as_pasted(table) if table and request.FILES else text  # a new page cannot keep a chosen file
+    return here.page("run/roster.html", refusal.status if refusal else 200, text=text, **context)
 
 
 @get_or_post

@@ -1,10 +1,11 @@
-"""What every page begins with: which tourney, who is looking, and what their form said."""
+"""What every page begins with: which tourney, and who is looking."""
 
+import re
 import time
-from typing import Any, NamedTuple, get_origin
+from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
@@ -16,14 +17,12 @@ from tilts.access.keys import read_badge
 from tilts.addresses import site_address
 from tilts.boards import screens
 from tilts.models.night import Night
-from tilts.models.values import Values
-from tilts.rules.arms import Arms
 
-from .errors import LoginNeeded
+from .errors import Elsewhere, LoginNeeded
 
 get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 BADGE_SECONDS = 90 * 24 * 3600
-_NOT_FIELDS = {"csrfmiddlewaretoken", "do", "next", "id"}
+_PATH = re.compile(r"/[!-~]{0,1000}")
 
 
 class Visit(NamedTuple):
@@ -42,7 +41,10 @@ class Visit(NamedTuple):
         tourney = self.night.tourney
         facts = {"name": tourney.name, "code": tourney.code, "kind": tourney.kind, "phase": tourney.phase}
         context |= {"t": facts, "options": self.night.options, "home": self.home, "holds": self.holds}
-        return render(self.request, template, context | {"address": site_address(self.request)}, status=status)
+        response = render(self.request, template, context | {"address": site_address(self.request)}, status=status)
+        if not tourney.listed:
+            response["X-Robots-Tag"] = "noindex"
+        return response
 
     def live_page(self, template: str, screen: str, **context: Any) -> HttpResponse:
         regions = {region.id: region for region in screens.board(screen, self.night, self.party)}
@@ -65,32 +67,21 @@ def host_of(request: HttpRequest) -> tuple[Actor, int]:
 
 def visit(request: HttpRequest, code: str, allowed: Role = Role.ANYONE) -> Visit:
     actor = actor_of(request)
-    night = lookup.find(code, actor.address)
+    night = lookup.find(code, actor)
+    require_spelling(request, night.code)
     party = party_to(night, actor)
-    if allowed & Role.HOST and not party.roles & allowed and party.roles == Role.ANYONE and not party.revoked:
-        host_of(request)
+    replaced = party.revoked and Role.HERALD in allowed
+    if allowed & Role.HOST and not party.roles & allowed and not replaced:
+        host_of(request)  # a host may be riding too, on a phone that is not logged in
     party.require(allowed)
     return Visit(request, night, party)
 
 
-def form_fields(kind: type[Values] | None, *forms: QueryDict) -> dict[str, Any]:
-    """A form as a command's fields. A dotted name is a nested field, and a blank is nothing unless text is wanted."""
-    fields: dict[str, Any] = {}
-    for form in forms if kind else ():
-        for name in form.keys() - _NOT_FIELDS:
-            *outer, last = name.split(".")[-2:]
-            into = fields
-            owner: object = kind
-            if outer and kind and outer[0] in kind.model_fields and isinstance(fields.setdefault(outer[0], {}), dict):
-                into, owner = fields[outer[0]], kind.model_fields[outer[0]].annotation
-            field = getattr(owner, "model_fields", {}).get(last)
-            wanted = field.annotation if field else str
-            into[last] = form.getlist(name) if get_origin(wanted) is list else form[name]
-            if into[last] == "" and wanted is not str:
-                into[last] = None
-    if "division" in fields:
-        fields["arms"] = "-".join(str(fields.pop(part, fields.get("field", "")) or "or") for part in Arms._fields)
-    return fields
+def require_spelling(request: HttpRequest, code: str) -> None:
+    """A tourney's cookies are sent only to the address that has its code in capitals."""
+    given = request.resolver_match.kwargs.get("code", code) if request.resolver_match else code
+    if given != code:
+        raise Elsewhere(request.get_full_path().replace(f"/t/{given}/", f"/t/{code}/", 1))
 
 
 def go(request: HttpRequest, path: str) -> HttpResponse:
@@ -99,20 +90,18 @@ def go(request: HttpRequest, path: str) -> HttpResponse:
 
 def asked_next(request: HttpRequest) -> str:
     path = request.POST.get("next") or request.GET.get("next", "")
-    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else ""
+    return path if _PATH.fullmatch(path) and url_has_allowed_host_and_scheme(path, None) else ""
 
 
-def grant(response: HttpResponse, code: str, key: str) -> HttpResponse:
+def grant(response: HttpResponse, code: str, key: str, seconds: float = BADGE_SECONDS) -> HttpResponse:
     """Leaves the key in a cookie that only this tourney's pages are sent."""
     badge = read_badge(key)
     assert badge is not None
-    response.set_cookie(
-        COOKIES[badge.holder],
-        key,
-        max_age=BADGE_SECONDS,
-        path=f"/t/{code}/",
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    response.set_cookie(COOKIES[badge.holder], key, **keeping(f"/t/{code}/", seconds))
     return response
+
+
+def keeping(path: str, seconds: float = BADGE_SECONDS) -> dict[str, Any]:
+    """How a browser is to keep one of our cookies."""
+    secure = settings.SESSION_COOKIE_SECURE
+    return {"max_age": seconds, "path": path, "secure": secure, "httponly": True, "samesite": "Lax"}

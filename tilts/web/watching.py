@@ -16,14 +16,13 @@ from tilts.notify import presence
 from tilts.refusals import Missing
 
 from .errors import scripted
-from .visits import actor_of, asked_next, form_fields, go, visit
+from .forms import form_fields
+from .visits import actor_of, asked_next, go, require_spelling, visit
 
 
 @require_safe
 def crowd(request: HttpRequest, code: str, layout: str = "crowd") -> HttpResponse:
     here = visit(request, code)
-    if code != here.night.code:
-        return redirect(here.home if layout == "crowd" else f"{here.home}{layout}/")
     return here.live_page(f"crowd/{layout}.html", "crowd", starts_at=here.night.tourney.starts_at)
 
 
@@ -67,9 +66,9 @@ def do(request: HttpRequest, code: str) -> HttpResponse:
     """Any command. `do` is its name, then the fields that its button carries as a query string."""
     name, _, query = request.POST.get("do", "").partition("?")
     carried, actor = QueryDict(query), actor_of(request)
+    require_spelling(request, code := lookup.admit(code, actor))
     fields = form_fields(named(name).order, request.POST, carried)
-    subject = carried.get("id") or request.POST.get("id", "")
-    answer = commands.run(name, actor, code := lookup.admit(code, actor.address), subject, fields)
+    answer = commands.run(name, actor, code, carried.get("id") or request.POST.get("id", ""), fields)
     if asked_next(request) and ("HX-Request" in request.headers or not scripted(request)):
         return go(request, asked_next(request))
     return JsonResponse(answer) if scripted(request) else redirect(f"/t/{code}/")

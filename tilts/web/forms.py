@@ -1,0 +1,44 @@
+"""What a form said, in the shape that a command takes."""
+
+from typing import Any, get_origin
+
+from django.http import QueryDict
+
+from tilts.models.values import Values
+from tilts.rules.arms import Arms
+
+_NOT_FIELDS = {"csrfmiddlewaretoken", "do", "next", "id"}
+
+
+def form_fields(kind: type[Values] | None, *forms: QueryDict) -> dict[str, Any]:
+    """Where two forms have the same field, the later one wins."""
+    posted = {name: values for form in forms for name, values in form.lists() if name not in _NOT_FIELDS}
+    return _shaped(kind, posted) if kind else {}
+
+
+def _shaped(kind: type[Values], posted: dict[str, list[str]]) -> dict[str, Any]:
+    """`rules.passes` is a field of `rules`. A name that `kind` lacks is kept, for the command to refuse."""
+    fields: dict[str, Any] = {}
+    for name, field in kind.model_fields.items():
+        wanted = field.annotation
+        if name in posted:
+            fields[name] = _value(wanted, posted.pop(name))
+        elif inner := [key for key in posted if key.startswith(f"{name}.")]:
+            if isinstance(wanted, type) and issubclass(wanted, Values):
+                fields[name] = _shaped(wanted, {key.partition(".")[2]: posted.pop(key) for key in inner})
+        elif name == "arms" and "division" in posted:
+            fields[name] = _picked_arms(posted)
+    return fields | {name: values[-1] for name, values in posted.items()}
+
+
+def _value(wanted: object, values: list[str]) -> object:
+    """A ticked box follows its hidden "false", so the last value counts. A blank is nothing unless text is wanted."""
+    if get_origin(wanted) is list:
+        return values
+    return values[-1] if wanted is str else values[-1] or None
+
+
+def _picked_arms(posted: dict[str, list[str]]) -> str:
+    """The picker leaves out a tincture that the arms have no use for."""
+    parts = {part: posted.pop(part)[-1] for part in Arms._fields if part in posted}
+    return "-".join(parts.get(part) or parts.get("field") or "or" for part in Arms._fields)
