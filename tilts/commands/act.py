@@ -5,14 +5,14 @@ import random
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.db import OperationalError, connection, transaction
 from django.db.models import Model
 
 from tilts import notify
-from tilts.access.actors import Actor, party_to
+from tilts.access.actors import Actor, Role, party_to
 from tilts.models import Bout, BoutState, Entry, Notice, Part, Tourney
 from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, load
 from tilts.refusals import Unavailable
@@ -40,6 +40,11 @@ class Act:
     @property
     def chance(self) -> random.Random:
         return chance
+
+    @property
+    def author(self) -> str:
+        """No knight is named, so that renaming an abusive one never means rewriting a log."""
+        return "the knight" if self.party.jouster and not self.party.roles & Role.STAFF else self.party.name
 
     def edit(self, row: P) -> P:
         """This act's own copy of the row, free to change."""
@@ -71,10 +76,10 @@ class Act:
             last.data["moves"] += data["moves"]
         else:
             bout.step += 1
-            self._entries.append(Entry(bout_id=bout.id, sequence=bout.step, kind=kind, data=data, by=self.party.name))
+            self._entries.append(Entry(bout_id=bout.id, sequence=bout.step, kind=kind, data=data, by=self.author))
 
     def announce(self, text: str, why: str = "") -> None:
-        self.add(Notice(text=text, by=self.party.name, why=why))
+        self.add(Notice(text=text, by=self.author, why=why))
 
     def set_options(self, **changes: Any) -> None:
         self.night.options = self.night.options.changed(changes)
@@ -121,10 +126,24 @@ def _changes(was: Model | None, now: Model) -> dict[str, Any]:
 
 
 @contextmanager
+def _turn_to_write() -> Iterator[None]:
+    """The queue is no longer than SQLite's own patience, or each writer would wait out all those before it."""
+    if connection.vendor != "sqlite":
+        yield
+    elif _sqlite_writer.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
+        try:
+            yield
+        finally:
+            _sqlite_writer.release()
+    else:
+        raise OperationalError("database is locked")
+
+
+@contextmanager
 def writing() -> Iterator[None]:
     """The outermost transaction: when it ends without an error, the change is on disk."""
     try:
-        with _sqlite_writer if connection.vendor == "sqlite" else nullcontext(), transaction.atomic(durable=True):
+        with _turn_to_write(), transaction.atomic(durable=True):
             yield
     except OperationalError as error:
         raise unavailable(error) from error
@@ -153,7 +172,7 @@ def founding(tourney: Tourney, actor: Actor) -> Iterator[Act]:
     """The first act of a new tourney, saved together with it."""
     with writing():
         tourney.save(force_insert=True)
-        act = Act(Night(tourney, {kind: {} for kind in PARTS}, {}), actor)
+        act = Act(Night.blank(tourney), actor)
         yield act
         changed = act.save()
     if changed:

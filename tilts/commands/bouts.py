@@ -64,7 +64,7 @@ def hindrance(night: Night, bout: Bout, busy: set[str | None]) -> str:
 def begin(act: Act, bout: Bout) -> None:
     if act.night.game_of(bout) is Game.SWORDPLAY and act.chance.randrange(2):  # the toss for who leads
         bout.a_id, bout.b_id, bout.seats = bout.b_id, bout.a_id, bout.seats[::-1]
-    bout.setup, bout.state = act.night.setup(bout), BoutState.LIVE
+    bout.setup, bout.state, bout.paused_at = act.night.setup(bout), BoutState.LIVE, None
     act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))
     proceed(act, bout)
 
@@ -79,6 +79,23 @@ def _count_rerolls(bout: Bout) -> None:
     if isinstance(tilt := bout.position, Tilt):
         first = tilt.passes[0].before if tilt.passes else tilt.riders
         bout.spent = [first[side].rerolls - tilt.riders[side].rerolls for side in SIDES]
+
+
+def take_favour(act: Act, bout: Bout, side: Side) -> None:
+    """Lets a token count from now on. Its sheet reads as if it had been there, and kept, from the first pass."""
+    tilt = bout.position
+    if not isinstance(tilt, Tilt) or tilt.riders[side].rerolls:
+        return
+    mounted = {**bout.setup[side.letter], "token": True, "rerolls": act.night.rerolls_left(act.night.rider(bout, side))}
+    ridden, bout.moves, bout.setup = bout.moves, [], {**bout.setup, side.letter: mounted}
+    for move in ridden:
+        bout.play(move)
+        if isinstance(tilt := bout.position, Tilt) and tilt.offer and tilt.offer.die.side is side:
+            bout.play(KEEP)
+    act.log(bout, "reset", why="A favour was taken, so the same ploys and dice are entered again with it.")
+    act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))
+    if bout.moves:
+        act.log(bout, "moves", moves=list(bout.moves))
 
 
 def reveal(act: Act, bout: Bout) -> None:
@@ -110,9 +127,10 @@ def proceed(act: Act, bout: Bout) -> None:
 
 
 def finish(act: Act, bout: Bout, winner: str | None, by: By, why: str = "") -> None:
-    bout.state, bout.winner_id, bout.by, bout.ended = BoutState.DONE, winner, by.value, act.tourney.version
+    bout.state, bout.winner_id, bout.by = BoutState.DONE, winner, by.value
+    bout.ended = bout.ended or act.tourney.version  # a reversal leaves it where it was in the order of riding
     bout.score = list(games.result(bout.position).score) if bout.setup else zeros()
-    _stand_down(act, bout)
+    _stand_down(bout)
     act.log(bout, "result", winner=winner, by=by.value, score=bout.score, why=why)
 
 
@@ -126,7 +144,7 @@ def cut_back(act: Act, bout: Bout, keep: int, why: str) -> None:
     bout.moves = bout.moves[:keep]
     bout.hands = bout.hands[: len(games.stages(bout.setup, bout.moves))]
     _count_rerolls(bout)
-    _stand_down(act, bout)
+    _stand_down(bout)
     act.log(bout, "undo", keep=keep, why=why)
 
 
@@ -136,7 +154,7 @@ def wipe(act: Act, bout: Bout, why: str = "") -> None:
         act.log(bout, "reset", why=why)
     bout.state, bout.winner_id, bout.by, bout.score, bout.ended = BoutState.WAITING, None, "", zeros(), 0
     bout.setup, bout.moves, bout.spent, bout.hands, bout.salutes = {}, [], zeros(), [], zeros()
-    _stand_down(act, bout)
+    _stand_down(bout)
 
 
 def was_contested(bout: Bout) -> bool:
@@ -147,7 +165,7 @@ def disengage(bout: Bout) -> None:
     bout.engaged, bout.ready, bout.exchange = False, zeros(), bout.exchange + 1
 
 
-def _stand_down(act: Act, bout: Bout) -> None:
+def _stand_down(bout: Bout) -> None:
     bout.sealed, bout.timers, bout.paused_at, bout.wake = blanks(), {}, None, None
     if bout.engaged or any(bout.ready):
         disengage(bout)

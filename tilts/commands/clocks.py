@@ -1,15 +1,17 @@
 """What happens when a timer runs out, and the herald's hand on the clock."""
 
+import logging
 import time
+from collections.abc import Callable
 from typing import Annotated
 
 from django.db.models import Min
 
 from tilts.access.actors import Actor, Role
 from tilts.models import Bout, Pulse
-from tilts.models.bout import SALUTES, Timer
+from tilts.models.bout import SALUTES, Timer, replaced
 from tilts.models.values import Between, Values
-from tilts.refusals import Illegal, Missing, Stale
+from tilts.refusals import Illegal, Missing, Stale, Unavailable
 from tilts.rules import squire, swordplay
 from tilts.rules.joust import Joust
 from tilts.rules.knights import Ploy
@@ -22,6 +24,7 @@ from .act import Act, acting, writing
 from .catalogue import command
 from .progress import move_on
 
+logger = logging.getLogger(__name__)
 PULSE_SECONDS = 1.0
 OUTAGE_SECONDS = 3.0  # a longer gap between pulses means that no server was watching
 REJOIN_SECONDS = 3.0  # for phones to find the server again
@@ -37,27 +40,31 @@ def _require_clock(bout: Bout) -> None:
         raise Illegal("No clock is running in that bout.")
 
 
+def _stop_clock(act: Act, bout: Bout) -> None:
+    bout.paused_at, bout.wake = bout.paused_at or act.now, None
+
+
 @command(Role.STAFF)
 def pause(act: Act, bout: Bout) -> None:
     """Stops the bout's clocks."""
     _require_clock(bout)
-    bout.paused_at, bout.wake = bout.paused_at or act.now, None
+    _stop_clock(act, bout)
 
 
 @command(Role.STAFF)
 def resume(act: Act, bout: Bout) -> None:
     """Starts them again where they stopped."""
+    bouts.require_live(bout)
     if bout.paused_at is None:
         raise Stale("That bout's clock is not paused.")
-    stopped, bout.paused_at = act.now - bout.paused_at, None
-    timers.put_off(bout, stopped)
+    timers.restart(bout, bout.paused_at, act.now)
 
 
 @command(Role.STAFF)
 def extend(act: Act, bout: Bout, order: Extension) -> None:
     """Adds time to the running clock."""
     _require_clock(bout)
-    timers.put_off(bout, order.seconds)
+    timers.extend(bout, order.seconds)
 
 
 def tick(*, restarted: bool = False) -> float | None:
@@ -66,30 +73,50 @@ def tick(*, restarted: bool = False) -> float | None:
     if not running.exists():
         return None
     _take_pulse(restarted=restarted)
+    broken = []
     for code, bout_id in running.filter(wake__lte=time.time()).order_by("wake").values_list("tourney_id", "id"):
-        try:
-            with acting(code, Actor()) as act:
-                bout = act.night.bouts.get(bout_id)
-                if bout and bout.wake and bout.wake <= act.now:
-                    _run_out(act, act.edit(bout))
-        except Missing:
-            continue  # deleted meanwhile
-    soonest: float | None = running.aggregate(soonest=Min("wake"))["soonest"]
+        if not _attend(code, [bout_id], _run_out):
+            _attend(code, [bout_id], _stop_clock)  # the desk then shows it paused, and the herald can rule on it
+            broken.append(bout_id)
+    soonest: float | None = running.exclude(id__in=broken).aggregate(soonest=Min("wake"))["soonest"]
     return soonest
+
+
+def _attend(code: str, bout_ids: list[str], change: Callable[[Act, Bout], None]) -> bool:
+    """Changes those whose clocks still run, and says whether it could. A fault in one bout must not stop the rest."""
+    try:
+        with acting(code, Actor()) as act:
+            for bout in map(act.night.bouts.get, bout_ids):
+                if bout and bout.wake:
+                    change(act, act.edit(bout))
+    except Unavailable:
+        raise
+    except Missing:
+        pass  # deleted meanwhile
+    except Exception:
+        logger.exception("A bout's clock could not be attended to.")
+        return False
+    return True
 
 
 def _take_pulse(*, restarted: bool) -> None:
     """Nobody is timed out for the time that the server was down, or the laptop shut."""
-    now = time.time()
     last = Pulse.objects.values_list("at", flat=True).first() or 0.0
-    if restarted or now - last > OUTAGE_SECONDS:
-        for code in set(Bout.objects.filter(wake__isnull=False).values_list("tourney_id", flat=True)):
-            with acting(code, Actor()) as act:
-                for bout in list(act.night.bouts.values()):
-                    # After a quiet spell the pulse is old too, but then every timer is new.
-                    if bout.wake and (restarted or act.now - min(t[1] for t in bout.timers.values()) > OUTAGE_SECONDS):
-                        timers.put_off(act.edit(bout), act.now - last + REJOIN_SECONDS, since=last or 1.0)
-    elif now - last < PULSE_SECONDS:
+    gap = time.time() - last
+
+    def give_back(act: Act, bout: Bout) -> None:
+        # After a quiet spell the pulse is old too, but then every timer is new.
+        if restarted or any(act.now - since > OUTAGE_SECONDS for _, since, _ in bout.timers.values()):
+            timers.restart(bout, last, act.now)
+            timers.extend(bout, REJOIN_SECONDS)
+
+    if restarted or gap > OUTAGE_SECONDS:
+        running: dict[str, list[str]] = {}
+        for code, bout_id in Bout.objects.filter(wake__isnull=False).values_list("tourney_id", "id"):
+            running.setdefault(code, []).append(bout_id)
+        for code, bout_ids in running.items():
+            _attend(code, bout_ids, give_back)
+    elif 0 <= gap < PULSE_SECONDS:
         return
     with writing():
         Pulse.objects.update_or_create(id=1, defaults={"at": time.time()})
@@ -97,14 +124,15 @@ def _take_pulse(*, restarted: bool) -> None:
 
 def _run_out(act: Act, bout: Bout) -> None:
     name = min(bout.timers, key=lambda name: bout.timers[name][2])
+    if bout.timers[name][2] > act.now:
+        return  # someone moved while this waited for the lock
     timers.store(bout, {other: timer for other, timer in bout.timers.items() if other != name})
-    position = bout.position
     if name in BY_LETTER:
         _computer_moves(act, bout, BY_LETTER[name])
-    elif name == Timer.PLOY and isinstance(position, Tilt):
+    elif name == Timer.PLOY:
         for side in SIDES:
-            if not bout.sealed[side] and timers.is_clocked(act, bout, side):
-                tilting.seal(bout, side, Ploy.SHIELD, position.number, "clock")
+            if timers.is_clocked(act, bout, side):
+                _hurry(bout, side)
     elif name == Timer.OFFER:
         bouts.play(act, bout, KEEP)
     elif name == Timer.CALL:
@@ -116,6 +144,13 @@ def _run_out(act: Act, bout: Bout) -> None:
     move_on(act, bout)
 
 
+def _hurry(bout: Bout, side: Side) -> None:
+    if not isinstance(bout.position, Tilt):
+        bout.salutes, bout.ready = replaced(bout.salutes, side, len(SALUTES)), replaced(bout.ready, side, 1)
+    elif not bout.sealed[side]:
+        tilting.seal(bout, side, Ploy.SHIELD, bout.position.number, "clock")
+
+
 def _computer_moves(act: Act, bout: Bout, side: Side) -> None:
     position = bout.position
     if isinstance(position, Tilt):
@@ -123,8 +158,8 @@ def _computer_moves(act: Act, bout: Bout, side: Side) -> None:
             bouts.play(act, bout, SPEND)
         else:
             tilting.seal(bout, side, squire.choose_ploy(position, side, act.chance), position.number)
-    elif len(bout.moves) >= typed.LINE_LIMIT:
-        bout.paused_at = act.now
+    elif bout.engaged and typed.has_said_enough(bout, side):
+        _stop_clock(act, bout)
     elif bout.engaged:
         typed.say(act, bout, side, squire.next_line(position, side, act.chance, tapping=act.night.options.tapping))
     else:

@@ -3,19 +3,22 @@
 from pydantic import Field
 
 from tilts.access.actors import Role
-from tilts.models import Bout, BoutState, By
+from tilts.models import Bout, BoutState, By, Phase
 from tilts.models.bout import FOUGHT
 from tilts.models.values import Flag, Id, Sentence, Values
 from tilts.refusals import Illegal, Stale, Unconfirmed
 from tilts.rules.games import stages
-from tilts.rules.sides import SIDES
+from tilts.rules.sides import SIDES, Side
 from tilts.rules.tilt import Tilt
 
 from . import bouts, typed
 from .act import Act
 from .catalogue import command
-from .progress import settle
+from .favours import hand_back
+from .progress import pair_afresh, settle, take_back
 from .tilting import Step
+
+UNDONE_TOLD = 10  # in a notice; the warning lists them all
 
 
 class Reason(Values):
@@ -40,10 +43,14 @@ class Forfeit(Reason):
 
 def conclude(act: Act, order: Correction, notice: str, *, warn: str = "") -> None:
     """Lets a correction run its course. If that wipes out later play and nobody has agreed, nothing is saved."""
-    settle(act, corrected=True)
+    settle(act)
     if (warn or act.undone) and not order.confirm:
         raise Unconfirmed([warn, *act.undone] if warn else act.undone)
-    act.announce(" ".join([notice, *act.undone]), order.why)
+    for favour in list(act.night.favours.values()) if act.tourney.phase != Phase.DONE else ():
+        if (bearer := act.night.jousters.get(favour.bearer_id or "")) and bearer.gone:
+            hand_back(act, bearer)  # it was spent in a bout that no longer stands
+    untold = len(act.undone) - UNDONE_TOLD
+    act.announce(" ".join([notice, *act.undone[:UNDONE_TOLD], *[f"And {untold} more."] * (untold > 0)]), order.why)
 
 
 def _require_open(bout: Bout) -> None:
@@ -81,17 +88,24 @@ def reverse(act: Act, bout: Bout, order: Undoing) -> None:
     won = bout.side_of(bout.winner_id)
     if won is None or None in bout.knights:
         raise Illegal("Only a bout with a winner and a loser can be reversed.")
+    if bout.by == By.WALKOVER:
+        _require_present(act, bout, won.other)
     winner, versus = act.night.label(bout.knights[won.other]), bouts.versus(act.night, bout)
     bouts.finish(act, bout, bout.knights[won.other], By.RULING, order.why)
+    pair_afresh(act, bout)
     conclude(act, order, f"{versus} was reversed in favour of {winner}.", warn=f"{winner} wins {versus} instead.")
+
+
+def _require_present(act: Act, bout: Bout, side: Side) -> None:
+    if act.night.rider(bout, side).gone:
+        raise Illegal(f"{act.night.label(bout.knights[side])} has left the tourney. Reinstate them first.")
 
 
 def _reopen(act: Act, bout: Bout, why: str) -> None:
     if None in bout.knights:
         raise Illegal("Nobody was met in that bout, so there is nothing to undo.")
-    for knight in (act.night.rider(bout, side) for side in SIDES):
-        if knight.gone:
-            raise Illegal(f"{knight.name} has left the tourney. Reinstate them first, or reverse the result.")
+    for side in SIDES:
+        _require_present(act, bout, side)
     bouts.reopen(act, bout, why)
 
 
@@ -117,6 +131,7 @@ def undo(act: Act, bout: Bout, order: Undoing) -> None:
         _reopen(act, bout, order.why)
     if what == "call":
         bouts.wipe(act, bout, order.why)
+        bout.paused_at = act.now if act.night.options.auto_lists else None  # or it would be called again at once
     elif bout.engaged:
         typed.break_off(act, bout, order.why)
     elif what != "result":
@@ -137,10 +152,21 @@ def void(act: Act, bout: Bout, order: Undoing) -> None:
     _ride_on(act, bout, order, f"Point {points} of {bouts.versus(act.night, bout)} was voided.")
 
 
+def _rivals(act: Act, bout: Bout) -> list[Bout]:
+    """The other live bouts that need one of this live bout's knights."""
+    live = act.night.in_state(BoutState.LIVE) if bout.state == BoutState.LIVE else []
+    return [other for other in live if other is not bout and {*other.knights} & {*bout.knights}]
+
+
 def _ride_on(act: Act, bout: Bout, order: Correction, notice: str) -> None:
     if bout.state == BoutState.LIVE:
         bouts.proceed(act, bout)
+    for other in _rivals(act, bout):
+        if not other.moves:
+            take_back(act, other)
+    if act.before.bouts[bout.id].state == BoutState.DONE:
+        pair_afresh(act, bout)
+    settle(act)
+    for other in _rivals(act, bout):
+        raise Illegal(f"Let {bouts.versus(act.night, other)} finish first: nobody can ride two bouts at once.")
     conclude(act, order, notice)
-    for other in act.night.in_state(BoutState.LIVE) if bout.state == BoutState.LIVE else ():
-        if other is not bout and {*other.knights} & {*bout.knights}:
-            raise Illegal(f"Let {bouts.versus(act.night, other)} finish first: nobody can ride two bouts at once.")

@@ -101,7 +101,8 @@ def break_tie(act: Act, order: TieBreak) -> None:
     tied = list(act.night.plan().tied) if act.tourney.phase == Phase.TILT else []
     if not tied:
         raise Stale("There is no tie to break.")
-    lot = act.chance.choice(tied) if order.by == "lots" else None
+    present = [seat for seat in tied if not act.night.jousters[act.tourney.seats[seat]].gone]
+    lot = act.chance.choice(present or tied) if order.by == "lots" else None
     act.tourney.tie_breaks = [*act.tourney.tie_breaks, [tied, lot]]
     names = {seat: act.night.label(act.tourney.seats[seat]) for seat in tied}
     outcome = "They ride off for it." if lot is None else f"Lots were drawn, and fell to {names[lot]}."

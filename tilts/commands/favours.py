@@ -5,15 +5,16 @@ from pydantic import Field
 
 from tilts.access import links, rates
 from tilts.access.actors import Role
-from tilts.models import BoutState, Favour, FavourState, Jouster, Kind, Phase, Status
+from tilts.models import Favour, FavourState, Jouster, Kind, Phase, Status
 from tilts.models.favour import CANCELLED, FAVOUR_LIMIT, PAID
 from tilts.models.values import Id, Name, Values, Words
 from tilts.refusals import Illegal, Stale
 from tilts.rules.names import folded
 
+from . import bouts
 from .act import Act
 from .catalogue import Answer, command
-from .progress import move_on
+from .progress import review
 
 
 class Request(Values):
@@ -63,11 +64,18 @@ def _require(favour: Favour, *states: FavourState) -> None:
         raise Stale(f"That cannot be done now: the token is {FavourState(favour.state).label.lower()}.")
 
 
+def _require_riding(act: Act) -> None:
+    if act.tourney.phase == Phase.DONE:
+        raise Illegal("The tourney is over, so no more favours are given.")
+
+
 def _return(favour: Favour, why: str) -> None:
     favour.state, favour.bearer_id, favour.returned = FavourState.SOLD, None, why
 
 
-def hand_back(act: Act, jouster: Jouster, why: str, *, keep: Favour | None = None) -> None:
+def hand_back(
+    act: Act, jouster: Jouster, why: str = "Its knight left the tourney.", *, keep: Favour | None = None
+) -> None:
     """Tokens offered to this knight go back to their givers, and so does a worn one that is unspent."""
     spent = act.night.rerolls_spent(jouster.id)
     for favour in list(act.night.favours.values()):
@@ -78,7 +86,7 @@ def hand_back(act: Act, jouster: Jouster, why: str, *, keep: Favour | None = Non
 @command(Role.ANYONE)
 def ask(act: Act, order: Request) -> Answer:
     """A spectator asks for a token, and gets the `key` to it."""
-    rates.TOKEN_REQUESTS.spend(act.party.actor.address)
+    rates.TOKEN_REQUESTS.spend(act.party.actor.address, act.tourney.code)
     if not act.night.options.favours:
         raise Illegal("The host is not taking requests for tokens.")
     if act.party.favour and act.party.favour.state not in CANCELLED:
@@ -106,6 +114,7 @@ def confirm(act: Act, favour: Favour) -> None:
 def offer(act: Act, favour: Favour, order: Offer) -> None:
     """Describes the token and offers it to one knight, in place of any offer not yet answered."""
     _require(favour, FavourState.SOLD, FavourState.OFFERED)
+    _require_riding(act)
     knight = act.night.jousters.get(order.jouster)
     if knight is None or knight.status not in (Status.ENTERED, Status.HOST_CHAMPION):
         raise Illegal("Choose a knight who is riding in this tourney.", field="jouster")
@@ -122,10 +131,13 @@ def _answering(act: Act, favour: Favour) -> Jouster:
 
 @command(Role.JOUSTER | Role.STAFF)
 def accept(act: Act, favour: Favour) -> None:
-    """The knight takes the favour. Its re-roll counts from their next tilt to be called."""
+    """The knight takes the favour. Its re-roll counts at once, even in mid-tilt."""
     knight = _answering(act, favour)
+    _require_riding(act)
     favour.state = FavourState.WORN
     hand_back(act, knight, f"{knight.name} took another's favour.", keep=favour)
+    if (bout := act.night.live_bout(knight.id)) and (side := bout.side_of(knight.id)) is not None:
+        bouts.take_favour(act, act.edit(bout), side)
 
 
 @command(Role.JOUSTER | Role.STAFF)
@@ -141,9 +153,7 @@ def _cancel(act: Act, favour: Favour, state: FavourState) -> None:
     favour.state, favour.bearer_id = state, None
     if worn:
         act.announce(f"The favour worn by {act.night.label(bearer)} was taken back.")
-        for bout in act.night.in_state(BoutState.LIVE):
-            if bearer in bout.knights:
-                move_on(act, act.edit(bout))  # an offer of its re-roll lapses
+        review(act)
 
 
 @command(Role.HOST)

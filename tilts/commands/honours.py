@@ -13,10 +13,11 @@ from tilts.rules.knights import Virtue
 from . import registry
 from .act import Act
 from .catalogue import Answer, command
-from .progress import settle
+from .corrections import Correction, conclude
+from .progress import review, settle
 
 
-class MeleeChoice(Values):
+class MeleeChoice(Correction):
     choice: Literal["runner_up", "end"]
 
 
@@ -35,6 +36,7 @@ def host_champion(act: Act, order: registry.Entry) -> Answer:
         raise Illegal("A single bout has no Melee.")
     if named := act.night.host_champion:
         champion = act.edit(named)
+        champion.computer = order.computer
         registry.amend(act, champion, order)
     else:
         (champion,) = registry.enrol(act, [order], Status.HOST_CHAMPION)
@@ -50,15 +52,16 @@ def melee(act: Act, order: MeleeChoice) -> None:
         raise Stale("The Melee is not due now.")
     if order.choice == "end":
         act.set_options(melee="none")
-        act.announce("The tourney ends without a Melee.")
+        conclude(act, order, "The tourney ends without a Melee.")
+    elif tourney.runner_up_fights:
+        raise Stale("The runner-up has already been sent.")
     elif not night.jousters[tourney.champion_id or ""].gone:
         raise Illegal("The champion is still here. Withdraw them first if they have left.")
     elif tourney.runner_up_id is None or night.jousters[tourney.runner_up_id].gone:
         raise Illegal("There is no runner-up to send. End the tourney here.")
     else:
         tourney.runner_up_fights = True
-        act.announce(f"{night.label(tourney.runner_up_id)} goes to the Melee in the champion's place.")
-    settle(act)
+        conclude(act, order, f"{night.label(tourney.runner_up_id)} goes to the Melee in the champion's place.")
 
 
 @command(Role.JOUSTER | Role.HOST)
@@ -83,4 +86,5 @@ def recognise(act: Act, jouster: Jouster, order: Recognition) -> None:
     for other in act.night.jousters.values():
         if other is not jouster and other.same_as == order.champion:
             raise Illegal(f"{other.name} has already been confirmed as that champion.", field="champion")
-    jouster.same_as, jouster.virtue = order.champion, earned
+    jouster.same_as, jouster.virtue = order.champion, earned or jouster.virtue
+    review(act)

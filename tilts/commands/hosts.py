@@ -59,7 +59,8 @@ def _with_password(host: User, password: str | None) -> User:
 
 def _new_host(name: str, password: str | None) -> User:
     """Not yet saved: hashing is slow, and is done before the database is locked."""
-    return _with_password(User(username=User.normalize_username(parse(Account, {"name": name}).name)), password)
+    spelt = User.normalize_username(parse(Account, {"name": name}).name)  # which can be many times as long
+    return _with_password(User(username=parse(Account, {"name": spelt}).name), password)
 
 
 def _save_new(host: User) -> None:

@@ -1,6 +1,6 @@
 """Brings the stored bouts into line with the draw, after any result or correction."""
 
-from tilts.models import Bout, BoutState, By, Phase
+from tilts.models import Bout, BoutState, By, Jouster, Phase
 from tilts.models.bout import MELEE
 from tilts.rules import draws
 from tilts.rules.draws import Format, Pairing, Plan
@@ -16,13 +16,16 @@ def move_on(act: Act, bout: Bout) -> None:
         settle(act)
 
 
-def settle(act: Act, *, corrected: bool = False) -> None:
+def review(act: Act) -> None:
+    """After a change to the settings, an entry or a favour, which may start or stop a clock or end an offer."""
+    for bout in act.night.in_state(BoutState.LIVE):
+        bouts.proceed(act, act.edit(bout))
+    settle(act)
+
+
+def settle(act: Act) -> None:
     if act.tourney.phase == Phase.PAGEANT:
         return
-    if corrected and act.night.options.format is Format.SWISS:
-        stale = draws.stale_keys(act.night.draw())
-        for bout in [bout for bout in act.night.bouts.values() if bout.key in stale]:
-            strike_out(act, bout)
     while _follow(act, plan := act.night.plan()):
         pass
     _crown(act, plan)
@@ -30,12 +33,30 @@ def settle(act: Act, *, corrected: bool = False) -> None:
     _fill_lists(act)
 
 
+def pair_afresh(act: Act, changed: Bout) -> None:
+    """Swiss rounds that followed from a changed result go, unless one of their bouts has begun or they are the same."""
+    if act.night.options.format is not Format.SWISS:
+        return
+    draw = act.night.draw()
+    unridden = draws.stale_keys(draw)
+    stale = {bout.key: bout for bout in act.night.bouts.values() if bout.key in unridden and bout.round > changed.round}
+    fresh = draws.plan(draw._replace(met={key: met for key, met in draw.met.items() if key not in stale}))
+    pairs = {
+        frozenset(pairing.seats) for pairing in fresh.pairings if pairing.key in stale or pairing.key not in draw.met
+    }
+    if stale and pairs != {frozenset(bout.seats) for bout in stale.values()}:
+        act.undone += [f"{title} is paired afresh." for title in dict.fromkeys(bout.title for bout in stale.values())]
+        for bout in stale.values():
+            strike_out(act, bout)
+
+
 def strike_out(act: Act, bout: Bout) -> None:
-    _undo(act, bout)
+    take_back(act, bout)
     act.void(bout)
 
 
-def _undo(act: Act, bout: Bout) -> Bout:
+def take_back(act: Act, bout: Bout) -> Bout:
+    """Wipes a bout, and notes for the warning whatever was played in it."""
     bout = act.edit(bout)
     if bouts.was_contested(bout):
         how = "is stopped" if bout.state == BoutState.LIVE else "loses its result"
@@ -75,7 +96,7 @@ def _seat(act: Act, bout: Bout, pairing: Pairing) -> bool:
     seats = bout.seats if _same(bout.seats, pairing.seats) else list(pairing.seats)
     knights = tuple(None if seat is None else holders[seat] for seat in seats)
     if was_done or (seats, knights) != (bout.seats, bout.knights):
-        bout = _undo(act, bout)
+        bout = take_back(act, bout)
         bout.seats, (bout.a_id, bout.b_id) = seats, knights
     staying = [knight for knight in knights if knight and not act.night.jousters[knight].gone]
     if len(staying) < 2 and (pairing.ready or pairing.bye or None not in knights):
@@ -93,28 +114,41 @@ def _crown(act: Act, plan: Plan) -> None:
     if champion != tourney.champion_id:
         if tourney.champion_id:
             act.undone.append(f"{act.night.label(tourney.champion_id)} is no longer champion.")
-        tourney.virtue, tourney.runner_up_fights = "", False
+        tourney.virtue = ""
+    melee = act.night.melee
+    is_back = champion and not act.night.jousters[champion].gone and not (melee and (melee.setup or melee.by))
+    if is_back or (champion, runner_up) != (tourney.champion_id, tourney.runner_up_id):
+        tourney.runner_up_fights = False
     tourney.champion_id, tourney.runner_up_id = champion, runner_up
     tourney.tie_breaks = tourney.tie_breaks[: plan.tie_breaks_used]
 
 
 def _arrange_melee(act: Act, plan: Plan) -> None:
-    night, tourney, melee = act.night, act.tourney, act.night.melee
-    challenger, defender = night.challenger, night.host_champion
-    due = plan.finished and challenger is not None and night.options.melee != "none"
-    pair = {challenger.id, defender.id} if due and challenger and defender else None
-    if melee and ({*melee.knights} != pair or (melee.state != BoutState.DONE and challenger and challenger.gone)):
+    night = act.night
+    challenger = night.challenger if plan.finished and night.options.melee != "none" else None
+    defender, melee = night.host_champion, night.melee
+    if melee and not (challenger and defender and {*melee.knights} == {challenger.id, defender.id}):
         strike_out(act, melee)
-        melee = None
-    if melee is None and pair and challenger and defender and not challenger.gone:
-        last = max((bout.round for bout in night.bouts.values()), default=0)
-        melee = Bout(key=MELEE, section=MELEE, round=last + 1, title="Melee", seats=[None, None])
-        melee.a_id, melee.b_id = challenger.id, defender.id
-        act.add(melee)
-    if melee and melee.state == BoutState.WAITING:
+    if challenger and defender:
+        _meet_in_melee(act, challenger, defender)
+    fought = night.melee is not None and night.melee.state == BoutState.DONE
+    act.tourney.phase = Phase.TILT if not plan.finished else Phase.MELEE if challenger and not fought else Phase.DONE
+
+
+def _meet_in_melee(act: Act, challenger: Jouster, defender: Jouster) -> None:
+    melee = act.night.melee
+    if challenger.gone:
+        # Until a blow has been struck, the host may still send the runner-up instead.
+        if melee and melee.state == BoutState.LIVE and melee.moves:
+            bouts.finish(act, act.edit(melee), defender.id, By.WALKOVER)
+        elif melee and melee.state != BoutState.DONE:
+            strike_out(act, melee)
+    elif melee is None:
+        last = max(bout.round for bout in act.night.bouts.values())
+        melee = act.add(Bout(key=MELEE, section=MELEE, round=last + 1, title="Melee", seats=[None, None]))
+        melee.a_id, melee.b_id, melee.state = challenger.id, defender.id, BoutState.READY
+    elif melee.state == BoutState.WAITING:
         act.edit(melee).state = BoutState.READY
-    fought = melee is not None and melee.state == BoutState.DONE
-    tourney.phase = Phase.TILT if not plan.finished else Phase.MELEE if due and not fought else Phase.DONE
 
 
 def _fill_lists(act: Act) -> None:
@@ -122,7 +156,7 @@ def _fill_lists(act: Act) -> None:
     free = night.options.auto_lists - len(night.in_state(BoutState.LIVE))
     busy = bouts.riding(night)
     for bout in night.in_state(BoutState.READY):
-        if free > 0 and not bouts.hindrance(night, bout, busy):
+        if free > 0 and bout.paused_at is None and not bouts.hindrance(night, bout, busy):
             bouts.begin(act, act.edit(bout))
             busy |= {*bout.knights}
             free -= 1

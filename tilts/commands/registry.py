@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tilts.access import links, rates
 from tilts.access.actors import HERALD_POST, Role
-from tilts.models import BoutState, Jouster, Kind, Phase, Status
+from tilts.models import Jouster, Kind, Phase, Status
 from tilts.models.jouster import ENTRY_LIMIT
 from tilts.models.options import FIELD_LIMIT
 from tilts.models.values import Flag, Name, Notes, Save, Sentence, Stat, Title, Values, Words
@@ -17,10 +17,10 @@ from tilts.rules.games import Game
 from tilts.rules.knights import PLATE, Virtue
 from tilts.rules.names import folded
 
-from . import bouts
+from . import naming
 from .act import Act
 from .catalogue import Answer, command
-from .progress import settle
+from .progress import review
 
 
 class Bearing(Values):
@@ -78,12 +78,18 @@ def _place(act: Act) -> Status:
     return Status.RESERVE
 
 
+def _post(act: Act, jouster: Jouster, rider: str | None) -> str:
+    if rider:
+        return act.party.posts[0] if rider == "me" else HERALD_POST
+    # No order can name another host, so one that names nobody is not taken to mean that they have stopped riding.
+    return "" if jouster.staff in (HERALD_POST, *act.party.posts) else jouster.staff
+
+
 def describe(act: Act, jouster: Jouster, order: Bearing) -> None:
     """Copies what the order sets, and only that, so that two people editing do not undo each other."""
     changes: dict[str, Any] = order.model_dump(mode="json", exclude_unset=True, exclude={"late"})
     if "staff" in changes:
-        posts = {"me": act.party.posts[0], "herald": HERALD_POST, None: ""}
-        changes["staff"] = posts[changes["staff"]]
+        changes["staff"] = _post(act, jouster, changes["staff"])
     if "virtue" in changes:
         changes["virtue"] = changes["virtue"] or ""
     changes["arms"] = arms.parse(order.arms).code if order.arms else jouster.arms
@@ -118,19 +124,20 @@ def enrol(act: Act, orders: Iterable[SignUp], status: Status | None = None) -> l
 
 
 def amend(act: Act, jouster: Jouster, order: SignUp) -> None:
-    name = jouster.name
+    name, house = jouster.name, jouster.house
     describe(act, jouster, order)
     _refuse_namesakes(act)
-    for bout in act.night.in_state(BoutState.LIVE):
-        if jouster.id in bout.knights:
-            bouts.proceed(act, act.edit(bout))  # a clock may start or stop
-    if act.tourney.phase != Phase.PAGEANT and name != jouster.name:
-        act.announce(f"An entry was renamed {jouster.name}.")
-    settle(act)
+    if (name, house) != (jouster.name, jouster.house):
+        naming.retell(act, jouster.id, act.night.label(jouster.id))
+    if act.tourney.phase != Phase.PAGEANT and name != jouster.name and jouster.status != Status.PENDING:
+        act.announce(f"An entry was renamed {act.night.label(jouster.id)}.")
+    review(act)
 
 
 def _require_registry(act: Act, *, late: bool = False) -> None:
-    if act.tourney.kind != Kind.TOURNEY or act.tourney.phase == Phase.DONE:
+    # A walkover may have ended the tourney while the host was still looking for a reserve.
+    over = act.tourney.phase == Phase.DONE and not (late and act.party.roles & Role.HOST)
+    if act.tourney.kind != Kind.TOURNEY or over:
         raise Illegal("This tourney takes no more entries.")
     if act.tourney.phase != Phase.PAGEANT and not late:
         raise Illegal("The draw has been made. Mark the entry as late, and it will join the reserves.", field="late")
@@ -153,7 +160,7 @@ def entries(act: Act, order: Entries) -> Answer:
 @command(Role.ANYONE)
 def join(act: Act, order: SignUp) -> Answer:
     """Signs oneself up."""
-    rates.JOINS.spend(act.party.actor.address)
+    rates.JOINS.spend(act.party.actor.address, act.tourney.code)
     if not act.tourney.signups_open:
         raise Illegal("Sign-ups are closed. Ask the host to enter you.")
     if act.party.jouster:

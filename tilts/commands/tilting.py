@@ -98,7 +98,7 @@ def reroll(act: Act, bout: Bout, order: Reroll) -> None:
         if not knight.phoneless:
             raise Illegal(f"That is for {knight.name} to answer, on their own phone.")
         if order.spend:
-            act.announce(f"{knight.name}'s favour was spent on a re-roll, at their word.")
+            act.announce(f"{act.night.label(knight.id)}'s favour was spent on a re-roll, at their word.")
     bouts.play(act, bout, SPEND if order.spend else KEEP)
     move_on(act, bout)
 

@@ -37,13 +37,15 @@ def store(bout: Bout, timers: dict[str, list[str | float]]) -> None:
     bout.wake = None if bout.paused_at else min((float(timer[2]) for timer in timers.values()), default=None)
 
 
-def put_off(bout: Bout, seconds: float, *, since: float = 0.0) -> None:
-    """Adds time to every timer. One that was set after `since` has lost less, and gets that much less."""
-    later = {}
-    for name, (moment, set_at, due) in bout.timers.items():
-        delay = seconds - max(0.0, set_at - since) if since else seconds
-        later[name] = [moment, set_at, due + max(0.0, delay)]
-    store(bout, later)
+def extend(bout: Bout, seconds: float) -> None:
+    store(bout, {name: [moment, since, due + seconds] for name, (moment, since, due) in bout.timers.items()})
+
+
+def restart(bout: Bout, stopped_at: float, now: float) -> None:
+    """Each timer runs on from `now` with what it had left at `stopped_at`, or with all its time if it is newer."""
+    bout.paused_at = None
+    left = {name: (moment, due - max(since, stopped_at)) for name, (moment, since, due) in bout.timers.items()}
+    store(bout, {name: [moment, now, now + seconds] for name, (moment, seconds) in left.items()})
 
 
 def is_clocked(act: Act, bout: Bout, side: Side) -> bool:
@@ -60,7 +62,7 @@ def _wanted(act: Act, bout: Bout) -> Iterator[Wanted]:
             yield Wanted(side.letter, moment, squire.delay(position, side, act.chance, tapping=options.tapping))
 
     if isinstance(position, Tilt):
-        moment = str(len(bout.moves))
+        moment = f"{position.number}/{len(position.passes[-1].rolls) if position.mid_pass else ''}"
         if position.offer:
             owner = position.offer.die.side
             yield from squires([side for side in computers if side is owner], moment)
@@ -75,6 +77,8 @@ def _wanted(act: Act, bout: Bout) -> Iterator[Wanted]:
         for side in computers:
             if not bout.ready[side]:
                 yield Wanted(side.letter, f"{bout.exchange}/{bout.salutes[side]}", act.chance.uniform(0.6, 1.6))
+        if any(bout.ready) and any(is_clocked(act, bout, side) for side in SIDES if not bout.ready[side]):
+            yield Wanted(Timer.PLOY, f"{bout.exchange}/{options.ploy_seconds}", options.ploy_seconds)
         if all(bout.ready) and options.judge == "software":
             yield Wanted(Timer.CALL, str(bout.exchange), act.chance.uniform(1, 3))
     elif isinstance(position, Joust):

@@ -11,19 +11,20 @@ from tilts import notify
 from tilts.access import rates
 from tilts.access.actors import Actor, Role, party_to
 from tilts.access.lookup import spelt
-from tilts.models import BoutState, Kind, Phase, Status, Tourney
+from tilts.models import Kind, Phase, Status, Tourney
 from tilts.models.night import load
 from tilts.models.options import ChatOptions, HouseRules, Options
 from tilts.models.values import Flag, Id, Name, Values
 from tilts.refusals import Illegal, Invalid
 from tilts.rules.games import Game
+from tilts.rules.names import folded
 
-from . import draw, registry
+from . import draw, naming, registry
 from .act import Act, founding, writing
 from .admission import fill_places
 from .catalogue import Answer, command
 from .hosts import require_host
-from .progress import move_on, settle
+from .progress import review
 
 PRACTICE_LASTS = timedelta(hours=1)
 _OWN_FIELDS = {"name", "listed", "starts_at"}
@@ -81,6 +82,8 @@ def create(actor: Actor, order: NewTourney) -> Answer:
     if order.copy_of:
         model = load(spelt(order.copy_of))
         party_to(model, actor).require(Role.HOST)
+        if model.tourney.kind != Kind.TOURNEY:
+            raise Illegal("That is a single bout, and has no tourney's settings to copy.", field="copy_of")
         tourney.chosen = model.tourney.chosen
     with founding(tourney, actor) as act:
         _apply(act, order)
@@ -96,7 +99,7 @@ def _single_bout(act: Act, order: Friendly) -> Answer:
 
 
 def create_friendly(actor: Actor, order: Friendly) -> Answer:
-    name = f"{order.a.name[:28]} v {order.b.name[:28]}"
+    name = naming.bill(order.a.name, order.b.name)
     with founding(Tourney(host_id=require_host(actor), kind=Kind.FRIENDLY, name=name), actor) as act:
         return _single_bout(act, order)
 
@@ -107,7 +110,7 @@ def create_practice(actor: Actor, code: str, order: Practice) -> Answer:
     night = load(code)
     knight, parent = party_to(night, actor).jouster, night.tourney
     you = registry.Entry(name="You", body=4, handling=4)
-    if knight and knight.name.casefold() != "the squire":
+    if knight and folded(knight.name) != "the squire":
         you = registry.Entry(name=knight.name, arms=knight.arms, body=knight.body or 4, handling=knight.handling or 4)
     squire = registry.Entry(name="The squire", body=4, handling=4, computer=True)
     tourney = Tourney(host_id=parent.host_id, kind=Kind.PRACTICE, name="Practice", parent_id=parent.parent_id or code)
@@ -130,14 +133,16 @@ def change_settings(act: Act, order: Settings) -> None:
     """Changes the settings given. A live bout keeps the house rules that it began with."""
     was = act.night.options
     _apply(act, order)
+    if act.tourney.kind == Kind.PRACTICE:
+        raise Illegal("A practice bout has no settings.")
+    if act.tourney.kind == Kind.FRIENDLY and act.night.options.melee != "none":
+        raise Illegal("A single bout has no Melee.", field="melee")
     if act.tourney.phase != Phase.PAGEANT:
         for name in _FIXED_BY_THE_DRAW:
             if getattr(was, name) != getattr(act.night.options, name):
                 raise Illegal(f"The {name} cannot change after the draw. Take the draw back first.", field=name)
     fill_places(act)
-    for bout in act.night.in_state(BoutState.LIVE):
-        move_on(act, act.edit(bout))
-    settle(act)
+    review(act)
     if act.undone:
         raise Illegal(f"That would undo play. {' '.join(act.undone)}")
 

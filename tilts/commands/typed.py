@@ -20,6 +20,7 @@ from .catalogue import command
 from .progress import move_on
 
 LINE_LIMIT = 3000
+_LINES_EACH = LINE_LIMIT // 2  # so that one fighter cannot use up the other's
 SALUTE, READY, NAY = "SALUTE", "READY", "NAY"
 
 
@@ -45,10 +46,18 @@ def _require_exchange(bout: Bout, exchange: int) -> None:
 
 
 def say(act: Act, bout: Bout, side: Side, text: str) -> None:
+    if not text:
+        return
     if not bout.engaged:
         _ceremony(bout, side, text.upper())
-    elif text:
+    elif has_said_enough(bout, side):
+        raise TooLarge(f"A fighter can type at most {_LINES_EACH:,} lines in a bout. The herald can rule on it.")
+    else:
         speak(act, bout, side.letter, text)
+
+
+def has_said_enough(bout: Bout, side: Side) -> bool:
+    return len(bout.moves) >= _LINES_EACH and sum(who == side.letter for who, _ in bout.moves) >= _LINES_EACH
 
 
 def _ceremony(bout: Bout, side: Side, word: str) -> None:
@@ -64,8 +73,6 @@ def _ceremony(bout: Bout, side: Side, word: str) -> None:
 
 
 def speak(act: Act, bout: Bout, who: str, text: str) -> None:
-    if len(bout.moves) >= LINE_LIMIT and who != JUDGE:
-        raise TooLarge(f"A bout can have at most {LINE_LIMIT:,} lines. The herald can rule on it.")
     tally = fight(bout).tally
     bouts.play(act, bout, [who, text])
     if fight(bout).tally is not tally:

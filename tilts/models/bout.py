@@ -89,8 +89,8 @@ class Bout(Part):
     engaged = models.BooleanField(default=False)  # a typed exchange is open
     exchange = models.PositiveIntegerField(default=0)  # rises whenever one opens or closes, to tell late lines by
 
-    timers = models.JSONField(default=dict)  # name: [the moment it belongs to, when it was set, when it runs out]
-    paused_at = models.FloatField(null=True)
+    timers = models.JSONField(default=dict)  # name: [the moment it belongs to, running since, when it runs out]
+    paused_at = models.FloatField(null=True)  # on a ready bout: its call was undone, so it waits to be called by hand
     wake = models.FloatField(null=True)  # the first running timer, in seconds since 1970
 
     # Stored, so that a later change to the rules cannot rewrite history.

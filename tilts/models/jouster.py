@@ -29,7 +29,7 @@ class Jouster(Part):
     same_as = models.CharField(max_length=16, blank=True)  # the past champion that the host says this is
 
     status = models.CharField(max_length=15, choices=Status, default=Status.ENTERED)
-    left_late = models.BooleanField(default=False)  # withdrew once the Tilt was over, and so keeps their place in it
+    left_late = models.BooleanField(default=False)  # withdrew once the table was complete, and so keeps their place
     checked_in = models.BooleanField(default=False)
     phoneless = models.BooleanField(default=False)
     computer = models.BooleanField(default=False)

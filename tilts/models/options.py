@@ -7,7 +7,7 @@ from pydantic import Field
 from tilts.rules.draws import Format
 from tilts.rules.games import DEFAULT_POINTS, Game
 
-from .values import Between, Flag, Title, Values
+from .values import Between, Flag, Title, Values, line_of
 
 FIELD_LIMIT = 256
 
@@ -29,7 +29,7 @@ class HouseRules(Values):
 class ChatOptions(Values):
     chat: Literal["wow", "ffxiv", "discord", "other"] = "wow"
     chat_limit: Annotated[int, Between(40, 10_000)] = Field(255, description="In characters, for the chat `other`.")
-    chat_prefix: Annotated[Title, Field(max_length=12)] = ""
+    chat_prefix: Annotated[str, Field(max_length=12), line_of(12)] = ""
 
 
 class Options(ChatOptions):
@@ -43,7 +43,7 @@ class Options(ChatOptions):
 
     approval: Flag = Field(False, description="Sign-ups wait for the host. On by default under a public URL.")
     cap: Annotated[int, Between(2, FIELD_LIMIT)] | None = Field(None, description="Later entries become reserves.")
-    check_in: Flag = Field(False, description="Only those who have checked in are drawn.")
+    check_in: Flag = Field(False, description="Only those who check in, or sign up from now on, are drawn.")
 
     favours: Flag = Field(True, description="Spectators may ask for tokens.")
     price: Annotated[int, Between(0, 1_000_000_000)] = 0
@@ -53,7 +53,7 @@ class Options(ChatOptions):
 
     pace: Literal["at_once", "herald"] = "at_once"
     dice: Literal["server", "table"] = "server"
-    ploy_seconds: Annotated[int, Between(1, 3600)] | None = None
+    ploy_seconds: Annotated[int, Between(1, 3600)] | None = Field(None, description="To give a ploy, or say READY.")
     auto_lists: Annotated[int, Between(0, FIELD_LIMIT // 2)] = Field(0, description="Bouts kept live by themselves.")
     show_odds: Flag = True
 

@@ -47,12 +47,23 @@ def _filled(text: str) -> str:
     return text
 
 
+def line_of(most: int) -> AfterValidator:
+    """Tidying can lengthen a text, and what is stored must pass this check again when it is read back."""
+
+    def check(text: str) -> str:
+        if len(text := tidy(text)) > most:
+            raise ValueError(f"can have at most {most} characters")
+        return text
+
+    return AfterValidator(check)
+
+
 Flag = Annotated[bool, WrapValidator(_yes_or_no)]
-Words = Annotated[str, Field(max_length=NAME_LENGTH), AfterValidator(tidy)]
+Words = Annotated[str, Field(max_length=NAME_LENGTH), line_of(NAME_LENGTH)]
 Name = Annotated[Words, AfterValidator(_filled), Field(json_schema_extra={"minLength": 1})]
-Title = Annotated[str, Field(max_length=40), AfterValidator(tidy)]
-Sentence = Annotated[str, Field(max_length=140), AfterValidator(tidy)]
-Notes = Annotated[str, Field(max_length=500), AfterValidator(tidy)]
+Title = Annotated[str, Field(max_length=40), line_of(40)]
+Sentence = Annotated[str, Field(max_length=140), line_of(140)]
+Notes = Annotated[str, Field(max_length=500), line_of(500)]
 Id = Annotated[str, Field(max_length=32, pattern=r"^[A-Za-z0-9]*$")]
 Stat = Annotated[int, Between(STATS[0], STATS[-1])]
 Save = Annotated[int, Between(SAVES[0], SAVES[-1])]

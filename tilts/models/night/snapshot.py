@@ -1,26 +1,24 @@
 """One tourney, whole, at one version. Commands decide from it and boards are built from it, with no further query."""
 
 import copy
-import threading
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from tilts.refusals import Missing
+from tilts.models.bout import FOUGHT, MELEE, Bout, BoutState, By
+from tilts.models.favour import Favour, FavourState
+from tilts.models.hosts import Cohost
+from tilts.models.jouster import Jouster, Status
+from tilts.models.options import FIELD_LIMIT, Options
+from tilts.models.tourney import Notice, Part, Tourney
 from tilts.rules.draws import Draw, Met, Plan, TieBreak, plan
 from tilts.rules.games import Game
 from tilts.rules.knights import Knight, Virtue
+from tilts.rules.names import folded
 from tilts.rules.sides import SIDES, Side
 from tilts.rules.tilt import Tilt
-
-from .bout import FOUGHT, MELEE, Bout, BoutState, By
-from .favour import Favour, FavourState
-from .hosts import Cohost
-from .jouster import Jouster, Status
-from .options import FIELD_LIMIT, Options
-from .tourney import Notice, Part, Tourney
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
@@ -32,7 +30,7 @@ RESULTS = "results"  # who meets whom and how it ended, but not the moves of a l
 SPENT = "spent"  # re-rolls
 DROPPED = "dropped"  # a row was deleted, which no query by version would show
 
-NIGHTS_HELD = 128
+_folded = lru_cache(maxsize=4096)(folded)
 
 
 class Night:
@@ -43,14 +41,19 @@ class Night:
         self.code = tourney.code
         self.jousters, self.bouts, self.favours = self.rows(Jouster), self.rows(Bout), self.rows(Favour)
 
+    @classmethod
+    def blank(cls, tourney: Tourney) -> "Night":
+        return cls(tourney, {kind: {} for kind in PARTS}, {})
+
     def rows(self, kind: type[P]) -> dict[str, P]:
         return self._rows[kind]
 
     def fork(self) -> "Night":
         return Night(copy.copy(self.tourney), {kind: dict(rows) for kind, rows in self._rows.items()}, None)
 
-    def succeeded_by(self, fork: "Night") -> "Night":
-        return Night(fork.tourney, fork._rows, self._memo)
+    def succeeded_by(self, later: "Night") -> "Night":
+        """The later version, with all that this one remembers."""
+        return Night(later.tourney, later._rows, self._memo)
 
     def stamp(self, *parts: str) -> int:
         return int(max(self.tourney.stamps.get(part, 0) for part in parts))
@@ -95,6 +98,9 @@ class Night:
     def in_state(self, state: BoutState) -> list[Bout]:
         return [bout for bout in self.bouts.values() if bout.state == state]
 
+    def live_bout(self, jouster_id: str | None) -> Bout | None:
+        return next((bout for bout in self.in_state(BoutState.LIVE) if jouster_id in bout.knights), None)
+
     @property
     def host_champion(self) -> Jouster | None:
         return next(iter(self.having(Status.HOST_CHAMPION)), None)
@@ -120,10 +126,11 @@ class Night:
     def label(self, jouster_id: str | None) -> str:
         """The name, with the house where two knights share one."""
         jouster = self.jousters[jouster_id or ""]
-        names = self.remember("names", self.cast_stamp, lambda: Counter(j.name.lower() for j in self.jousters.values()))
-        return (
-            f"{jouster.name} ({jouster.house})" if jouster.house and names[jouster.name.lower()] > 1 else jouster.name
-        )
+        if not jouster.house:
+            return jouster.name
+        everyone = self.jousters.values()
+        names = self.remember("names", self.cast_stamp, lambda: Counter(_folded(each.name) for each in everyone))
+        return f"{jouster.name} ({jouster.house})" if names[_folded(jouster.name)] > 1 else jouster.name
 
     def virtue_of(self, jouster: Jouster) -> Virtue | None:
         return Virtue(jouster.virtue) if jouster.virtue and self.options.virtues else None
@@ -197,18 +204,6 @@ class Night:
     def plan(self) -> Plan:
         return self.remember("plan", self.draw_stamp, lambda: plan(self.draw()))
 
-    def _caught_up(self, tourney: Tourney) -> "Night":
-        since = self.tourney.version
-        whole = tourney.stamps.get(DROPPED, 0) > since
-        rows = {kind: {} if whole else known for kind, known in self._rows.items()}
-        for kind in PARTS:
-            if whole or tourney.stamps.get(kind.__name__, 0) > since:
-                fresh = kind._default_manager.filter(tourney=tourney, version__gt=-1 if whole else since)
-                merged = {**rows[kind], **{row.id: row for row in fresh}}.values()
-                kept = (row for row in merged if not (isinstance(row, Bout) and row.state == BoutState.VOID))
-                rows[kind] = {row.id: row for row in sorted(kept, key=attrgetter("number"))}
-        return Night(tourney, rows, self._memo)
-
 
 def _met(bout: Bout) -> Met:
     seats = bout.seats[0], bout.seats[1]
@@ -223,39 +218,3 @@ def _met(bout: Bout) -> Met:
         return met._replace(margin=(a, b))
     felled = bout.by in (By.UNHORSED, By.WOUNDS)
     return met._replace(margin=((int(felled and won is Side.A), *a), (int(felled and won is Side.B), *b)))
-
-
-_held: OrderedDict[str, Night] = OrderedDict()
-_holding = threading.Lock()
-
-
-def held(code: str) -> Night | None:
-    """The last that this process knew, without asking the database."""
-    return _held.get(code)
-
-
-def hold(night: Night) -> None:
-    with _holding:
-        known = _held.pop(night.code, night)
-        _held[night.code] = night if night.tourney.version >= known.tourney.version else known
-        if len(_held) > NIGHTS_HELD:
-            _held.popitem(last=False)
-
-
-def load(code: str, *, lock: bool = False) -> Night:
-    """The tourney as it is now. One small query if nothing has changed."""
-    row = (Tourney.objects.select_for_update() if lock else Tourney.objects).filter(code=code)
-    night = held(code)
-    # Outside a lock a command may land between two queries, so go round until the version stands still.
-    while (versions := list(row.values_list("version", flat=True))) and (
-        night is None or night.tourney.version != versions[0]
-    ):
-        night = night or Night(Tourney(code=code, version=-1), {kind: {} for kind in PARTS}, {})
-        for tourney in row.all():
-            night = night._caught_up(tourney)
-    if night is None or not versions:
-        with _holding:
-            _held.pop(code, None)
-        raise Missing("There is no tourney with that code.", field="code")
-    hold(night)
-    return night

@@ -1,0 +1,61 @@
+"""The nights that this process holds, each brought up to date by fetching only the rows that have changed."""
+
+import threading
+from collections import OrderedDict
+from operator import attrgetter
+
+from tilts.models.bout import Bout, BoutState
+from tilts.models.tourney import Tourney
+from tilts.refusals import Missing
+
+from .snapshot import DROPPED, PARTS, Night
+
+NIGHTS_HELD = 128
+
+_held: OrderedDict[str, Night] = OrderedDict()
+_holding = threading.Lock()
+
+
+def held(code: str) -> Night | None:
+    """The last that this process knew, without asking the database."""
+    return _held.get(code)
+
+
+def hold(night: Night) -> None:
+    with _holding:
+        known = _held.pop(night.code, night)
+        _held[night.code] = night if night.tourney.version >= known.tourney.version else known
+        if len(_held) > NIGHTS_HELD:
+            _held.popitem(last=False)
+
+
+def caught_up(night: Night, tourney: Tourney) -> Night:
+    since = night.tourney.version
+    whole = tourney.stamps.get(DROPPED, 0) > since
+    rows = {kind: {} if whole else night.rows(kind) for kind in PARTS}
+    for kind in PARTS:
+        if whole or tourney.stamps.get(kind.__name__, 0) > since:
+            fresh = kind._default_manager.filter(tourney=tourney, version__gt=-1 if whole else since)
+            merged = {**rows[kind], **{row.id: row for row in fresh}}.values()
+            kept = (row for row in merged if not (isinstance(row, Bout) and row.state == BoutState.VOID))
+            rows[kind] = {row.id: row for row in sorted(kept, key=attrgetter("number"))}
+    return night.succeeded_by(Night(tourney, rows, None))
+
+
+def load(code: str, *, lock: bool = False) -> Night:
+    """The tourney as it is now. One small query if nothing has changed."""
+    row = (Tourney.objects.select_for_update() if lock else Tourney.objects).filter(code=code)
+    night = held(code)
+    # Outside a lock a command may land between two queries, so go round until the version stands still.
+    while (versions := list(row.values_list("version", flat=True))) and (
+        night is None or night.tourney.version != versions[0]
+    ):
+        night = night or Night.blank(Tourney(code=code, version=-1))
+        for tourney in row.all():
+            night = caught_up(night, tourney)
+    if night is None or not versions:
+        with _holding:
+            _held.pop(code, None)
+        raise Missing("There is no tourney with that code.", field="code")
+    hold(night)
+    return night
