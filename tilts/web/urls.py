@@ -1,6 +1,9 @@
 from django.urls import include, path
 
-from . import entrance, front, hosting, riding, running, watching
+from tilts.exchange.chronicles import Markup
+from tilts.exchange.downloads import DOWNLOADS
+
+from . import entrance, front, hosting, records, riding, running, watching
 
 tourney = [
     path("", watching.crowd),
@@ -29,6 +32,10 @@ tourney = [
     path("staff/", running.staff),
     path("roster/", running.roster),
     path("judge/", running.judge),
+    path("chronicle/", records.story),
+    *(path(f"chronicle/{markup}/", records.forum_post, {"markup": markup}) for markup in Markup),
+    *(path(name, records.download, {"name": name}) for name in DOWNLOADS),
+    path("bouts/<slug:bout_id>/sheet.jsonl", records.score_sheet),
 ]
 
 urlpatterns = [
@@ -42,5 +49,7 @@ urlpatterns = [
     path("host/new/", hosting.new),
     path("host/friendly/", hosting.friendly),
     path("host/account/", hosting.account),
+    path("host/honour/", records.roll_of_honour),
+    path("host/import/", records.import_archive),
     path("t/<slug:code>/", include(tourney)),
 ]

@@ -1,0 +1,56 @@
+"""Calls for the lasting record: chronicles, downloads, archives and the roll of honour."""
+
+from django.http import HttpRequest, HttpResponse
+
+from tilts.access.actors import Role
+from tilts.addresses import site_address
+from tilts.boards import chronicle, honour
+from tilts.commands import hosts
+from tilts.exchange import archives, chronicles, downloads
+from tilts.exchange.chronicles import Markup
+
+from . import answers
+from .door import actor, answer, route
+from .reading import tourney_for
+
+
+@route("GET", "/tourneys/{code}/chronicle", gives="text/plain", public=True)
+def story(request: HttpRequest, code: str, format: Markup = Markup.MARKDOWN) -> HttpResponse:
+    """The whole chronicle, as text for a forum."""
+    text = chronicles.written(chronicle.chronicle(tourney_for(request, code)), format, site_address(request).url)
+    return HttpResponse(text, content_type="text/plain; charset=utf-8")
+
+
+def _offer(name: str, wanted: downloads.Download) -> None:
+    def download(request: HttpRequest, code: str) -> HttpResponse:
+        night = tourney_for(request, code, wanted.allowed)
+        return HttpResponse(wanted.content(night), headers=downloads.headers(night, name, wanted.media_type))
+
+    path, public = f"/tourneys/{{code}}/{name.removesuffix('.json')}", Role.ANYONE in wanted.allowed
+    download.__doc__ = f"{wanted.holds}\n\nFor {wanted.allowed.wording}."
+    route("GET", path, gives=wanted.media_type, public=public)(download)
+
+
+for _name, _wanted in downloads.DOWNLOADS.items():
+    _offer(_name, _wanted)
+
+
+@route("POST", "/archives", takes="application/json", gives=answers.Created)
+def import_archive(request: HttpRequest) -> HttpResponse:
+    """Makes a new tourney from an archive, sent as the body, and gives its `code`. For any host."""
+    hosts.require_host(actor(request))
+    return answer(archives.import_archive(actor(request), request.body))
+
+
+@route("GET", "/honours")
+def honours(request: HttpRequest, page: int = 0) -> HttpResponse:
+    """This host's champions, and each knight's record across their tourneys: fifty of each to a page."""
+    host_id = hosts.require_host(actor(request))
+    champions, knights = honour.champions(host_id, page), honour.records(host_id, page)
+    return answer(
+        {
+            "champions": [each._asdict() for each in champions.rows],
+            "knights": [each._asdict() for each in knights.rows],
+            "more": champions.more or knights.more,
+        }
+    )

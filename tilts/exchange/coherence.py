@@ -1,0 +1,157 @@
+"""Whether an imported tourney is one that play could have led to, which every board and command takes for granted."""
+
+from collections.abc import Collection, Hashable
+
+from tilts.access.actors import Actor
+from tilts.boards.brackets import TABLES
+from tilts.commands.act import Act
+from tilts.commands.progress import settle
+from tilts.models import Bout, BoutState, By, FavourState, Kind, Phase, Status
+from tilts.models.bout import FOUGHT, MELEE
+from tilts.models.favour import CANCELLED, PAID
+from tilts.models.night import Night
+from tilts.refusals import Illegal
+from tilts.rules.draws import Format
+from tilts.rules.draws.terms import knockout_rounds
+from tilts.rules.games import Game
+from tilts.rules.joust import Joust
+from tilts.rules.knights import Ploy
+from tilts.rules.names import folded
+from tilts.rules.tilt import Tilt
+
+from .archive_form import unsound
+from .sheets import DICE_IN_A_PASS
+
+_SEATED = (Status.ENTERED, Status.WITHDRAWN, Status.DISQUALIFIED)
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise unsound(otherwise)
+
+
+def _distinct(values: Collection[Hashable]) -> bool:
+    return len(set(values)) == len(values)
+
+
+def check_night(night: Night) -> None:
+    _check_registry(night)
+    _check_ledger(night)
+    _check_seats(night)
+    bouts = night.bouts.values()
+    _require(_distinct([bout.number for bout in bouts]), "Two bouts have the same number.")
+    _require(_distinct([bout.key for bout in bouts]), "Two bouts have the same place in the draw.")
+    for bout in bouts:
+        _check_knights(night, bout)
+        _check_result(bout)
+        _check_play(night, bout)
+    if night.tourney.phase != Phase.PAGEANT:
+        _check_draw(night)
+
+
+def _check_registry(night: Night) -> None:
+    names = [(folded(jouster.name), folded(jouster.house)) for jouster in night.jousters.values()]
+    _require(_distinct(names), "Two knights have the same name and house.")
+    _require(len(night.having(Status.HOST_CHAMPION)) < 2, "There is more than one Champion of the Host.")
+
+
+def _check_ledger(night: Night) -> None:
+    favours = night.favours.values()
+    _require(_distinct([f.giver_folded for f in favours if f.state not in CANCELLED]), "A giver has two tokens.")
+    _require(_distinct([f.bearer_id for f in favours if f.state == FavourState.WORN]), "A knight wears two favours.")
+    for favour in favours:
+        given = favour.state in (FavourState.OFFERED, FavourState.WORN)
+        _require(favour.sold_at or favour.state not in PAID, f"Token {favour.number} was never sold.")
+        _require(given == bool(favour.bearer_id), f"Token {favour.number} must have a bearer just if it is given.")
+
+
+def _check_seats(night: Night) -> None:
+    tourney = night.tourney
+    seats, holders = tourney.seats, [holder for holder in tourney.seats if holder]
+    _require(tourney.champion_id or not (tourney.virtue or tourney.runner_up_fights), "There is no champion to honour.")
+    _require(tourney.kind == Kind.TOURNEY or len(seats) == 2, "A friendly is between two knights.")
+    if tourney.phase == Phase.PAGEANT:
+        drawn = seats or night.bouts or tourney.tie_breaks or tourney.champion_id or tourney.runner_up_id
+        _require(not drawn, "The Pageant has not ended, yet there is a draw.")
+        return
+    _require(not tourney.presenting_id, "The Pageant has ended, yet a knight is being presented.")
+    _require(len(holders) > 1 and _distinct(holders), "The draw needs two knights or more, each in one seat.")
+    _require(all(night.jousters[holder].status in _SEATED for holder in holders), "A seat's knight is not entered.")
+    filled = len(seats) if night.options.format in TABLES else 2 ** knockout_rounds(len(seats)) // 2 + 1
+    _require(all(seats[:filled]), "A seat is empty that cannot be a bye.")
+
+
+def _check_knights(night: Night, bout: Bout) -> None:
+    seats, known = night.tourney.seats, [knight for knight in bout.knights if knight]
+    taken = [seat for seat in bout.seats if seat is not None]
+    _require(_distinct(known) and _distinct(taken), f"In bout {bout.number} a knight meets themself.")
+    _require(all(seat < len(seats) and seats[seat] for seat in taken), f"Bout {bout.number} names an empty seat.")
+    if bout.key == MELEE:
+        seated = len(known) == 2 and not taken
+    else:
+        seated = [seat is None for seat in bout.seats] == [knight is None for knight in bout.knights]
+    _require(seated and (known or night.options.format is not Format.SWISS), f"Bout {bout.number} lacks a knight.")
+    if bout.state != BoutState.DONE and len(known) == 2:
+        gone = any(night.jousters[knight].gone for knight in known)
+        _require(not gone, f"Bout {bout.number} waits for a knight who has left.")
+
+
+def _check_result(bout: Bout) -> None:
+    """The result is not compared with the moves: it stays as it was given, whatever the rules have since become."""
+    if bout.state != BoutState.DONE:
+        _require(not (bout.by or bout.winner_id or bout.ended), f"Bout {bout.number} has a result, but has not ended.")
+        return
+    _require(bout.by, f"Bout {bout.number} has ended with no result.")
+    _require(bout.winner_id in (None, *bout.knights), f"The winner of bout {bout.number} was not in it.")
+    if bout.by in FOUGHT:
+        possible = bout.setup and bout.winner_id and (bout.by == By.POINTS) != (bout.setup["game"] == Game.TILT)
+    else:
+        possible = bout.by == By.WALKOVER or (bout.by == By.BYE) != all(bout.knights)
+    _require(possible, f"Bout {bout.number} cannot have been won {By(bout.by).label}.")
+
+
+def _check_play(night: Night, bout: Bout) -> None:
+    live = bout.state == BoutState.LIVE
+    if not bout.setup:
+        begun = live or bout.moves or bout.hands or bout.engaged or any(bout.spent)
+        _require(not begun, f"Bout {bout.number} has play, but was never called.")
+        return
+    _require(all(bout.knights) and (live or bout.by), f"Bout {bout.number} cannot have been called yet.")
+    game = bout.setup["game"]
+    _require(bout.key == MELEE or game == night.options.game, f"Bout {bout.number} is of another game.")
+    typed = [isinstance(move, list) and move[0] not in tuple(Ploy) for move in bout.moves]
+    _require(not any(typed) if game == Game.TILT else all(typed), f"Bout {bout.number} has a move of another game.")
+    _require(game != Game.TILT or len(bout.moves) <= DICE_IN_A_PASS, f"Bout {bout.number} has too many dice.")
+    try:
+        position = bout.position
+    except Illegal as refusal:
+        raise unsound(f"Bout {bout.number} has an illegal move. {refusal}") from None
+    if isinstance(position, Tilt):
+        won, passes, open_exchange = position.winner, len(position.passes), False
+    else:
+        won, passes = position.tally.winner, 0
+        open_exchange = live and not (isinstance(position, Joust) and position.riders is None)
+    _require(won is None or not live, f"Bout {bout.number} is won, but has no result.")
+    _require(len(bout.hands) == passes, f"Bout {bout.number} must have one pair of hands for each pass.")
+    _require(open_exchange or not bout.engaged, f"Bout {bout.number} has no exchange to be engaged in.")
+
+
+def _outline(night: Night) -> tuple[object, ...]:
+    tourney = night.tourney
+    return tourney.phase, tourney.champion_id, tourney.runner_up_id, tourney.tie_breaks
+
+
+def _check_draw(night: Night) -> None:
+    """Every command ends by settling the draw, so settling it again must change nothing."""
+    uncalled_for = "The bouts are not those that the draw calls for."
+    # Asked first, since filling in the missing bouts could set off thousands of walkovers.
+    due = {pairing.key for pairing in night.plan().pairings if not pairing.bye}
+    _require(due <= {bout.key for bout in night.bouts.values()}, uncalled_for)
+    trial = Act(night, Actor())
+    trial.set_options(auto_lists=0)
+    settle(trial)
+    _require(trial.night.bouts.keys() == night.bouts.keys(), uncalled_for)
+    for bout, settled in zip(night.bouts.values(), trial.night.bouts.values(), strict=True):
+        same = all(getattr(bout, name) == getattr(settled, name) for name in ("state", "seats", "knights", "step"))
+        _require(same, f"Bout {bout.number} does not follow from the draw and the results before it.")
+    _require(_outline(trial.night) == _outline(night), "The phase or the honours do not follow from the results.")

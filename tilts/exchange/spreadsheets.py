@@ -1,0 +1,56 @@
+"""A tourney's results, registry and ledger as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+from tilts.boards import chronicle, ledger
+from tilts.models import BoutState, By, Status
+from tilts.models.night import Night
+
+from .cells import guarded
+from .tables import HEADINGS
+
+Row: TypeAlias = Sequence[str | int | None]
+
+
+def as_csv(rows: Iterable[Row]) -> bytes:
+    """With the byte-order mark that tells Excel it is UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def results(night: Night) -> Iterator[Row]:
+    # Each score has a column of its own, since a spreadsheet reads 3-1 as a date.
+    yield "Bout", "Round", "Stage", "Knight A", "Knight B", "Score A", "Score B", "Winner", "Won"
+    for bout in chronicle.bouts_told(night):
+        if bout.state == BoutState.DONE:
+            score = bout.score if bout.setup else (None, None)
+            ending = bout.winner_id and night.label(bout.winner_id), By(bout.by).label
+            yield bout.number, bout.round, bout.title, *map(night.label, bout.knights), *score, *ending
+
+
+def registry(night: Night) -> Iterator[Row]:
+    """A roster, with more columns whose headings the roster's reader passes over."""
+    yield *HEADINGS.values(), "Status", "Checked in", "Virtue borne", "Favour worn", "Arms"
+    for jouster in night.jousters.values():
+        favour = night.worn_by(jouster.id)
+        yield (
+            *(getattr(jouster, field) for field in HEADINGS),
+            Status(jouster.status).label,
+            "yes" if jouster.checked_in else "no",
+            jouster.virtue.title(),
+            favour.description if favour else "",
+            jouster.arms,
+        )
+
+
+def tokens(night: Night) -> Iterator[Row]:
+    yield "Giver", "State", "Price", "Currency", "Sold (UTC)", "Token", "Knight"
+    for favour in night.favours.values():
+        token = ledger.token(night, favour)
+        sold_at = f"{token.sold_at:%Y-%m-%d %H:%M:%S}" if token.sold_at else ""
+        bearer = token.bearer.name if token.bearer else ""
+        yield token.giver, token.label, token.price, token.currency, sold_at, token.description, bearer

@@ -1,0 +1,77 @@
+"""The lasting record: a tourney's chronicle and downloads, and a host's roll of honour and imports."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from tilts.access import lookup
+from tilts.addresses import site_address
+from tilts.boards import chronicle, honour
+from tilts.exchange import archives, chronicles, downloads
+from tilts.exchange.chronicles import DIALECTS, Markup
+from tilts.exchange.downloads import DOWNLOADS
+from tilts.models import Bout
+from tilts.refusals import Invalid, Refusal
+
+from .visits import get_or_post, go, host_of, visit
+
+
+def _asked(request: HttpRequest, name: str, usual: int) -> int:
+    return int(text) if (text := request.GET.get(name, "")[:6]).isdecimal() else usual
+
+
+@require_safe
+def story(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code)
+    return here.page(
+        "records/chronicle.html",
+        chronicle=chronicle.chronicle(here.night, _asked(request, "part", 1)),
+        starts_at=here.night.tourney.starts_at,
+        dialects=DIALECTS,
+        downloads={name: each for name, each in DOWNLOADS.items() if here.party.roles & each.allowed},
+    )
+
+
+@require_safe
+def forum_post(request: HttpRequest, code: str, markup: Markup) -> HttpResponse:
+    here = visit(request, code)
+    told = chronicle.chronicle(here.night, _asked(request, "part", 1))
+    text = chronicles.written(told, markup, site_address(request).url)
+    return here.page("records/forum_post.html", chronicle=told, dialect=DIALECTS[markup], text=text)
+
+
+@require_safe
+def download(request: HttpRequest, code: str, name: str) -> HttpResponse:
+    wanted = DOWNLOADS[name]
+    night = visit(request, code, wanted.allowed).night
+    return HttpResponse(wanted.content(night), headers=downloads.headers(night, name, wanted.media_type))
+
+
+@require_safe
+def score_sheet(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
+    night = visit(request, code).night
+    bout = lookup.row(night, Bout, bout_id)
+    headers = downloads.headers(night, f"bout-{bout.number}.jsonl", "application/jsonl")
+    return HttpResponse(downloads.score_sheet(night, bout), headers=headers)
+
+
+@require_safe
+def roll_of_honour(request: HttpRequest) -> HttpResponse:
+    actor, host_id = host_of(request)
+    champions = honour.champions(host_id, _asked(request, "champions", 0))
+    knights = honour.records(host_id, _asked(request, "knights", 0))
+    return render(request, "records/honour.html", {"host": actor.host_name, "champions": champions, "knights": knights})
+
+
+@get_or_post
+def import_archive(request: HttpRequest) -> HttpResponse:
+    (actor, _), refusal = host_of(request), None
+    if request.method == "POST":
+        try:
+            if not (upload := request.FILES.get("file")):
+                raise Invalid("Choose an archive to import.", field="file")
+            return go(request, f"/t/{archives.import_archive(actor, upload.read())['code']}/host/")
+        except Refusal as error:
+            refusal = error
+    context = {"host": actor.host_name, "refusal": refusal}
+    return render(request, "records/import.html", context, status=refusal.status if refusal else 200)
