@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from tilts.models import Bout, BoutState, By, Phase
+from tilts.models import Bout, BoutState, By, Kind, Phase
 from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.night import Night
 from tilts.rules import draws
@@ -19,6 +19,12 @@ from .regions import Region
 TABLES = (Format.ROUND_ROBIN, Format.SWISS)
 SLOTS_SHOWN = 160  # of a table format's rounds; the chronicle has the rest
 _SECTIONS = {"losers": "The losers' half", "final": "The final", "ride_off": "The ride-off", "third": "For third place"}
+_LANDMARKS = {
+    "section-main": "Bouts",
+    "section-losers": "Losers' half",
+    "section-final": "Final",
+    "houses": "Houses",
+}
 
 
 class Place(NamedTuple):
@@ -154,7 +160,7 @@ def houses(night: Night) -> tuple[tuple[str, int, int], ...]:
 
 def draw(night: Night) -> Region:
     def build() -> Region:
-        if night.tourney.phase == Phase.PAGEANT:
+        if night.tourney.phase == Phase.PAGEANT or night.tourney.kind != Kind.TOURNEY:
             return Region("draw", "draw.draw")
         parts = _sections(night)
         if night.options.format in TABLES:
@@ -165,6 +171,7 @@ def draw(night: Night) -> Region:
         if tally := houses(night):
             rows = [Region(f"house-{place}", "draw.house", house) for place, house in enumerate(tally)]
             parts.append(Region("houses", "draw.houses", None, rows))
-        return Region("draw", "draw.draw", draws.FORMAT_NAMES[night.options.format], parts)
+        landmarks = tuple((part.id, _LANDMARKS[part.id]) for part in parts[1:] if part.id in _LANDMARKS)
+        return Region("draw", "draw.draw", (draws.FORMAT_NAMES[night.options.format], landmarks), parts)
 
     return night.remember("draw", night.draw_stamp, build)

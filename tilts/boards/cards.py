@@ -27,6 +27,7 @@ class Heading(NamedTuple):
     game: str
     live: bool
     href: str
+    own: Side | None = None  # the viewer's side, on a jouster's phone
 
 
 class Corner(NamedTuple):
@@ -37,6 +38,7 @@ class Corner(NamedTuple):
     lit: bool  # sealed, ready, on turn or the winner
     stats: Knight | None = None
     rider: Rider | None = None
+    sealed: bool = False
 
 
 class Clock(NamedTuple):
@@ -89,7 +91,8 @@ def _corner(night: Night, bout: Bout, side: Side) -> Corner:
         return corner
     corner = corner._replace(score=games.result(position := bout.position).score[side])
     if isinstance(position, Tilt):
-        return corner._replace(stats=position.knights[side], rider=position.riders[side])
+        sealed = bout.state == BoutState.LIVE and bool(bout.sealed[side])
+        return corner._replace(stats=position.knights[side], rider=position.riders[side], sealed=sealed)
     return corner
 
 
@@ -121,29 +124,32 @@ def score(night: Night, bout: Bout) -> Region:
 def _play(night: Night, bout: Bout) -> Region:
     region_id, position = f"play-{bout.number}", bout.position if bout.moves else None
     if position is None:
-        return Region(region_id, "cards.summons", prose.summon(plays.names(night, bout), bout.title, bout.number))
+        return Region(region_id, "cards.summons", plays.victory(night, bout) or plays.summons(night, bout))
     if isinstance(position, Tilt):
         return Region(region_id, "cards.ridden", plays.ridden(night, bout, position, len(position.passes) - 1))
-    shown = [each._replace(lines=each.lines[-LINES_SHOWN:]) for each in plays.fought(night, bout)[-1:]]
-    return Region(region_id, "cards.fought", (tuple(shown), len(bout.moves)))
+    latest = plays.latest_exchange(night, bout)
+    shown = latest and latest._replace(lines=latest.lines[-LINES_SHOWN:])
+    return Region(region_id, "cards.fought", (shown, len(bout.moves)))
 
 
-def card(night: Night, bout: Bout, *more: Region) -> Region:
+def card(night: Night, bout: Bout, *more: Region, own: Side | None = None) -> Region:
     def build() -> tuple[Heading, Region, Region]:
         game, live = night.game_of(bout) or "", bout.state == BoutState.LIVE
-        heading = Heading(bout.id, bout.number, bout.title, game, live, bout_href(night, bout))
+        heading = Heading(bout.id, bout.number, plays.title(night, bout), game, live, bout_href(night, bout))
         return heading, score(night, bout), _play(night, bout)
 
     heading, tally, play = night.remember(("card", bout.id), (bout.version, night.cast_stamp), build)
-    return Region(f"bout-{bout.number}", "cards.card", heading, (tally, *more, play, odds.to_win(night, bout)))
+    parts = (tally, *more, odds.to_win(night, bout), play)
+    return Region(f"bout-{bout.number}", "cards.card", heading if own is None else heading._replace(own=own), parts)
 
 
 def on_show(night: Night) -> list[Bout]:
-    """The live bouts, then the last few to have been fought, the latest first."""
+    """The live bouts, then those of the last few results that were fought for, the latest first."""
 
     def build() -> list[str]:
-        done = [bout for bout in night.in_state(BoutState.DONE) if bout.setup]
-        recent = sorted(done, key=lambda bout: -bout.ended)[:RECENT]
+        done = sorted(night.in_state(BoutState.DONE), key=lambda bout: -bout.ended)
+        lately = sorted({bout.ended for bout in done})[-RECENT:]
+        recent = [bout for bout in done if bout.setup and bout.ended in lately][:RECENT]
         return [bout.id for bout in night.in_state(BoutState.LIVE) + recent]
 
     return [night.bouts[bout_id] for bout_id in night.remember("on show", night.draw_stamp, build)]

@@ -13,6 +13,7 @@ from .regions import Region
 
 NOTICES_SHOWN = 12
 NEXT_SHOWN = 3
+ARRIVALS_SHOWN = 12
 
 
 class Banner(NamedTuple):
@@ -85,6 +86,11 @@ def honours(night: Night) -> Honours:
     return Honours(night.code, crowned, runner_up, victor, tourney.virtue, story, borne, single)
 
 
+def _ready(night: Night) -> tuple[tuple[str, Blazon, Blazon], ...]:
+    named, ready = blazons(night), night.in_state(BoutState.READY)[:NEXT_SHOWN]
+    return tuple((bout.title, named[bout.a_id], named[bout.b_id]) for bout in ready)
+
+
 def spotlight(night: Night) -> Region:
     def build() -> Region:
         tourney = night.tourney
@@ -92,28 +98,23 @@ def spotlight(night: Night) -> Region:
             view = portrait(night, night.jousters[tourney.presenting_id]), presentation(night, tourney.presenting_id)
             return Region("spotlight", "crowd.parade", view)
         if tourney.phase == Phase.PAGEANT:
-            return Region("spotlight", "crowd.gathering", (len(night.having(Status.ENTERED)), tourney.signups_open))
+            field = night.having(Status.ENTERED)
+            arrivals = tuple(jouster.arms for jouster in field[-ARRIVALS_SHOWN:])
+            return Region("spotlight", "crowd.gathering", (len(field), tourney.signups_open, arrivals))
         if tourney.phase == Phase.DONE:
             return Region("spotlight", "crowd.honours", honours(night))
         if tourney.phase == Phase.MELEE:
-            defender = night.host_champion
-            pair = blazons(night)[tourney.champion_id], blazons(night).get(defender.id if defender else None)
-            return Region("spotlight", "crowd.melee", pair)
-        return Region(
-            "spotlight", "crowd.tie", tuple(blazons(night)[tourney.seats[seat]] for seat in night.plan().tied)
-        )
+            knights = night.jousters[tourney.champion_id or ""], night.host_champion, night.challenger
+            return Region("spotlight", "crowd.melee", tuple(each and blazons(night)[each.id] for each in knights))
+        if tied := night.plan().tied:
+            return Region("spotlight", "crowd.tie", tuple(blazons(night)[tourney.seats[seat]] for seat in tied))
+        return Region("spotlight", "crowd.lull", None if cards.on_show(night) else next(iter(_ready(night)), None))
 
     return night.remember("spotlight", night.draw_stamp, build)
 
 
 def up_next(night: Night) -> Region:
-    def build() -> Region:
-        named, ready = blazons(night), night.in_state(BoutState.READY)[:NEXT_SHOWN]
-        return Region(
-            "next", "crowd.up_next", tuple((bout.title, named[bout.a_id], named[bout.b_id]) for bout in ready)
-        )
-
-    return night.remember("next", night.draw_stamp, build)
+    return night.remember("next", night.draw_stamp, lambda: Region("next", "crowd.up_next", _ready(night)))
 
 
 def notices(night: Night) -> Region:

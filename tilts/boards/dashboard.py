@@ -68,7 +68,7 @@ def board(night: Night, present: frozenset[str]) -> list[Region]:
     return [
         desk.lists(night, present),
         crowd.banner(night),
-        next_step(night, host=True),
+        next_step(night, host=True, at_desk=False),
         ledger.requests(night),
         desk.unanswered_offers(night),
         Region("outlook", "host.outlook", outlooks(night)),

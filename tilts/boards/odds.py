@@ -56,7 +56,7 @@ def to_win(night: Night, bout: Bout) -> Region:
         if tilt and chance is None:
             _wanted[bout.id] = (night.code, tilt)
             _asked.set()
-            return Region(region_id, "cards.odds")
+            return Region(region_id, "cards.odds", ("…", "…", 0))  # holds their place, so that nothing jumps
         view = None if chance is None else (percent(chance), percent(1 - chance), round(chance * 100))
         kept.append(Region(region_id, "cards.odds", view))
     return kept[0]

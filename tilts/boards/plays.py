@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tilts.models import Bout, By
+from tilts.models import Bout, By, Kind
 from tilts.models.night import Night
-from tilts.rules import games
+from tilts.rules import games, joust, swordplay
 from tilts.rules.knights import Ploy
 from tilts.rules.sides import BY_LETTER, SIDES, Pair, Side
 from tilts.rules.tilt import Ending, Tilt
@@ -14,6 +14,15 @@ from tilts.rules.typed import REASONS, Point, exchanges
 from . import prose
 
 HANDS = {"herald": "entered by the herald", "clock": "out of time", "": ""}
+_SINGLE_BOUTS = {Kind.FRIENDLY: "A friendly bout", Kind.PRACTICE: "Practice"}
+_BLOWS = {
+    swordplay.plain(line): blow
+    for blow, lines in (
+        ("defence", (*joust.DEFENCES, *swordplay.REPLIES)),
+        ("attack", (*joust.ATTACKS, *swordplay.ATTACKS, *swordplay.COUNTERS)),
+    )
+    for line in lines
+}
 
 
 class Thrown(NamedTuple):
@@ -35,6 +44,7 @@ class Ridden(NamedTuple):
     hands: Pair[str]
     dice: tuple[Thrown, ...]
     story: str
+    upshot: str  # how the story ends, for a screen with no room for all of it
     complete: bool
     fallen: Side | None
 
@@ -43,6 +53,10 @@ class Said(NamedTuple):
     side: Side | None  # None for the judge
     text: str
     counted: bool
+
+    @property
+    def blow(self) -> str:
+        return _BLOWS.get(swordplay.plain(self.text), "")
 
 
 class Fought(NamedTuple):
@@ -56,6 +70,15 @@ class Fought(NamedTuple):
 
 def names(night: Night, bout: Bout) -> Pair[str]:
     return night.label(bout.a_id), night.label(bout.b_id)
+
+
+def title(night: Night, bout: Bout) -> str:
+    """A single bout is drawn as a final, but nobody thinks of it as one."""
+    return _SINGLE_BOUTS.get(Kind(night.tourney.kind), bout.title)
+
+
+def summons(night: Night, bout: Bout) -> str:
+    return prose.summon(names(night, bout), title(night, bout), bout.number)
 
 
 def ridden(night: Night, bout: Bout, tilt: Tilt, index: int) -> Ridden:
@@ -77,12 +100,14 @@ def ridden(night: Night, bout: Bout, tilt: Tilt, index: int) -> Ridden:
         for place, roll in enumerate(rolls)
     )
     fell = last and tilt.winner is not None and tilt.by in (Ending.UNHORSED, Ending.WOUNDS)
+    told = prose.tell_pass(tilt, index, names(night, bout), bout.number)
     return Ridden(
         index + 1,
         ploys,
         (HANDS[bout.hands[index][0]], HANDS[bout.hands[index][1]]),
         dice,
-        prose.tell_pass(tilt, index, names(night, bout), bout.number).text,
+        told.text,
+        [*filter(None, (told.reveal, *told.beats, told.close))][-1],
         not (last and tilt.mid_pass),
         tilt.winner.other if fell and tilt.winner is not None else None,
     )
@@ -103,6 +128,13 @@ def fought(night: Night, bout: Bout) -> list[Fought]:
             story = _tell_point(names(night, bout), point, tally.score, bout.number + number)
             told.append(Fought(number, lines, point.side, REASONS[point.reason], tally.score, story))
     return told
+
+
+def latest_exchange(night: Night, bout: Bout) -> Fought | None:
+    def build() -> Fought | None:
+        return next(reversed(fought(night, bout)), None)
+
+    return night.remember(("exchange", bout.id), (bout.version, night.cast_stamp), build)
 
 
 def _tell_point(both: Pair[str], point: Point, score: Pair[int], seed: int) -> str:

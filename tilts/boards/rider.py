@@ -12,7 +12,7 @@ from tilts.rules.sides import Side
 from tilts.rules.swordplay import Swordplay
 from tilts.rules.tilt import Tilt
 
-from . import cards, odds, prose
+from . import cards, odds, plays, prose
 from .brackets import TABLES
 from .knights import Blazon, Portrait, blazons, portrait
 from .regions import Region
@@ -161,7 +161,13 @@ def _reins(bout: Bout, tilt: Tilt, side: Side) -> Region:
     return Region("controls", "rider.ploys", view)
 
 
-def _cue(game: Joust | Swordplay, side: Side) -> tuple[str, bool, tuple[str, ...]]:
+def _countered(night: Night, bout: Bout) -> bool:
+    exchange = plays.latest_exchange(night, bout)
+    said = [swordplay.plain(line.text) for line in exchange.lines if line.counted] if exchange else []
+    return any(said[-1:] == [swordplay.plain(counter)] for counter in swordplay.COUNTERS)
+
+
+def _cue(night: Night, bout: Bout, game: Joust | Swordplay, side: Side) -> tuple[str, bool, tuple[str, ...]]:
     """What to tell the fighter, whether it is their moment, and the lines that they might tap."""
     if isinstance(game, Joust):
         stanced = game.riders is not None and game.riders[side].stance
@@ -172,13 +178,14 @@ def _cue(game: Joust | Swordplay, side: Side) -> tuple[str, bool, tuple[str, ...
         return f"{'Lead' if game.attacker is side else 'Repeat'}: {game.right_lines[0]}", True, swordplay.OPENING
     if game.attack is None:
         return "You have the attack", True, tuple(swordplay.ATTACKS)
-    return f"Answer: {game.attack}", True, swordplay.REPLIES
+    ask = "Countered! Answer as" if _countered(night, bout) else "Answer"
+    return f"{ask}: {game.attack}", True, swordplay.REPLIES
 
 
 def _keys(night: Night, bout: Bout, game: Joust | Swordplay, side: Side) -> Region:
     tapping = night.options.tapping
     if bout.engaged:
-        prompt, urgent, lines = _cue(game, side)
+        prompt, urgent, lines = _cue(night, bout, game, side)
         buttons = tuple((line, line) for line in lines if tapping)
     elif isinstance(game, Joust) and bout.salutes[side] < len(SALUTES):
         prompt, urgent, buttons = "Face off, and salute", False, ((f"Salute {SALUTES[bout.salutes[side]]}", "SALUTE"),)
@@ -193,7 +200,8 @@ def board(night: Night, jouster: Jouster) -> list[Region]:
     diary = diaries(night).get(jouster.id, Diary())
     coming, last = night.bouts.get(diary.coming or ""), night.bouts.get(diary.last or "")
     live = coming if coming and coming.state == BoutState.LIVE else None
-    shown = live or (last if last and last.setup else None)
+    # The last bout stays until the next has a move, or one called at once would hide the pass that won it.
+    shown = [bout for bout in (live, None if live and live.moves else last) if bout and bout.setup]
 
     def build() -> list[Region]:
         side, controls, learning = Side.A, Region("controls", "rider.idle"), False
@@ -201,8 +209,9 @@ def board(night: Night, jouster: Jouster) -> list[Region]:
             side, game = live.side_of(jouster.id) or Side.A, live.position
             controls = _reins(live, game, side) if isinstance(game, Tilt) else _keys(night, live, game, side)
             learning = isinstance(game, Swordplay) and night.options.show_table
+        own_cards = [cards.card(night, bout, own=bout.side_of(jouster.id)) for bout in shown]
         return [
-            Region("lists", "cards.lists", None, [cards.card(night, shown)] if shown else []),
+            Region("lists", "cards.lists", None, own_cards),
             controls,
             _standing(night, jouster, diary, riding=live is not None),
             _offers(night, jouster),
@@ -210,4 +219,5 @@ def board(night: Night, jouster: Jouster) -> list[Region]:
             Region("primer", "rider.primer", learning),
         ]
 
-    return night.remember(("rider", jouster.id), (night.draw_stamp, shown and shown.version, odds.reckoned), build)
+    versions = tuple(bout.version for bout in shown)
+    return night.remember(("rider", jouster.id), (night.draw_stamp, versions, odds.reckoned), build)

@@ -59,14 +59,14 @@ def _passes(night: Night, bout: Bout, tilt: Tilt) -> Iterator[tuple[str, str]]:
 
 def of_bout(night: Night, bout: Bout) -> Scroll:
     names = plays.names(night, bout)
-    pieces = [(prose.summon(names, bout.title, bout.number), "")] if bout.setup else []
+    pieces = [(plays.summons(night, bout), "")] if bout.setup else []
     if bout.setup and isinstance(tilt := bout.position, Tilt):
         pieces += _passes(night, bout, tilt)
     elif bout.setup:
         pieces += ((exchange.story, "") for exchange in plays.fought(night, bout))
     pieces.append((plays.victory(night, bout), ""))
     cries = tuple(_cry(night, text, dice) for text, dice in pieces if text)
-    return Scroll(bout.id, f"{bout.title}: {names[0]} v {names[1]}", cries)
+    return Scroll(bout.id, f"{plays.title(night, bout)}: {names[0]} v {names[1]}", cries)
 
 
 def _bouts(night: Night) -> list[Bout]:
@@ -92,6 +92,12 @@ def scrolls(night: Night) -> list[Scroll]:
     return found
 
 
+def _unrolled(scroll: Scroll) -> Region:
+    """Each cry is a region, so that a pass sends only its own lines."""
+    key = scroll.key[:8]
+    cries = [Region(f"cry-{key}-{place}", "desk.cry", cry) for place, cry in enumerate(scroll.cries)]
+    return Region(f"scroll-{key}", "desk.scroll", scroll.title, cries)
+
+
 def script(night: Night) -> Region:
-    parts = [Region(f"scroll-{scroll.key[:8]}", "desk.scroll", scroll) for scroll in scrolls(night)]
-    return Region("script", "desk.script", None, parts)
+    return Region("script", "desk.script", None, [_unrolled(scroll) for scroll in scrolls(night)])

@@ -66,6 +66,9 @@ def _pageant(night: Night, *, host: bool) -> Step:
 
 def _lists(night: Night, *, host: bool) -> Step:
     ready, live = night.in_state(BoutState.READY), night.in_state(BoutState.LIVE)
+    if night.tourney.kind != Kind.TOURNEY and live:
+        links = Action("Show their links", href=f"/t/{night.code}/cards/")
+        return Step("The bout is under way", "Each knight rides from a private link.", (links,) * host)
     if not ready:
         return Step(f"{_count(len(live), 'bout')} under way", "Winners move on by themselves.")
     bout = ready[0]
@@ -121,7 +124,13 @@ def _step(night: Night, *, host: bool) -> Step:
     )
 
 
-def next_step(night: Night, *, host: bool) -> Region:
-    return night.remember(
-        ("step", host), night.draw_stamp, lambda: Region("step", "desk.step", _step(night, host=host))
-    )
+def next_step(night: Night, *, host: bool, at_desk: bool = True) -> Region:
+    def build() -> Region:
+        step = _step(night, host=host)
+        to_proclaim = night.tourney.presenting_id or night.in_state(BoutState.LIVE) or night.in_state(BoutState.READY)
+        if to_proclaim and not at_desk:
+            desk = Action("Open the herald's desk", href=f"/t/{night.code}/desk/")
+            step = step._replace(actions=(*step.actions, desk))
+        return Region("step", "desk.step", step)
+
+    return night.remember(("step", host, at_desk), night.draw_stamp, build)

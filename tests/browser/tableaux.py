@@ -1,0 +1,243 @@
+"""Tourneys in every state worth seeing, set up through the API of a real server.
+
+A tableau is a generator. It moves its tourneys on between one `Sight` and the next, so look at each as it comes.
+"""
+
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple
+
+from tests.guild import Evening
+from tilts.rules.swordplay import OPENING
+
+PHONE, WIDE = {"width": 360, "height": 640}, {"width": 1280, "height": 720}
+GIVEN = (
+    "Dame Britomart", "Sir Gawain", "Bradamante", "Sir Palamedes", "Sir Kay", "Dame Marfisa", "Sir Bedivere",
+    "Clorinda", "Sir Percival", "Dame Ragnelle", "Sir Lamorak", "Silence", "Sir Dinadan", "Sir Tristram",
+    "Dame Lyonesse", "Sir Bors",
+)  # fmt: skip
+KNIGHTS = tuple(name + place for place, name in product(("", " of Orkney", " the Younger", " of Lyonne"), GIVEN))
+HOUSES = ("House Pendragon", "The Silver Hand", "Order of the Rose", "Lothian")
+AWKWARD = ("W" * 60, "M" * 60, "D'Arcy", "Ash+Oak", "Добрыня", "武田", "Sir <Bold>", "=1+1", "@everyone", "{{ 7 }}")
+
+
+class Sight(NamedTuple):
+    template: str
+    state: str
+    path: str
+    keys: dict = {}  # by cookie; the host's pages need none, since `visit` is given the host's session
+    then: Callable | None = None  # what is done on the page before it is looked at
+
+    @property
+    def name(self):
+        return f"{self.template.removesuffix('.html').replace('/', '-')}-{self.state}"
+
+    @property
+    def hosted(self):
+        return self.template.startswith(("host/", "run/", "records/")) or self.state == "amending"
+
+
+def visit(page, base, session, sight):
+    """`session` is the cookies of a browser in which the host has logged in."""
+    page.context.clear_cookies()
+    keys = [{"name": name, "value": key, "url": base} for name, key in sight.keys.items()]
+    page.context.add_cookies(keys or (session if sight.hosted else []))
+    page.goto(base + sight.path)
+    if page.locator("#connection").count():
+        page.wait_for_selector("#connection[data-state=live]", state="attached")
+    if sight.then:
+        sight.then(page)
+
+
+def muster(host, names, *, start=True, **settings):
+    night = host.tourney(**{"name": "The Midsummer Tourney", **settings})
+    for number, name in enumerate(KNIGHTS[:names] if isinstance(names, int) else names):
+        bearing = {
+            "house": HOUSES[number % 4],
+            "title": "the Bold" * (number % 3 == 0),
+            "dedication": "the Queen of May",
+        }
+        night.enter(name, body=3 + number % 3, handling=5 - number % 4, **bearing)
+    if start:
+        night.do("start", seeding="entry")
+    return night
+
+
+def at(night, template, state, path="", then=None, **keys):
+    return Sight(template, state, f"/t/{night.code}/{path}", keys, then)
+
+
+def seat(night, state, jouster, then=None):
+    return at(night, "ride/ride.html", state, "ride/", then, jouster=night.keys[jouster])
+
+
+def watched(night, state, *layouts):
+    paths = {"crowd": "", "hall": "hall/", "overlay": "overlay/", "dashboard": "host/", "desk": "desk/"}
+    for layout in layouts or paths:
+        yield at(night, f"{'run' if layout in ('dashboard', 'desk') else 'crowd'}/{layout}.html", state, paths[layout])
+
+
+def throw(night, bout, *faces):
+    """Table dice, which is how a test chooses what a real server rolls."""
+    for face in faces:
+        night.on(bout, "advance", step=night.bout(bout)["step"], face=face)
+
+
+def rule(night, count):
+    for _ in range(count):
+        bout = night.bouts("ready")[0]
+        night.on(bout, "result", winner=bout["ab"[bout["number"] % 3 == 0]], why="Agreed between them")
+
+
+def filling(button, **fields):
+    def fill(page):
+        for name, value in fields.items():
+            page.fill(f"[name={name}]", value)
+        with page.expect_response(lambda response: response.request.method == "POST"):
+            page.get_by_role("button", name=button, exact=True).click()
+        page.wait_for_selector("main table, .complaint:not(:empty)")
+
+    return fill
+
+
+def unfolding(page):
+    for details in page.locator("details:not([hidden])").all():
+        details.evaluate("details => details.open = true")
+
+
+def front_door(host):
+    host.tourney(name="The Midsummer Tourney", listed=True, starts_at="2027-06-24T19:00:00Z")
+    yield Sight("site/home.html", "listed", "/")
+    yield Sight("site/login.html", "refused", "/login/", then=filling("Log in", name="Nobody", password="wrong"))
+    yield Sight("site/rules.html", "whole", "/rules/")
+    yield Sight("site/refused.html", "missing", "/k/nonsense/")
+    yield Sight("site/account_link.html", "invited", host.post("/invitations")["link"])
+    yield Sight("host/tourneys.html", "some", "/host/")
+    yield Sight("host/new.html", "unfolded", "/host/new/", then=unfolding)
+    yield Sight("host/friendly.html", "blank", "/host/friendly/")
+    yield Sight("host/account.html", "invited", "/host/account/")
+
+
+def pageant(host, names=3):
+    night = muster(host, 0, start=False, melee="swordplay", price=50, check_in=True)
+    yield from watched(night, "empty", "dashboard", "hall")
+    yield at(night, "ride/join.html", "blank", "join/", unfolding)
+    night = muster(host, names, start=False, melee="swordplay", price=50, approval=True)
+    first, second = night.ids[:2]
+    night.host.using(None).post(f"/tourneys/{night.code}/join", name="The Green Knight", body=19, handling=3)
+    night.host.using(None).post(f"/tourneys/{night.code}/ask", giver="Elaine")
+    night.favour(first, "Lady Isolde", "a green silk ribbon")
+    token = night.do("favours", giver="Lord Pellam")
+    yield from watched(night, "gathering", "dashboard", "crowd")
+    yield Sight("site/claim.html", "seat", f"/k/{night.keys[first]}/")
+    yield at(night, "ride/ask.html", "blank", "favour/")
+    yield at(night, "ride/favour.html", "sold", "favour/", giver=token["key"])
+    yield at(night, "run/token.html", "sold", f"tokens/{token['id']}/", unfolding)
+    host.using(token["key"]).post(f"/favours/{token['id']}/offer", description="a glove", jouster=second)
+    yield seat(night, "offered", second)
+    yield at(night, "ride/profile.html", "own", "profile/", jouster=night.keys[first])
+    yield at(night, "ride/practice.html", "choosing", "practice/")
+    for page in ("ledger", "seeding", "cards", "staff", "settings", "champion"):
+        yield at(night, f"run/{page}.html", "pageant", f"{page}/")
+    yield at(night, "run/knight.html", "pageant", f"knights/{first}/")
+    table = f"Name | Body | Handling | Save\nSir Ector | 4 | 3 | 4+\n{AWKWARD[0]} | lots | 2 | 4\nsir ector | 3 | 3 | 4"
+    yield at(night, "run/roster.html", "faulty", "roster/", filling("Preview", text=table))
+    log = "Judge: JOUST\nKay: ADVANCE\nBors: ADVANCE\nKay: SWEEP\nBors: LUNGE"
+    yield at(night, "run/judge.html", "judged", "judge/", filling("Judge it", log=log, a="Kay", b="Bors"))
+    night.do("signups", open=False)
+    night.do("parade", jouster=first)
+    yield from watched(night, "parade", "crowd", "hall", "overlay", "desk")
+
+
+def tilt(host, names=16):
+    night = muster(host, names, start=False, dice="table", reroll_seconds=600, ploy_seconds=900, melee="swordplay")
+    night.favour(night.ids[0], "Lady Isolde", "a green silk ribbon")
+    night.do("start", seeding="entry")
+    bout = next(each for each in night.bouts() if night.ids[0] in (each["a"], each["b"]))
+    while bout["state"] != "ready":
+        rule(night, 1)
+        bout = night.bout(bout)
+    yield seat(night, "next", bout["a"])
+    yield from watched(night, "drawn", "crowd", "hall")
+    bout = night.call(bout)
+    yield seat(night, "called", bout["a"])
+    night.ride(bout, "shield", "helm")
+    throw(night, bout, 1)
+    yield seat(night, "reroll", bout["a"])
+    night.knight(bout["a"]).post(f"/bouts/{bout['id']}/reroll", spend=True)
+    throw(night, bout, 6, 6, 5, 6, 6)
+    yield at(night, "run/desk.html", "dice", "desk/", herald=night.do("herald")["key"])
+    throw(night, bout, 2, 1)
+    night.seal(bout, "b", "crest")
+    for other in night.bouts("ready")[:2]:
+        night.call(other)
+    yield seat(night, "sealed", bout["b"])
+    yield from watched(night, "tilting")
+    yield at(night, "crowd/bout.html", "amending", f"bouts/{bout['id']}/")
+    night.seal(bout, "a", "shield")
+    throw(night, bout, 6, 6, 1, 6)
+    yield seat(night, "beaten", bout["b"])
+    yield at(night, "crowd/bout.html", "replay", f"bouts/{bout['id']}/")
+    for live in night.bouts("live"):
+        night.on(live, "result", winner=live["a"])
+    night.rule_out()
+    night.do("host-champion", name="The Green Knight")
+    yield from watched(night, "melee", "crowd", "hall")
+    night.on(night.bouts("ready")[0], "result", winner=night.ids[0])
+    yield from watched(night, "honours", "crowd", "hall", "overlay", "dashboard")
+    yield seat(night, "champion", night.ids[0])
+
+
+def friendly(host, game, names, **settings):
+    made = host.post("/friendlies", game=game, judge="herald", a={"name": names[0]}, b={"name": names[1]}, **settings)
+    keys = {each["id"]: each["key"] for each in made["jousters"]}
+    night = Evening(host, made["code"], list(keys), keys)
+    return night, night.bout({"id": made["bout"]})
+
+
+def engage(night, bout, *ceremony):
+    for side, word in product("ab", (*ceremony, "READY")):
+        night.say(bout, side, word)
+    night.on(bout, "engage", exchange=night.bout(bout)["exchange"])
+
+
+def typed_games(host, names=GIVEN):
+    for tapping, how in ((False, "typed"), (True, "tapped")):
+        night, bout = friendly(host, "joust", names, tapping=tapping)
+        if not tapping:
+            yield seat(night, "saluting", bout["a"])
+            yield from watched(night, "friendly", "dashboard", "crowd")
+        engage(night, bout, *["SALUTE"] * 3)
+        for side, word in zip("ababa", ("ADVANCE", "RETREAT", "SWEEP", "PARRY", "LUNGE"), strict=True):
+            night.say(bout, side, word)
+        yield seat(night, f"joust-{how}", bout["b"])
+
+        night, bout = friendly(host, "swordplay", names, tapping=tapping)
+        engage(night, bout)
+        for line in (*(line for line in OPENING for _ in "ab"), "LUNGES Upper Body", "Parries Lunge, Sweeps Low"):
+            night.say(bout, night.bout(bout)["turn"], line)
+        night.on(bout, "pause")
+        yield seat(night, f"swordplay-{how}", bout[night.bout(bout)["turn"]])
+    yield from watched(night, "swordplay", "hall", "desk")
+    practice = host.using(None).post(f"/tourneys/{night.code}/practice", game="tilt")
+    yield Sight("ride/ride.html", "practice", f"/t/{practice['code']}/ride/", {"jouster": practice["key"]})
+
+
+def tie(host, names=3):
+    night = muster(host, names, format="round_robin")
+    for bout in night.bouts():
+        a, b = (night.ids.index(bout[side]) for side in "ab")
+        night.on(bout, "result", winner=bout["a" if (b - a) % 3 == 1 else "b"])
+    yield from watched(night, "tie", "crowd", "hall", "dashboard")
+
+
+def crowded(host, format, names=64):
+    night = muster(host, names, start=False, format=format)
+    if format == "knockout":
+        yield from watched(night, "crowded-pageant", "hall", "dashboard")
+    night.do("start", seeding="entry")
+    rule(night, 0 if format == "knockout" else len(night.ids) * 3 // 4)
+    night.do("call-all")
+    for bout in night.bouts("live")[:4]:
+        night.ride(bout)
+    yield from watched(night, f"crowded-{format}", "crowd", "hall", *["desk", "dashboard"] * (format == "knockout"))
