@@ -12,15 +12,14 @@ from typing import Any, cast
 from channels.routing import URLRouter
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, parse_cookie
 from django.urls import re_path
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from tilts import commands
 from tilts.access import actors, lookup, rates
 from tilts.access.actors import Actor, party_to
-from tilts.boards.regions import encode
+from tilts.access.sessions import SessionStore
 from tilts.boards.screens import SCREENS
 from tilts.models.night import Night, load
 from tilts.refusals import Forbidden, Invalid, Refusal
@@ -59,7 +58,8 @@ class Visit:
         self.cheered_at, self.checked_at = 0.0, time.monotonic()
 
     def identify(self) -> Actor:
-        if bearer := _header(self.scope, b"authorization").partition(" ")[2]:
+        scheme, _, bearer = _header(self.scope, b"authorization").partition(" ")
+        if scheme.lower() == "bearer":  # any other is a proxy's own
             return actors.from_key(bearer.strip(), self.address)
         cookies, user = parse_cookie(_header(self.scope, b"cookie")), None
         if self.screen != "ride" and (key := cookies.get(settings.SESSION_COOKIE_NAME)):
@@ -93,7 +93,7 @@ class Visit:
             if count > FLOOD_FRAMES:
                 return await self.socket.close(FLOODED)
             if answer := await self._answer(message.get("text")):
-                await self.socket.say(encode(answer))
+                await self.socket.say(to_json(answer).decode())
 
     async def _while_logged_in(self, receive: Receive) -> Mapping[str, Any]:
         """Logging out or revoking a key changes no tourney, so the hub would never hear of it."""
