@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from typing import TypeVar
 
-from tilts.models import Part
+from tilts.models import Bout, Part
 from tilts.models.night import Night, load
 from tilts.models.tourney import CODE_LENGTH
 from tilts.refusals import Missing, TooOften
 
 from . import rates
-from .actors import Actor, Role, party_to
+from .actors import Actor, Party, Role, party_to
 
 P = TypeVar("P", bound=Part)
 
@@ -58,6 +58,19 @@ def row(night: Night, kind: type[P], row_id: str) -> P:
     if row_id not in night.rows(kind):
         raise no_such(kind)
     return night.rows(kind)[row_id]
+
+
+def own_row(night: Night, kind: type[P], row_id: str, party: Party, allowed: Role) -> P:
+    """A jouster has a say only in their own entry, bouts and favour, and a giver only in their own token."""
+    party.require(allowed)
+    found, roles = row(night, kind, row_id), party.roles
+    knights = found.knights if isinstance(found, Bout) else (getattr(found, "bearer_id", found.id),)
+    if party.jouster and party.jouster.id not in knights:
+        roles &= ~Role.JOUSTER
+    if party.favour and party.favour.id != found.id:
+        roles &= ~Role.GIVER
+    party._replace(roles=roles, revoked=False).require(allowed)
+    return found
 
 
 def no_such(kind: type[Part]) -> Missing:

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 
 from tilts import commands
 from tilts.access import lookup
-from tilts.access.actors import Role
+from tilts.access.actors import Role, party_to
 from tilts.refusals import Refusal
 
 from . import answers
@@ -16,7 +16,9 @@ def _obey(request: HttpRequest, command: commands.Command, code: str, subject_id
     try:
         given = fields(request, command.order)
     except Refusal:
-        tourney_for(request, code, command.allowed)  # whoever may not make the call is told that instead
+        night = tourney_for(request, code, command.allowed)  # whoever may not make the call is told that instead
+        if command.subject:
+            lookup.own_row(night, command.subject, subject_id, party_to(night, actor(request)), command.allowed)
         raise
     return answer(commands.run(command.name, actor(request), code, subject_id, given))
 

@@ -114,7 +114,5 @@ def jouster(request: HttpRequest, id: str) -> HttpResponse:
 @route("GET", "/favours/{id}")
 def favour(request: HttpRequest, id: str) -> HttpResponse:
     """One token. For its giver or the host."""
-    night, found, party = row_for(request, Favour, id)
-    if party.favour is not found:
-        party._replace(roles=party.roles & ~Role.GIVER).require(Role.GIVER | Role.HOST)
-    return answer(_token(night, found))
+    night, _, party = row_for(request, Favour, id)
+    return answer(_token(night, lookup.own_row(night, Favour, id, party, Role.GIVER | Role.HOST)))
