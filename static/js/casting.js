@@ -13,7 +13,7 @@ export function castOf(card) {
       arms: corner.querySelector(".arms"),
       favour: "favoured" in corner.dataset,
     })),
-    sealed: corners.map((corner) => corner.querySelector(".mark").textContent === "Sealed"),
+    sealed: corners.map((corner) => "sealed" in corner.dataset),
     winner: sideIn(card.querySelector(".score").dataset.winner),
     fallen: sideIn(card.querySelector("[data-fallen]")?.dataset.fallen),
   };

@@ -17,7 +17,7 @@ function cry(key, text) {
 if (crier) {
   whenDrawn(() => {
     for (const card of all("#lists .card")) {
-      cry(card.id, card.querySelector(".story")?.textContent ?? "");
+      cry(`${card.id} ${card.querySelector(".play")?.dataset.pass}`, card.querySelector(".story")?.textContent ?? "");
       cry(`${card.id} result`, card.querySelector("[data-winner] [data-status]")?.textContent ?? "");
     }
     cry("spotlight", document.querySelector("#spotlight .story")?.textContent ?? "");

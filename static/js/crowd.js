@@ -1,12 +1,18 @@
 // The crowd's page, the hall screen and the overlay.
-import { say } from "./live.js";
-import { all, memory, on, whenDrawn } from "./page.js";
-import { begin, featured, settle } from "./show.js";
+import { hasSocket, say } from "./live.js";
+import { all, memory, on, stayAwake, whenDrawn } from "./page.js";
+import { begin, featured, turn } from "./show.js";
 
 const layout = document.body.classList;
 const followKey = `following ${location.pathname.split("/")[2]}`;
 const cheers = {};
 let following = layout.contains("crowd") ? memory.get(followKey) : null;
+let watched = location.hash.slice(1); // a card's id
+
+function prefers(card) {
+  if (document.getElementById(watched)?.matches(".card.live")) return card.id === watched;
+  return card.querySelector(`[data-knight="${following}"]`);
+}
 
 function markFollowed() {
   for (const knight of all("[data-knight]")) knight.classList.toggle("followed", knight.dataset.knight === following);
@@ -17,7 +23,14 @@ on("click", "[data-follow]", ({ dataset }) => {
   following = following === dataset.follow ? null : dataset.follow;
   memory.set(followKey, following);
   markFollowed();
-  settle();
+  watched = "";
+  turn();
+});
+
+on("click", "[data-watch]", (button) => {
+  watched = button.closest(".card").id;
+  turn();
+  document.getElementById("stage").scrollIntoView({ block: "nearest" });
 });
 
 const contenders = () => (featured() ? all(".corner [data-knight]", featured()) : all("[data-parade]"));
@@ -25,7 +38,7 @@ const idOf = (knight) => knight.dataset.knight ?? knight.dataset.parade;
 
 function showCheers() {
   const row = document.getElementById("cheering");
-  if (row) row.hidden = !contenders().length || document.querySelector(".honours");
+  if (row) row.hidden = !hasSocket() || !contenders().length || Boolean(document.querySelector(".honours"));
   for (const button of all("[data-cheer]")) {
     const knight = contenders()[button.dataset.cheer];
     button.hidden = !knight;
@@ -68,9 +81,10 @@ if (layout.contains("hall")) {
   hideCode(Boolean(memory.get("codeless")));
   on("click", "[data-hide-code]", () => hideCode(!layout.contains("codeless")));
   setInterval(turnPage, 9000);
+  stayAwake();
 }
 if (layout.contains("overlay")) document.getElementById("stage").classList.add("clear");
 
-begin({ prefers: (card) => card.querySelector(`[data-knight="${following}"]`), roams: !layout.contains("crowd") });
+begin({ prefers, roams: !layout.contains("crowd") });
 whenDrawn(markFollowed);
-setInterval(showCheers, 300); // the stage turns to another bout between frames too
+for (const type of ["featured", "connection"]) document.addEventListener(type, showCheers);

@@ -7,7 +7,7 @@ function complain(form, { detail = "", field = "" } = {}) {
   else if (detail) toast(detail);
   for (const input of all("[aria-invalid]", form)) input.removeAttribute("aria-invalid");
   const faulty = field && form.querySelector(`[name="${CSS.escape(field)}"]:not([type=hidden])`);
-  if (!faulty) return;
+  if (!faulty) return detail && complaint?.scrollIntoView({ block: "nearest" });
   faulty.setAttribute("aria-invalid", "true");
   faulty.closest("details")?.setAttribute("open", "");
   if (complaint) (faulty.closest(".pair") ?? faulty.closest("label") ?? faulty).after(complaint);
@@ -24,6 +24,7 @@ function refusalIn(xhr) {
 
 const pressed = new WeakMap();
 const saved = new WeakMap();
+const sent = new WeakMap();
 const valuesOf = (form) => Object.fromEntries(new FormData(form));
 for (const form of all("form[data-changes-only]")) saved.set(form, valuesOf(form));
 document.addEventListener("submit", ({ target, submitter }) => pressed.set(target, submitter), true);
@@ -33,6 +34,7 @@ on("htmx:configRequest", "form", (form, { detail: { formData } }) => {
   delete form.dataset.confirmed;
   // Sending only what was changed here cannot undo what somebody else changed meanwhile.
   const now = valuesOf(form);
+  sent.set(form, now);
   for (const [name, value] of Object.entries(saved.get(form) ?? {})) {
     if (now[name] === value && !["do", "next", "csrfmiddlewaretoken"].includes(name)) formData.delete(name);
   }
@@ -42,7 +44,7 @@ on("htmx:afterRequest", "form", async (form, { detail: { xhr, successful } }) =>
   if (successful) {
     complain(form);
     if (xhr.getResponseHeader("HX-Redirect") || form.hasAttribute("hx-target")) return;
-    if (saved.has(form)) saved.set(form, valuesOf(form));
+    if (saved.has(form)) saved.set(form, sent.get(form));
     if ("reset" in form.dataset) {
       form.reset();
       form.querySelector("input:not([type=hidden])").focus();
@@ -63,6 +65,9 @@ on("htmx:confirm", "form", async (form, event) => {
   if (await ask([event.detail.question])) event.detail.issueRequest(true);
 });
 
+// A browser refuses a form in silence if the faulty field is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
 // Where a form has several buttons with grave effects, Enter in a field must not pick one.
 on("keydown", "[data-no-enter] input", (input, event) => {
   if (event.key !== "Enter") return;
@@ -74,6 +79,7 @@ function showWhatApplies() {
   for (const part of all("[data-when]")) {
     const [name, values] = part.dataset.when.split("=");
     part.hidden = !values.split(" ").includes(part.closest("form").elements[name].value);
+    for (const control of all("input, select", part)) control.disabled = part.hidden;
   }
 }
 showWhatApplies();

@@ -14,6 +14,8 @@ let socket = null;
 let state = "waiting";
 let shown = Number(version);
 let failures = 0;
+let isGreeted = false; // by the present socket
+let isBlocked = false; // the server answers, but no socket reaches it
 let heardAt = 0; // when the socket last spoke
 let askedAt = 0; // when it was last given something to answer, if it has not yet
 let openAt = 0;
@@ -24,6 +26,7 @@ let deliver;
 const awaited = new Map();
 
 export const isOffline = () => state === "waiting";
+export const hasSocket = () => state === "live";
 
 function setState(next) {
   if (next === state) return;
@@ -31,13 +34,14 @@ function setState(next) {
   const light = document.getElementById("connection");
   light.dataset.state = state;
   light.textContent = LABELS[state];
+  document.dispatchEvent(new Event("connection"));
 }
 
 function receive(message) {
   if (message.pong) setServerTime(message.pong);
   else if ("ref" in message) awaited.get(message.ref)?.(message);
   else if (message.cheers) document.dispatchEvent(new CustomEvent("cheers", { detail: message.cheers }));
-  else if (message.whole || message.v >= shown) {
+  else {
     shown = message.v;
     deliver(message);
   }
@@ -50,6 +54,7 @@ function open() {
   opened.onmessage = ({ data }) => {
     if (opened !== socket) return;
     [heardAt, askedAt, failures] = [Date.now(), 0, 0];
+    [isGreeted, isBlocked] = [true, false];
     setState("live");
     receive(JSON.parse(data));
   };
@@ -57,12 +62,12 @@ function open() {
 
 function abandon() {
   const old = socket;
-  socket = null;
+  isBlocked = state === "polling" && !isGreeted;
+  [socket, isGreeted] = [null, false];
   old.close();
   if (state === "live") setState("waiting");
   // Spread out, so that a whole hall does not knock in the same instant.
-  const longest = state === "polling" ? 10000 : 1500;
-  openAt = Date.now() + Math.min(longest, 200 * 2 ** failures++) * (0.5 + Math.random());
+  openAt = Date.now() + Math.min(isBlocked ? 10000 : 1500, 200 * 2 ** failures++) * (0.5 + Math.random());
 }
 
 export async function poll() {
@@ -73,10 +78,13 @@ export async function poll() {
     if ([401, 403, 404].includes(response.status)) return location.reload(); // the page will say why
     if (!response.ok) throw new Error(response.statusText);
     const frame = response.status === 200 && (await response.json());
-    if (frame && frame.v >= shown) receive({ ...frame, whole: Date.now() - polledAt > 3 * POLL_MS }); // steady polling still plays scenes
-    if (state !== "live") setState("polling");
+    if (hasSocket()) return;
+    // A socket sends only what differs from its own last frame, so it cannot carry on from this one.
+    if (frame && isGreeted) abandon();
+    if (frame) receive({ ...frame, whole: Date.now() - polledAt > 3 * POLL_MS }); // steady polling still plays scenes
+    setState("polling");
   } catch {
-    if (state !== "live") setState("waiting");
+    if (!hasSocket()) setState("waiting");
   } finally {
     [isPolling, polledAt] = [false, Date.now()];
   }
@@ -103,8 +111,6 @@ export function request(message) {
   }).finally(() => awaited.delete(ref));
 }
 
-export const hasSocket = () => state === "live";
-
 function tend() {
   const now = Date.now();
   const silence = socket && askedAt ? now - askedAt : 0;
@@ -114,7 +120,7 @@ function tend() {
   else if (!askedAt && now - heardAt > PING_MS) ping();
   if (state !== "live" && (failures > 1 || silence > DOUBT_MS) && now - polledAt > POLL_MS) poll();
   const advice = document.getElementById("polling");
-  if (advice) advice.hidden = state !== "polling" || failures < 3;
+  if (advice) advice.hidden = state !== "polling" || !isBlocked;
 }
 
 function wake() {

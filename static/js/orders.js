@@ -5,7 +5,7 @@ import { ask, on, toast } from "./page.js";
 const UNREACHABLE = { detail: "The server cannot be reached. Try again in a moment." };
 let latest = null;
 
-export async function post(order) {
+async function post(order) {
   const form = document.getElementById("act");
   const body = new URLSearchParams([...new FormData(form), ["do", order]]);
   try {
@@ -26,6 +26,15 @@ export async function send(order) {
   if (answer || latest !== order) return answer ?? {};
   return name === "bouts.line" ? UNREACHABLE : post(order);
 }
+
+// A button can be redrawn between the two halves of a double click, and the second must not give a different order.
+// A phone counts quick taps on neighbouring buttons as a double too, and in a joust those are meant.
+let clicked = {};
+on("click", "button[form=act]", (button, event) => {
+  const isSecondHalf = event.detail > 1 && (event.pointerType !== "touch" || button === clicked.button);
+  if (isSecondHalf && button.value !== clicked.order) event.preventDefault();
+  else clicked = { button, order: button.value };
+});
 
 on("submit", "#act", async (form, event) => {
   event.preventDefault();

@@ -63,6 +63,12 @@ export function copy(text) {
   return copied;
 }
 
+/** A browser lets go of the lock whenever the page is hidden. Plain http has none. */
+export function stayAwake() {
+  navigator.wakeLock?.request().catch(() => {});
+  document.addEventListener("visibilitychange", stayAwake);
+}
+
 let skew = 0;
 export const setServerTime = (seconds) => (skew = seconds - Date.now() / 1000);
 

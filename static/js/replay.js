@@ -1,6 +1,7 @@
 // Plays a bout again from the page that tells it.
 import { castOf, passIn, pointIn } from "./casting.js";
 import { all, on } from "./page.js";
+import { isPlaying } from "./scene-clock.js";
 import * as scene from "./scene.js";
 
 const card = document.querySelector(".card");
@@ -32,5 +33,5 @@ async function playOn(toTheEnd) {
 if (plays.length) {
   document.getElementById("transport").hidden = false;
   reveal(plays.length);
-  on("click", "[data-replay]", ({ dataset }) => playOn(dataset.replay === "all"));
+  on("click", "[data-replay]", ({ dataset }) => (dataset.replay === "step" && isPlaying() ? scene.skip() : playOn(dataset.replay === "all")));
 }

@@ -1,13 +1,14 @@
 // A jouster's phone.
 import { isOffline } from "./live.js";
 import { send } from "./orders.js";
-import { on, toast, whenDrawn } from "./page.js";
+import { on, stayAwake, toast, whenDrawn } from "./page.js";
 import { skip } from "./scene.js";
 import { begin } from "./show.js";
 import { horn } from "./sound.js";
 
 const controls = () => document.getElementById("controls");
 const input = document.querySelector("#typing input");
+const saddle = document.querySelector(".saddle");
 const title = document.title;
 let last = {};
 
@@ -16,19 +17,29 @@ function summon() {
   horn();
 }
 
+/** The keyboard leaves room for a few lines only, and the last is the one to answer. */
+function showLastLine() {
+  document.querySelector("#lists .live .lines li:last-child")?.scrollIntoView({ block: "nearest" });
+}
+
 whenDrawn(() => {
   const { turn, exchange, typing } = controls().dataset;
-  const now = { bout: document.querySelector("#lists .live")?.id, turn, exchange, isNext: Boolean(document.querySelector(".prospect.urgent")) };
+  const lines = document.querySelector("#lists .live .play")?.dataset.lines;
+  const now = { bout: document.querySelector("#lists .live")?.id, turn, exchange, lines, isNext: Boolean(document.querySelector(".prospect.urgent")) };
   const isWanted = (now.bout && now.bout !== last.bout) || (now.isNext && !last.isNext);
   if (isWanted && navigator.userActivation?.hasBeenActive) summon();
-  if (now.bout !== last.bout) document.querySelector(".saddle").scrollTo(0, 0);
+  if (now.bout !== last.bout) saddle.scrollTo(0, 0);
+  if (lines !== last.lines) showLastLine();
   if (typing !== undefined && turn !== last.turn) input.focus();
   // Half a line from the last exchange stays, but selected, so that the next key replaces it.
   if (exchange !== last.exchange && !controls().matches(".urgent") && input === document.activeElement) input.select();
-  document.title = `${turn ? "Your move! " : now.isNext ? "You are next! " : ""}${title}`;
-  if (now.bout && !last.bout) navigator.wakeLock?.request().catch(() => {});
+  const isAwaited = turn && !controls().querySelector("[aria-pressed=true]");
+  document.title = `${isAwaited ? "Your move! " : now.isNext ? "You are next! " : ""}${title}`;
+  if (isWanted) stayAwake();
   last = now;
 });
+addEventListener("resize", showLastLine);
+document.addEventListener("playing", () => saddle.scrollTo(0, 0));
 
 on("submit", "#typing", async (form, event) => {
   event.preventDefault();
@@ -49,4 +60,5 @@ on("mousedown", ".hands:has([data-typing]) button", (button, event) => event.pre
 on("click", ".playing .hands", skip);
 
 // On a phone the stage makes way for the ploys, and for the keyboard.
-begin({ rests: () => matchMedia("(min-height: 800px)").matches, lingers: false });
+const hasRoom = (card) => matchMedia(`(min-height: 800px)${card.dataset.game === "tilt" ? "" : " and (pointer: fine)"}`).matches;
+begin({ rests: hasRoom, lingers: false });

@@ -29,9 +29,10 @@ function proclaim(line) {
 
 const proclaimNext = () => proclaim(document.querySelector("#script .up"));
 on("click", "#script .line", proclaim);
-on("click", "#copy-next", proclaimNext);
+// A double click or a held key would pass over a line that nobody has pasted.
+on("click", "#copy-next", (button, { detail }) => detail < 2 && proclaimNext());
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.closest("input, textarea, select, dialog");
-  if (event.key.toLowerCase() === "c" && !isTyping && !event.ctrlKey && !event.metaKey && !event.altKey) proclaimNext();
+  if (event.repeat || event.target.closest("input, textarea, select, dialog")) return;
+  if (event.key.toLowerCase() === "c" && !event.ctrlKey && !event.metaKey && !event.altKey) proclaimNext();
 });
 whenDrawn(mark);

@@ -3,8 +3,11 @@ import { all, on } from "./page.js";
 
 function move(control, place) {
   const row = control.closest("li");
-  const rows = all(".seeds li").filter((each) => each !== row);
-  rows.splice(Math.max(0, place(all(".seeds li").indexOf(row))), 0, row);
+  const rows = all(".seeds li");
+  const [from, to] = [rows.indexOf(row), place(rows.indexOf(row))];
+  // Putting the rows back where they were would swallow the click that took the focus from a number.
+  if (to === from && control.value) return;
+  rows.splice(Math.max(0, to), 0, ...rows.splice(from, 1));
   // The others move around it, so that it keeps the focus.
   row.before(...rows.slice(0, rows.indexOf(row)));
   row.after(...rows.slice(rows.indexOf(row) + 1));

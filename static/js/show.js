@@ -7,8 +7,6 @@ import { apply, merge, parse } from "./regions.js";
 import * as scene from "./scene.js";
 
 const LINGER_MS = 5000; // on a bout's result, before the stage turns to the next
-const ATTACK = /^(SWEEP|LUNGE|THRUST|FEINTS|THROWS|SWINGS|PARRIES|USES SHIELD,? KNOCKS)/i;
-const OTHER = /^(ADVANCE|RETREAT|CHARGES|RAISES|DISMOUNTS)/i;
 
 let pending = null;
 let isBusy = false;
@@ -24,6 +22,7 @@ const isLive = (card) => card?.classList.contains("live");
 function feature(card) {
   featuredId = card?.id ?? null;
   for (const each of all("#lists .card")) each.classList.toggle("featured", each === card);
+  document.dispatchEvent(new Event("featured"));
 }
 
 function chooseCard() {
@@ -39,7 +38,7 @@ function crown(honours) {
   if (!hasStarted) scene.skip();
 }
 
-export function settle() {
+function settle() {
   if (isBusy) return;
   const card = chooseCard();
   const honours = Date.now() >= lingersUntil && document.querySelector("[data-champion]");
@@ -49,6 +48,13 @@ export function settle() {
   if (honours) return;
   if (card && options.rests(card)) scene.rest(castOf(card));
   else scene.hide();
+}
+
+/** The viewer has chosen another bout, and should not have to wait for it. */
+export function turn() {
+  lingersUntil = 0;
+  if (isBusy) scene.skip();
+  else settle();
 }
 
 /** What this frame adds to each bout that is already on the page. */
@@ -71,14 +77,13 @@ function newsIn(frame) {
 function chooseNews(news) {
   const preferred = all("#lists .card.live").find(options.prefers);
   const own = news.find(({ card }) => card === (preferred ?? featured()));
-  return own ?? (preferred || !options.roams ? null : news.find(({ pass, point }) => pass || point));
+  const staysPut = preferred || (!options.roams && isLive(featured()));
+  return own ?? (staysPut ? null : news.find(({ pass, point }) => pass || point));
 }
 
 function flourish({ card, point, line }) {
   if (point) return scene.point(castOf(card), point);
-  if (!line?.matches(".a, .b")) return;
-  const kind = ATTACK.test(line.textContent) ? "attack" : OTHER.test(line.textContent) ? "other" : "defence";
-  scene.blow(castOf(card), { side: Number(line.matches(".b")), kind });
+  if (line?.matches(".a, .b")) scene.blow(castOf(card), { side: Number(line.matches(".b")), kind: line.dataset.blow ?? "other" });
 }
 
 async function run() {
@@ -90,6 +95,7 @@ async function run() {
     if (news) feature(news.card);
     if (news?.pass) {
       document.body.classList.add("playing");
+      document.dispatchEvent(new Event("playing"));
       await scene.pass(castOf(news.card), news.pass).catch(console.error);
       document.body.classList.remove("playing");
     }
