@@ -9,6 +9,7 @@ from tilts.refusals import Invalid, TooLarge
 from tilts.rules.knights import PLATE, SAVES, STATS
 from tilts.rules.names import NAME_LENGTH, folded, tidy
 
+from .cells import unguarded
 from .tables import HEADINGS, Header, Record, Table, find_table, read_header
 from .text import MEGABYTE, check_size, quoted
 
@@ -112,7 +113,7 @@ def _by_field(record: Record, header: Header) -> dict[str, str]:
     parts = defaultdict(list)
     for field, cell in zip(header.fields, record.cells, strict=False):
         if field and cell.strip():
-            parts[field].append(cell.strip())
+            parts[field].append(unguarded(cell.strip()))
     return {field: "; ".join(parts[field]) for field in HEADINGS}
 
 
