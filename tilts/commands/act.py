@@ -5,7 +5,7 @@ import random
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from django.db import OperationalError, connection, transaction
@@ -126,24 +126,10 @@ def _changes(was: Model | None, now: Model) -> dict[str, Any]:
 
 
 @contextmanager
-def _turn_to_write() -> Iterator[None]:
-    """The queue is no longer than SQLite's own patience, or each writer would wait out all those before it."""
-    if connection.vendor != "sqlite":
-        yield
-    elif _sqlite_writer.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
-        try:
-            yield
-        finally:
-            _sqlite_writer.release()
-    else:
-        raise OperationalError("database is locked")
-
-
-@contextmanager
 def writing() -> Iterator[None]:
     """The outermost transaction: when it ends without an error, the change is on disk."""
     try:
-        with _turn_to_write(), transaction.atomic(durable=True):
+        with _sqlite_writer if connection.vendor == "sqlite" else nullcontext(), transaction.atomic(durable=True):
             yield
     except OperationalError as error:
         raise unavailable(error) from error

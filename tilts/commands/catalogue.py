@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
 from pydantic import ValidationError
 
 from tilts.access import lookup
-from tilts.access.actors import Actor, Party, Role
+from tilts.access.actors import Actor, Role
 from tilts.models import Bout, Favour, Jouster, Part
 from tilts.models.values import Values, explain
-from tilts.refusals import Forbidden, Missing
+from tilts.refusals import Missing
 
 from .act import acting
 
@@ -62,22 +62,9 @@ def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mappin
         act.party.require(command.allowed)
         arguments: list[Part | Values] = []
         if command.subject:
-            subject = lookup.row(act.night, command.subject, subject_id)
-            if not _roles_towards(subject, act.party) & command.allowed:
-                raise Forbidden(f"Only {command.allowed.wording} can do that.")
+            subject = lookup.own_row(act.night, command.subject, subject_id, act.party, command.allowed)
             arguments.append(act.edit(subject))
         if command.order:
             arguments.append(parse(command.order, fields or {}))
         answer = command.decide(act, *arguments)
     return answer or {"ok": True}
-
-
-def _roles_towards(subject: Part, party: Party) -> Role:
-    """A jouster has a say only in their own entry, bouts and favour, and a giver only in their own token."""
-    roles = party.roles
-    knights = subject.knights if isinstance(subject, Bout) else (getattr(subject, "bearer_id", subject.id),)
-    if party.jouster and party.jouster.id not in knights:
-        roles &= ~Role.JOUSTER
-    if party.favour and party.favour.id != subject.id:
-        roles &= ~Role.GIVER
-    return roles

@@ -72,7 +72,10 @@ def tick(*, restarted: bool = False) -> float | None:
     running = Bout.objects.filter(wake__isnull=False)
     if not running.exists():
         return None
-    _take_pulse(restarted=restarted)
+    now = time.time()
+    _take_pulse(now, restarted=restarted)
+    if time.time() - now > OUTAGE_SECONDS:
+        return now  # nobody could move while the database was locked, and the next pulse gives that time back
     broken = []
     for code, bout_id in running.filter(wake__lte=time.time()).order_by("wake").values_list("tourney_id", "id"):
         if not _attend(code, [bout_id], _run_out):
@@ -99,10 +102,10 @@ def _attend(code: str, bout_ids: list[str], change: Callable[[Act, Bout], None])
     return True
 
 
-def _take_pulse(*, restarted: bool) -> None:
+def _take_pulse(now: float, *, restarted: bool) -> None:
     """Nobody is timed out for the time that the server was down, or the laptop shut."""
     last = Pulse.objects.values_list("at", flat=True).first() or 0.0
-    gap = time.time() - last
+    gap = now - last
 
     def give_back(act: Act, bout: Bout) -> None:
         # After a quiet spell the pulse is old too, but then every timer is new.
@@ -119,7 +122,7 @@ def _take_pulse(*, restarted: bool) -> None:
     elif 0 <= gap < PULSE_SECONDS:
         return
     with writing():
-        Pulse.objects.update_or_create(id=1, defaults={"at": time.time()})
+        Pulse.objects.update_or_create(id=1, defaults={"at": now})
 
 
 def _run_out(act: Act, bout: Bout) -> None:

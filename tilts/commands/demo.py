@@ -20,7 +20,10 @@ _FIELD = (
     ("Sir Gareth", "Orkney", 3, 5),
     ("Sir Bedivere", "Camelot", 5, 2),
 )
-_FAVOURS = {"Sir Gawain": ("Lady Bertilak", "a green girdle"), "You": ("Elaine of Astolat", "a scarlet sleeve")}
+_FAVOURS = {
+    "Sir Gawain": ("Lady Bertilak", "a green girdle"),
+    "The stranger": ("Elaine of Astolat", "a scarlet sleeve"),
+}
 
 
 def stage_demo() -> dict[str, str]:
@@ -29,7 +32,7 @@ def stage_demo() -> dict[str, str]:
     with founding(Tourney(host=host, name="The Midsummer Tourney"), Actor(host.pk, host.username)) as act:
         act.set_options(auto_lists=2, ploy_seconds=45, price=50, tapping=True)
         field = [registry.Entry(name=n, house=house, body=b, handling=h, computer=True) for n, house, b, h in _FIELD]
-        you = registry.Entry(name="You", body=4, handling=4, virtue=Virtue.ARDOUR)
+        you = registry.Entry(name="The stranger", body=4, handling=4, virtue=Virtue.ARDOUR)
         knights = registry.enrol(act, [field[0], you, *field[1:]])
         for knight in knights:
             if knight.name in _FAVOURS:

@@ -8,9 +8,8 @@ from django.utils import timezone
 from pydantic import AfterValidator, AwareDatetime, Field
 
 from tilts import notify
-from tilts.access import rates
+from tilts.access import lookup, rates
 from tilts.access.actors import Actor, Role, party_to
-from tilts.access.lookup import spelt
 from tilts.models import Kind, Phase, Status, Tourney
 from tilts.models.night import load
 from tilts.models.options import ChatOptions, HouseRules, Options
@@ -80,7 +79,7 @@ def first_options() -> Options:
 def create(actor: Actor, order: NewTourney) -> Answer:
     tourney = Tourney(host_id=require_host(actor), chosen=first_options().model_dump(mode="json"))
     if order.copy_of:
-        model = load(spelt(order.copy_of))
+        model = lookup.find(order.copy_of, actor)
         party_to(model, actor).require(Role.HOST)
         if model.tourney.kind != Kind.TOURNEY:
             raise Illegal("That is a single bout, and has no tourney's settings to copy.", field="copy_of")
@@ -109,7 +108,7 @@ def create_practice(actor: Actor, code: str, order: Practice) -> Answer:
     rates.PRACTICES.spend(actor.address)
     night = load(code)
     knight, parent = party_to(night, actor).jouster, night.tourney
-    you = registry.Entry(name="You", body=4, handling=4)
+    you = registry.Entry(name="The stranger", body=4, handling=4)
     if knight and folded(knight.name) != "the squire":
         you = registry.Entry(name=knight.name, arms=knight.arms, body=knight.body or 4, handling=knight.handling or 4)
     squire = registry.Entry(name="The squire", body=4, handling=4, computer=True)

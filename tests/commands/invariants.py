@@ -1,0 +1,106 @@
+"""What must be true of a tourney after every command, whatever it was."""
+
+from collections import Counter, defaultdict
+
+from tilts.access.actors import Party, Role
+from tilts.boards import facts, screens
+from tilts.exchange.sheets import read_sheet
+from tilts.models import Bout, Entry, Tourney
+from tilts.models.bout import FOUGHT
+from tilts.models.night import PARTS, Night
+from tilts.models.night.memory import caught_up
+from tilts.rules import games
+from tilts.rules.tilt import Tilt
+
+
+def brought_up_to_date(night):
+    return caught_up(night, Tourney.objects.get(code=night.code))
+
+
+def afresh(code):
+    return brought_up_to_date(Night.blank(Tourney(code=code, version=-1)))
+
+
+def contents(night):
+    rows = [night.tourney, *(row for kind in PARTS for row in night.rows(kind).values())]
+    return [{field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields} for row in rows]
+
+
+def results(night):
+    return {bout.id: (bout.winner_id, bout.by) for bout in night.in_state("done")}
+
+
+def boards(night, host):
+    parties = [Party(host, Role.ANYONE | Role.OWNER)]
+    parties += [Party(host, Role.JOUSTER, jouster=jouster) for jouster in night.jousters.values()]
+    parties += [Party(host, Role.GIVER, favour=favour) for favour in night.favours.values()]
+    return [
+        region
+        for name, screen in screens.SCREENS.items()
+        for party in parties
+        if party.roles & screen.allowed
+        for region in screens.board(name, night, party)
+    ]
+
+
+def _outline(region):
+    return region.id, region.macro, region.view, [_outline(child) for child in region.children]
+
+
+def check_screens(night, fresh, host):
+    for remembered, built in zip(boards(night, host), boards(fresh, host), strict=True):
+        assert _outline(remembered) == _outline(built)
+        assert remembered.id in remembered.__html__()
+    assert facts.of_tourney(night) == facts.of_tourney(fresh)
+
+
+def check_knights(night):
+    riding = Counter(knight for bout in night.in_state("live") for knight in bout.knights)
+    assert set(riding.values()) <= {1}
+    for bout in night.in_state("live") + night.in_state("ready"):
+        assert not any(night.jousters[knight].gone for knight in bout.knights)
+    assert all(bout.state == "live" for bout in night.bouts.values() if bout.wake or bout.timers or any(bout.sealed))
+
+
+def check_tokens(night, ever_devout):
+    spent = Counter()
+    for bout in night.bouts.values():
+        tilt = bout.position if bout.setup else None
+        rolls = [roll for ridden in tilt.passes for roll in ridden.rolls] if isinstance(tilt, Tilt) else []
+        dice = [roll.die for roll in rolls] + [getattr(tilt, "die", None)]
+        spent.update(bout.knights[die.side] for die in dice if die and die.again)
+    for knight in night.jousters:
+        assert night.rerolls_spent(knight) == spent[knight]
+        assert spent[knight] <= (0 if night.worn_by(knight) is None else 2 if knight in ever_devout else 1)
+
+
+def _replayed(entries):
+    setup, moves, result = {}, [], None
+    for entry in entries:
+        match entry.kind:
+            case "begin":
+                setup = entry.data["setup"]
+            case "moves":
+                moves = moves + entry.data["moves"]
+            case "undo":
+                moves = moves[: entry.data["keep"]]
+            case "result":
+                result = entry.data["winner"], entry.data["by"], entry.data["score"]
+            case "reopen":
+                result = None
+            case "reset":
+                setup, moves, result = {}, [], None
+    return setup, moves, result
+
+
+def check_logs(night, since):
+    bouts, logs = Bout.objects.filter(tourney_id=night.code, version__gt=since), defaultdict(list)
+    for entry in Entry.objects.filter(bout__in=bouts).order_by("sequence"):
+        logs[entry.bout_id].append(entry)
+    for bout in bouts:
+        assert [entry.sequence for entry in logs[bout.id]] == list(range(1, bout.step + 1))
+        stored = (bout.winner_id, bout.by, bout.score) if bout.state == "done" else None
+        assert _replayed(logs[bout.id]) == (bout.setup, bout.moves, stored)
+        judged = games.result(read_sheet(games.sheet(bout.setup, bout.moves)).state) if bout.setup else None
+        if bout.by in FOUGHT:
+            assert (bout.knights[judged.winner], judged.by, list(judged.score)) == stored

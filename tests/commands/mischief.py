@@ -1,0 +1,178 @@
+"""Random commands for one tourney: mostly ones that could be obeyed just now, and some that could not."""
+
+from tilts.access import links
+from tilts.access.actors import Actor, Role
+from tilts.commands import COMMANDS
+from tilts.models import Bout, Cohost, Favour, Jouster
+from tilts.rules import joust
+from tilts.rules.draws import Format
+from tilts.rules.knights import Ploy, Virtue
+from tilts.rules.swordplay import Swordplay
+from tilts.rules.tilt import Tilt
+
+SETTINGS = {
+    "third_place": [True, False],
+    "rounds": [None, 2, 4],
+    "melee": ["swordplay", "joust", "tilt", "elsewhere", "none"],
+    "virtues": [True, True, False],
+    "approval": [False, False, True],
+    "cap": [None, None, 4],
+    "check_in": [False, False, False, True],
+    "stock": [None, None, 3],
+    "pace": ["at_once", "at_once", "herald"],
+    "dice": ["server", "server", "table"],
+    "ploy_seconds": [None, 5],
+    "reroll_seconds": [3, 20],
+    "auto_lists": [0, 0, 1, 3],
+    "judge": ["software", "herald"],
+    "tapping": [True, False],
+    "rules": [
+        {"passes": 1, "points": 1},
+        {"passes": 2, "points": 2, "carry_wounds": True},
+        {"passes": 1, "points": 1, "naturals": True, "lance_breaks_on": "wound"},
+    ],
+}
+# Every other command has a weight of 0.3.
+WEIGHTS = {
+    **dict.fromkeys(["bouts.ploy", "bouts.line", "bouts.advance", "bouts.reroll"], 25),
+    **dict.fromkeys(["bouts.call", "bouts.engage", "tourneys.start", "tourneys.break-tie", "tourneys.melee"], 8),
+    **dict.fromkeys(["bouts.result", "bouts.undo", "favours.offer", "favours.accept"], 5),
+    **dict.fromkeys(["bouts.reverse", "bouts.void", "jousters.replace", "jousters.reinstate", "jousters.seat"], 2),
+    **dict.fromkeys(["bouts.whisper", "tourneys.settings", "tourneys.favours", "tourneys.jousters"], 1.5),
+    **dict.fromkeys(["bouts.forfeit", "bouts.pause", "bouts.resume", "jousters.withdraw", "jousters.edit"], 1),
+    "tourneys.host-champion": 1,
+}
+# The state or status that a command's subject needs, if it is to get far.
+LIKELY = {
+    "bouts.call": {"ready"},
+    "bouts.result": {"ready", "live"},
+    "bouts.forfeit": {"ready", "live"},
+    "bouts.reverse": {"done"},
+    "bouts.undo": {"live", "done"},
+    "bouts.void": {"live", "done"},
+    "favours.confirm": {"asked"},
+    "favours.offer": {"sold"},
+    "favours.accept": {"offered"},
+    "favours.decline": {"offered"},
+    "jousters.approve": {"pending"},
+    "jousters.reinstate": {"withdrawn", "disqualified"},
+    "jousters.replace": {"withdrawn", "entered"},
+    "jousters.seat": {"reserve"},
+}
+
+
+def as_knight(jouster):
+    return Actor(badges=(links.of_jouster(jouster),))
+
+
+class Mischief:
+    def __init__(self, chance, host):
+        self.chance, self.host = chance, host
+
+    def settings(self, count):
+        return {name: self.chance.choice(SETTINGS[name]) for name in self.chance.sample(list(SETTINGS), count)}
+
+    def entry(self):
+        chance = self.chance
+        return {
+            **self._sign_up(),
+            "virtue": chance.choice([None, Virtue.DEVOTION, *Virtue]),
+            "phoneless": chance.random() < 0.15,
+            "computer": chance.random() < 0.1,
+            "staff": chance.choice([None, None, None, "me", "herald"]),
+        }
+
+    def _sign_up(self):
+        chance = self.chance
+        stats = {"body": chance.randint(1, 6), "handling": chance.randint(1, 6)} if chance.random() < 0.95 else {}
+        return {"name": f"Knight {chance.randrange(40)}", "house": chance.choice(["", "Orkney", "Wales"]), **stats}
+
+    def command(self, night):
+        """The arguments of `commands.run`."""
+        (command,) = self.chance.choices(list(COMMANDS.values()), [WEIGHTS.get(name, 0.3) for name in COMMANDS])
+        subject = self._subject(night, command)
+        actor = self._actor(night, command, subject)
+        return command.name, actor, night.code, subject.id if subject else "0", self._fields(night, command, subject)
+
+    def _subject(self, night, command):
+        rows = list(night.rows(command.subject).values()) if command.subject else []
+        wanted = LIKELY.get(command.name, {"live"})
+        likely = [row for row in rows if (row.status if isinstance(row, Jouster) else row.state) in wanted]
+        return self.chance.choice(likely if likely and self.chance.random() < 0.95 else rows or [None])
+
+    def _actor(self, night, command, subject):
+        actors = [self.host] * bool(command.allowed & (Role.HOST | Role.ANYONE))
+        if Role.HERALD in command.allowed:
+            actors.append(Actor(badges=(links.of_herald(night.tourney),)))
+        if Role.GIVER in command.allowed and subject:
+            actors.append(Actor(badges=(links.of_giver(subject),)))
+        if Role.JOUSTER in command.allowed:
+            actors += [as_knight(night.jousters[knight]) for knight in _concerned(subject)] * 2
+        return self.chance.choice(actors if actors and self.chance.random() < 0.99 else [Actor()])
+
+    def _fields(self, night, command, subject):
+        chance, verb = self.chance, command.name.split(".")[1]
+        if command.order is None:
+            return {}
+        if verb == "settings":
+            return self.settings(2) | chance.choice(
+                [{}] * 8 + [{"game": "joust"}, {"format": chance.choice([*Format])}]
+            )
+        if verb in ("jousters", "host-champion") or command.name == "jousters.edit":
+            return self.entry() | ({"late": True} if verb == "jousters" else {})
+        if verb in ("join", "profile"):
+            return self._sign_up()
+        values = self._values(night, subject)
+        names = [field.alias or name for name, field in command.order.model_fields.items()]
+        return {name: chance.choice(values[name]) for name in names}
+
+    def _values(self, night, subject):
+        everyone, bout = [*night.jousters] or ["0"], subject if isinstance(subject, Bout) else Bout()
+        knights, game = _concerned(bout) or everyone, bout.position if bout.setup else None
+        field = [jouster.id for jouster in night.drawn_now()]
+        return {
+            "by": ["ride_off", "ride_off", "lots"],
+            "champion": everyone,
+            "chat": ["wow", "ffxiv", "discord", "other"],
+            "chat_limit": [40, 255],
+            "chat_prefix": ["", "/e"],
+            "choice": ["runner_up", "runner_up", "end"],
+            "cohost": [*night.rows(Cohost), "0"],
+            "confirm": [True, True, False],
+            "description": ["a ribbon", "a glove"],
+            "entries": [[self.entry(), self.entry()]],
+            "exchange": [bout.exchange] * 19 + [0],
+            "face": [*range(1, 7)] if isinstance(game, Tilt) and game.die and night.options.dice == "table" else [None],
+            "giver": [f"Lady {number}" for number in range(12)],
+            "jouster": knights,
+            "loser": [*knights, "both"],
+            "open": [True, False],
+            "order": [field[::-1]],
+            "pass": [game.number if isinstance(game, Tilt) else 1] * 19 + [1],
+            "ploy": [*Ploy],
+            "present": [True, True, False],
+            "reserve": [jouster.id for jouster in night.having("reserve")] or everyone,
+            "seconds": [5],
+            "seeding": ["random", "entry", "hand"],
+            "spend": [True, True, False],
+            "step": [bout.step] * 9 + [None, 0],
+            "text": _lines(bout, game),
+            "virtue": [*Virtue],
+            "why": ["", "A slip."],
+            "winner": knights,
+        }
+
+
+def _concerned(subject):
+    if isinstance(subject, Bout):
+        return [knight for knight in subject.knights if knight]
+    if isinstance(subject, Favour):
+        return [subject.bearer_id] if subject.bearer_id else []
+    return [subject.id] if subject else []
+
+
+def _lines(bout, game):
+    if not bout.engaged:
+        saluting = isinstance(game, joust.Joust) and min(bout.salutes) < 3
+        return ["SALUTE"] * 9 + ["READY"] if saluting else ["READY"] * 9 + ["NAY"]
+    return [*game.right_lines[:3], "oops"] if isinstance(game, Swordplay) else [*joust.WORDS, "oops", ""]
