@@ -58,7 +58,8 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        request.encoding = "utf-8"  # or Django would decode with any codec that the sender names
+        if request.encoding:
+            request.encoding = None  # or Django would decode the form with any codec that its sender names
         response = self.get_response(request)
         if response.status_code == WrongMethod.status:
             allowed = response["Allow"]
