@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from tilts.models import Bout, BoutState, By, Jouster, Kind, Tourney
@@ -95,7 +95,8 @@ def records(host_id: int, page: int = 0) -> Page[Record]:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     bearing: dict[str, tuple[str, str]] = {}
 
-    rode = Jouster.objects.filter(Q(id__in=done.values("a")) | Q(id__in=done.values("b")))
+    a, b = (Exists(Bout.objects.filter(state=BoutState.DONE, **{letter: OuterRef("id")})) for letter in BY_LETTER)
+    rode = Jouster.objects.filter(a | b, tourney__in=tourneys)
     entries = rode.values_list("name", "arms").annotate(Count("id"), last=Max("tourney__created_at"))
     for name, arms, count, _ in entries.order_by("last", "name"):
         tallies[key_of(name)]["tourneys"] += count

@@ -136,10 +136,6 @@ class Moving(Values):
     moves: Moves
 
 
-class Favouring(Moving):
-    setup: Setup
-
-
 class Reason(Values):
     why: Sentence
 
@@ -164,7 +160,6 @@ class Logged(Values, Generic[K, T]):
 LogEntry = Annotated[
     Logged[Literal["begin"], Beginning]
     | Logged[Literal["moves"], Moving]
-    | Logged[Literal["favour"], Favouring]
     | Logged[Literal["undo"], Undoing]
     | Logged[Literal["result"], Ending]
     | Logged[Literal["reopen", "reset"], Reason],
@@ -234,7 +229,7 @@ class Label(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     format: str
-    version: int
+    version: Any = None
 
 
 class Archive(Values):
@@ -262,7 +257,7 @@ def _check_label(text: str) -> None:
         raise stranger from None
     if label.format != FORMAT:
         raise stranger
-    if label.version > VERSION:
+    if isinstance(label.version, int) and label.version > VERSION:
         raise unsound(f"The archive is of a newer format than version {VERSION}. Upgrade Tiltyard to import it.")
     if label.version != VERSION:
         raise unsound(f"The archive's format version is unknown. This Tiltyard reads version {VERSION}.")
@@ -275,4 +270,4 @@ def read_archive(text: str) -> Archive:
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[:1]
         place = "/".join(str(step)[:40] for step in first[0]["loc"])
-        raise unsound(printable(f"At {place}: {explain(first)}")) from None
+        raise unsound(printable(f"At {place}: {explain(first)}"[:300])) from None

@@ -21,7 +21,7 @@ from tilts.rules import games
 from tilts.rules.names import folded
 
 from . import archive_form as form
-from .coherence import check_night
+from .coherence import check_night, check_void
 from .text import as_text, check_size
 
 Fields = dict[str, Any]
@@ -45,7 +45,7 @@ def _written(row: object, kind: type[Values], numbers: Mapping[str, int], /, **g
 def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterable[Fields]:
     # Play may go on meanwhile, so whatever is later than this night is left out.
     void = Bout.objects.filter(tourney_id=night.code, state=BoutState.VOID, version__lte=night.tourney.version)
-    bouts = [*night.bouts.values(), *void.order_by("version", "number")]
+    bouts = [*night.bouts.values(), *void]
     logs = defaultdict(list)
     entries = Entry.objects.filter(bout__tourney_id=night.code).order_by("sequence")
     for bout_id, kind, data, by, at in entries.values_list("bout_id", "kind", "data", "by", "at"):
@@ -63,6 +63,12 @@ def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterable[Fields]
             ended=order[bout.ended],
             log=logs[bout.id][: bout.step],
         )
+
+
+def _place(bout: Fields) -> tuple[bool, int, bytes]:
+    """Void bouts come last. They can share a number, so their contents settle the order."""
+    void = bout["state"] == BoutState.VOID
+    return void, bout["number"], to_json(bout) if void else b""
 
 
 def export(night: Night) -> bytes:
@@ -84,7 +90,7 @@ def export(night: Night) -> bytes:
             "settings": night.options,
             "jousters": [knight(jouster) for jouster in night.jousters.values()],
             "favours": [_written(favour, form.Token, numbers) for favour in night.favours.values()],
-            "bouts": list(_written_bouts(night, numbers)),
+            "bouts": sorted(_written_bouts(night, numbers), key=_place),
             "notices": [_written(notice, form.Announcement, numbers) for notice in night.rows(Notice).values()],
         }
     )
@@ -143,6 +149,8 @@ class _Reading:
 
     def _bout(self, meeting: form.Meeting) -> Bout:
         bout = Bout(**self._fields(meeting, "log", "paused"), step=len(meeting.log))
+        if bout.state == BoutState.VOID:
+            check_void(bout)
         waits = meeting.paused and meeting.state in (BoutState.READY, BoutState.LIVE)
         bout.paused_at = time.time() if waits else None
         for sequence, entry in enumerate(meeting.log, 1):

@@ -34,6 +34,11 @@ def _distinct(values: Collection[Hashable]) -> bool:
     return len(set(values)) == len(values)
 
 
+def check_void(bout: Bout) -> None:
+    left = any(bout.knights) or bout.setup or bout.moves or bout.hands or bout.by or bout.winner_id
+    _require(not left, f"Bout {bout.number} is void, so it can keep nothing but its log.")
+
+
 def check_night(night: Night) -> None:
     _check_registry(night)
     _check_ledger(night)
