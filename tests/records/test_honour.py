@@ -1,0 +1,71 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tests.records.nights import browser
+from tilts.boards import honour
+
+
+def won_by_the_first(host, names, **settings):
+    night = host.tourney(names, start=True, **settings)
+    night.rule_out()
+    return night
+
+
+def records(host):
+    return {row["name"]: [row[key] for key in honour.Record._fields[2:]] for row in host.get("/honours")["knights"]}
+
+
+def test_a_record_adds_up_across_tourneys_however_the_name_is_spelt(host, dice):
+    won_by_the_first(host, ["SIR  KAY", "Bors", "Tor"])
+    night = host.tourney(["Sir Kay", "Bors"], start=True)
+    bout = night.call()
+    dice.load(6, 6, 1, 6)  # a hit, a wound, the saddle lost, and no recovery
+    assert night.ride(bout, "dodge", "helm")["by"] == "unhorsed"
+    assert records(host) == {"Bors": [2, 2, 1, 1, 1], "Sir Kay": [2, 1, 1, 0, 1], "Tor": [1, 0, 1, 0, 0]}
+
+
+def test_only_a_confirmation_joins_two_names_or_earns_a_virtue(host):
+    past = won_by_the_first(host, ["Kay", "Bors"])
+    host.post(f"/jousters/{past.ids[0]}/virtue", virtue="ardour")
+    night = won_by_the_first(host, ["Kay the Elder", "Tor"])
+    assert list(records(host))[:2] == ["Kay", "Kay the Elder"]
+    host.post(f"/jousters/{night.ids[0]}/recognise", champion=past.ids[0])
+    assert records(host) == {"Kay the Elder": [2, 2, 0, 0, 2], "Bors": [1, 0, 1, 0, 0], "Tor": [1, 0, 1, 0, 0]}
+    assert host.tourney(["Kay"]).facts()["jousters"][0]["virtue"] is None
+
+
+def test_a_champion_is_listed_with_their_virtue_and_the_melee(host):
+    for name, side in (("Lent", "a"), ("Harvest", "b")):
+        night = won_by_the_first(host, ["Sir <Bold>", "Bors"], name=name, melee="elsewhere")
+        night.do("host-champion", name="The Black Knight")
+        night.on(night.bouts("ready")[0], "result", winner=side)
+    host.post(f"/jousters/{night.ids[0]}/virtue", virtue="ardour")
+    rows = [(row["tourney"], row["virtue"], row["melee_victor"]) for row in host.get("/honours")["champions"]]
+    assert rows == [("Harvest", "ardour", "The Black Knight"), ("Lent", "", "Sir <Bold>")]
+    html = browser(host).get("/host/honour/").text
+    assert all(words in html for words in ("Earned Ardour", "Won the Melee", "Sir &lt;Bold&gt;", "matched by name"))
+
+
+def test_friendlies_practice_walkovers_and_other_hosts_count_for_nothing(host, make_host):
+    won_by_the_first(make_host("Elsewhere"), ["Kay", "Bors"])
+    night = host.tourney(3, start=True)
+    friendly = host.post("/friendlies", game="joust", a={"name": "A"}, b={"name": "B"})
+    for single in (friendly, night.do("practice")):
+        host.post(f"/bouts/{single['bout']}/result", winner="a")
+    assert host.get("/honours") == {"champions": [], "knights": [], "more": False}
+    host.post(f"/jousters/{night.ids[2]}/withdraw")
+    assert records(host)["Knight 2"] == [1, 0, 0, 0, 0]
+
+
+def test_the_roll_is_paged_and_takes_the_same_queries_however_long(host, monkeypatch):
+    monkeypatch.setattr(honour, "PAGE", 2)
+    counts = []
+    for number in range(3):
+        won_by_the_first(host, [f"Victor {number}", "Bors"])
+        with CaptureQueriesContext(connection) as queries:
+            first = host.get("/honours")
+        counts.append(len(queries))
+    second = host.get("/honours?page=1")
+    assert len(set(counts)) == 1
+    assert [row["name"] for row in first["champions"] + second["champions"]] == ["Victor 2", "Victor 1", "Victor 0"]
+    assert (first["more"], second["more"], second["knights"][-1]["name"]) == (True, False, "Bors")

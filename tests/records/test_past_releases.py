@@ -1,0 +1,114 @@
+"""Every release must open whole what the earlier ones saved. The facts below are never to be changed."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.records.nights import archive_of, browser, imported
+from tests.site.processes import ROOT, environment
+
+FIXTURES = ROOT / "tests" / "fixtures"
+FACTS = {
+    "0.1": {
+        "knockout": {
+            "tourney": ["Midsummer", "tilt", "done", "Добрыня", "ardour"],
+            "knights": ["Sir Kay", "Dame Brangaine", "Добрыня", "武田", "D'Arcy", "The Black Knight"],
+            "favours": [
+                ("Lady Anne", "worn", "Sir Kay"),
+                ("Lord Ash", "worn", "D'Arcy"),
+                ("Old Tom", "refunded", None),
+            ],
+            "bouts": [
+                ("武田", "ruling", [0, 1]),
+                ("武田", "unhorsed", [2, 3]),
+                ("Добрыня", "lances", [0, 1]),
+                ("Sir Kay", "unhorsed", [1, 0]),
+                ("Добрыня", "unhorsed", [1, 1]),
+                ("The Black Knight", "points", [0, 1]),
+            ],
+            "counts": {"moves": 51, "log": 25, "void": 0, "spent": 2, "notices": 1, "cheers": 12},
+        },
+        "double_elimination": {
+            "tourney": ["Harvest", "joust", "done", "Sir Kay", None],
+            "knights": ["Sir Kay", "Ash+Oak", "=1+1"],
+            "favours": [],
+            "bouts": [
+                ("Ash+Oak", "points", [1, 0]),
+                ("Sir Kay", "ruling", [0, 0]),
+                ("Ash+Oak", "ruling", [0, 0]),
+                ("Sir Kay", "ruling", [0, 0]),
+            ],
+            "counts": {"moves": 2, "log": 12, "void": 6, "spent": 0, "notices": 4, "cheers": 12},
+        },
+        "round_robin": {
+            "tourney": ["Twelfth Night", "swordplay", "done", "{{ 7 }}", None],
+            "knights": ["Sir <Bold>", "@everyone", "{{ 7 }}"],
+            "favours": [],
+            "bouts": [("@everyone", "ruling", [0, 0]), ("Sir <Bold>", "ruling", [0, 0]), ("{{ 7 }}", "ruling", [0, 0])],
+            "counts": {"moves": 0, "log": 8, "void": 0, "spent": 0, "notices": 5, "cheers": 12},
+        },
+        "swiss": {
+            "tourney": ["Lent", "tilt", "tilt", None, None],
+            "knights": ["Sir Kay", "Sir Bors", "Dame Enid", "Sir Tor", "Sir Lamorak", "Sir Unvetted"],
+            "favours": [("Lady Anne", "worn", "Sir Bors")],
+            "bouts": [
+                ("Dame Enid", "lances", [1, 2]),
+                ("Sir Bors", "forfeit", [0, 0]),
+                ("Sir Lamorak", "bye", [0, 0]),
+                ("Sir Tor", "bye", [0, 0]),
+            ],
+            "counts": {"moves": 16, "log": 10, "void": 0, "spent": 0, "notices": 2, "cheers": 12},
+        },
+    }
+}
+
+
+def facts_of(archive):
+    tourney, bouts = archive["tourney"], archive["bouts"]
+    names = {knight["number"]: knight["name"] for knight in archive["jousters"]}
+    champion = names.get(tourney["champion"])
+    return {
+        "tourney": [tourney["name"], archive["settings"]["game"], tourney["phase"], champion, tourney["virtue"]],
+        "knights": list(names.values()),
+        "favours": [(token["giver"], token["state"], names.get(token["bearer"])) for token in archive["favours"]],
+        "bouts": [(names.get(bout["winner"]), bout["by"], bout["score"]) for bout in bouts if bout["by"]],
+        "counts": {
+            "moves": sum(len(bout["moves"]) for bout in bouts),
+            "log": sum(len(bout["log"]) for bout in bouts),
+            "void": sum(bout["state"] == "void" for bout in bouts),
+            "spent": sum(sum(bout["spent"]) for bout in bouts),
+            "notices": len(archive["notices"]),
+            "cheers": sum(knight["cheers"] for knight in archive["jousters"]),
+        },
+    }
+
+
+def saved(release, name):
+    return json.loads((FIXTURES / release / f"{name}.json").read_bytes())
+
+
+@pytest.mark.parametrize(("release", "name"), [(release, name) for release in FACTS for name in FACTS[release]])
+def test_an_archive_imports_whole_and_can_be_read_and_played_on(host, release, name):
+    night = imported(host, saved(release, name))
+    assert facts_of(archive_of(night)) == FACTS[release][name]
+    for bout in night.bouts("live"):
+        assert night.ride_out(bout)["winner"]
+    for path in ("", "chronicle/", "host/", *(f"bouts/{bout['id']}/" for bout in night.bouts())):
+        assert browser(host).get(f"/t/{night.code}/{path}").status_code == 200
+
+
+@pytest.mark.parametrize("release", FACTS)
+def test_a_database_migrates_and_holds_all_that_its_archives_do(host, release, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "tiltyard.sqlite3")) as database:
+        database.execute("PRAGMA synchronous=OFF")
+        database.executescript((FIXTURES / release / "database.sql").read_text("utf-8"))
+    command = [sys.executable, "-m", "tests.fixtures.reopen"]
+    done = subprocess.run(command, env=environment(tmp_path), cwd=ROOT, capture_output=True, timeout=120)
+    assert done.returncode == 0, done.stderr.decode()
+    found = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [facts_of(archive) for archive in found] == list(FACTS[release].values())
+    assert found == [archive_of(imported(host, saved(release, name))) for name in FACTS[release]]
