@@ -8,7 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar, TypeVarTuple
 
-from django.db import close_old_connections
+from django.db import OperationalError, close_old_connections
+
+from tilts.commands.act import unavailable
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -72,5 +74,7 @@ def _run_busily(fn: Callable[[*Args], T], args: tuple[*Args]) -> T:
 def _run(fn: Callable[[*Args], T], args: tuple[*Args]) -> T:
     try:
         return fn(*args)
+    except OperationalError as error:
+        raise unavailable(error) from error
     finally:
         close_old_connections()  # drops a broken connection, and returns a pooled one

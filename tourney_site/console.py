@@ -19,6 +19,7 @@ COMMANDS = {
     "serve": "run the site",
     "demo": "run it on throw-away data, with a tourney under way",
     "addhost": "make a host's account and API key",
+    "resetpassword": "print a link at which a host can set a new password",
     "adjudicate": "judge score sheets or a pasted chat log",
     "roster": "read a sign-up table",
     "odds": "work out the exact odds of a pass",
@@ -65,10 +66,10 @@ def _dispatch(name: str = "help", *arguments: str) -> None:
 
 
 def _usage() -> str:
-    commands = "\n".join(f"  {name:<12}{purpose}" for name, purpose in COMMANDS.items())
+    commands = "\n".join(f"  {name:<15}{purpose}" for name, purpose in COMMANDS.items())
     return (
         f"usage: tiltyard COMMAND [options]\n\n{commands}\n\n"
-        "`tiltyard COMMAND --help` lists a command's options. Django's own, such as changepassword, work too."
+        "`tiltyard COMMAND --help` lists a command's options. Django's own, such as check, work too."
     )
 
 

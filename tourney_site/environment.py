@@ -35,8 +35,6 @@ def trusted_proxies(text: str) -> list[IPv4Network | IPv6Network]:
 def check_cluster(database_url: str, redis_url: str) -> None:
     if not (database_url and redis_url):
         raise Invalid("Set both TILTYARD_DATABASE_URL and TILTYARD_REDIS_URL, or neither: several processes need both.")
-    if not database_url.startswith(("postgres://", "postgresql://")):
-        raise Invalid("TILTYARD_DATABASE_URL must be like postgresql://user:password@host/name.")
     if not redis_url.startswith(("redis://", "rediss://", "unix://")):
         raise Invalid("TILTYARD_REDIS_URL must be like redis://host:6379/0.")
     if not all(find_spec(module) for module in ("channels_redis", "psycopg", "psycopg_pool")):
@@ -47,16 +45,14 @@ def postgresql(url: str) -> dict[str, Any]:
     import environ
 
     try:
-        database: dict[str, Any] = environ.Env.db_url_config(url)
-        named = urlsplit(url).path.strip("/")
+        named = urlsplit(url).path.strip("/") if url.startswith(("postgres://", "postgresql://")) else ""
+        database: dict[str, Any] = environ.Env.db_url_config(url) if named else {}
     except ValueError:
         named = ""
     if not named:
         raise Invalid("TILTYARD_DATABASE_URL must be like postgresql://user:password@host/name.")
-    options = {
-        "connect_timeout": 5,
-        **database.get("OPTIONS", {}),
-        "pool": {"min_size": 2, "max_size": 10, "timeout": 10},
-    }
+    # The pool's pauses between attempts double until it gives up and starts afresh, so it should give up soon.
+    pool = {"min_size": 2, "max_size": 8, "timeout": 5, "reconnect_timeout": 3}
+    options = {"connect_timeout": 5, **database.get("OPTIONS", {}), "pool": pool}
     # The health check lets the pool replace its connections after PostgreSQL restarts.
     return {**database, "CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}

@@ -1,7 +1,6 @@
 """Who is really asking, and over what, when a proxy or tunnel stands in front."""
 
 from collections.abc import Callable
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -10,8 +9,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.http.request import split_domain_port
 
 from tilts.addresses import as_ip, is_loopback
-
-Scope = dict[str, Any]
+from tourney_site.handler import Scope
 
 LOCAL_VISIT = "tiltyard.local_visit"
 

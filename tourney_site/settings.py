@@ -79,13 +79,13 @@ REDIS_URL = _variable("REDIS_URL")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "tourney_site.sqlite",
         "NAME": DATABASE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             "transaction_mode": "IMMEDIATE",  # a deferred one that turns to writing fails without waiting
-            "timeout": 10,
+            "timeout": 5,
         },
     }
 }
@@ -118,6 +118,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Guards
 
 LOGIN_URL = "/login/"
+SESSION_ENGINE = "tilts.access.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 8}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -154,5 +155,8 @@ LOGGING = {
         # Django reports a visitor's mistakes as warnings, and a wrong Host header as a security error.
         "django": {"handlers": [], "level": "ERROR"},
         "django.security": {"level": "CRITICAL"},
+        # We report an outage in a line. These would print a traceback, or a paragraph, for every retry.
+        "channels_redis": {"level": "CRITICAL"},
+        "psycopg.pool": {"level": "ERROR"},
     },
 }

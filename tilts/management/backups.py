@@ -34,6 +34,7 @@ def write(target: Path) -> None:
                 live.execute("SELECT 1 FROM sqlite_master")  # fails if locked, where backup() would wait for ever
                 live.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
+            copy.execute("DROP TABLE IF EXISTS tiltyard_secret")  # there if a backup was put in place by hand
             copy.execute("CREATE TABLE tiltyard_secret AS SELECT ? AS secret", [secret])
     except (OSError, sqlite3.Error) as error:
         raise Unavailable(f"Cannot write a backup to {target}: {_cause(error)}.") from error

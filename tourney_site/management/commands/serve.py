@@ -13,13 +13,13 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import connections
 from django.urls import get_resolver
-from tilts.web.jinja import warm
 
 from tilts import live, workers
 from tilts.access.links import first_host_path
 from tilts.addresses import Address, as_ip, shareable_address
 from tilts.management.data_folder import sole_use
 from tilts.management.database import prepare_database
+from tilts.web.jinja import warm
 
 AUDIENCES = {"public": "for everyone", "lan": "for anyone on this network", "local": "on this computer only"}
 
