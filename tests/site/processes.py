@@ -3,15 +3,18 @@
 import http.client
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+
+from tests.guild import Api
 
 ROOT = Path(__file__).parents[2]
 TILTYARD = [sys.executable, str(ROOT / "manage.py")]
 LOOPBACK = ["--bind", "127.0.0.1", "--port", "0"]
+FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('tilts', '9999_future', '2100-01-01')"
 
 
 def environment(folder, **variables):
@@ -19,13 +22,13 @@ def environment(folder, **variables):
     return os.environ | {name: str(value) for name, value in ours.items()}
 
 
-def tiltyard(folder, *arguments, **variables):
+def tiltyard(folder, *arguments, program=TILTYARD, **variables):
     return subprocess.run(
-        [*TILTYARD, *map(str, arguments)],
+        [*program, *map(str, arguments)],
         env=environment(folder, **variables),
         capture_output=True,
         encoding="utf-8",
-        timeout=60,
+        timeout=120,
     )
 
 
@@ -35,43 +38,83 @@ def refusal(done):
     return done.stderr
 
 
-@contextmanager
-def running(command, env):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, env=env, cwd=ROOT, encoding="utf-8", **pipes) as process:
+def sql(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        return database.execute(statement).fetchall()
+
+
+class Server:
+    """`serve` on loopback, with these environment variables. After `kill`, `start` brings it back on the same port."""
+
+    def __init__(self, folder, command="serve", *, program=TILTYARD, **variables):
+        self.folder, self.command, self.program, self.variables = folder, command, program, variables
+        self.log, self.port = folder.with_name(f"{folder.name}.log"), 0
+
+    def __enter__(self):
         try:
-            yield process
-        finally:
-            process.kill()
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
+        return self
 
+    def __exit__(self, *failure):
+        self.kill()
 
-@dataclass
-class Site:
-    process: subprocess.Popen
-    port: int
-    banner: str = ""
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def launch(self, *command):
+        with self.log.open("a") as log:
+            env = environment(self.folder, **self.variables)
+            self.process = subprocess.Popen(command, env=env, encoding="utf-8", stdout=subprocess.PIPE, stderr=log)
+
+    def start(self):
+        self.launch(*self.program, self.command, "--bind", "127.0.0.1", "--port", str(self.port))
+        self.banner = ""
+        while "Ctrl-C" not in self.banner:
+            line = self.process.stdout.readline()
+            assert line, self.complaints()
+            self.banner += line
+        self.port = int(re.search(r"http://127\.0\.0\.1:(\d+)", self.banner)[1])
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def complaints(self):
+        return self.log.read_text(encoding="utf-8")
+
+    def run(self, *arguments):
+        """Another command, on the same site. It must succeed."""
+        done = tiltyard(self.folder, *arguments, program=self.program, **self.variables)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def add_host(self, name):
+        """The API with the new host's key. Its `link` is the path that sets their password."""
+        printed = self.run("addhost", name)
+        api = Api(printed.split()[-1], self.url)
+        api.link = re.search(r"/k/\S+", printed)[0]
+        return api
 
     def ask(self, path, method="GET", body=None, **headers):
-        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=20)) as connection:
-            connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})
-            answer = connection.getresponse()
-            answer.body = answer.read()
-            return answer
+        return ask(http.client.HTTPConnection("127.0.0.1", self.port, timeout=30), path, method, body, **headers)
+
+
+def ask(connection, path, method="GET", body=None, **headers):
+    with closing(connection):
+        connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})
+        answer = connection.getresponse()
+        answer.body = answer.read()
+        return answer
 
 
 @contextmanager
-def serving(folder, command="serve", **variables):
-    with running([*TILTYARD, command, *LOOPBACK], environment(folder, **variables)) as process:
-        banner = ""
-        while "Ctrl-C" not in banner:
-            line = process.stdout.readline()
-            assert line, process.stderr.read()
-            banner += line
-        yield Site(process, int(re.search(r"127\.0\.0\.1:(\d+)", banner)[1]), banner)
-
-
-@contextmanager
-def standing_in(folder, open_files=1000, ping_seconds=60):
-    command = [sys.executable, "-m", "tests.site.stand_in", str(open_files), str(ping_seconds)]
-    with running(command, environment(folder)) as process:
-        yield Site(process, int(process.stdout.readline() or process.stderr.read()))
+def serving(folder, command="serve", **options):
+    """Fails afterwards if the server logged a fault."""
+    with Server(folder, command, **options) as server:
+        yield server
+    assert "Traceback" not in server.complaints(), server.complaints()

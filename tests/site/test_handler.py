@@ -1,4 +1,4 @@
-"""Requests through the real middleware, on views of the tests' own."""
+"""Requests for the login page, through our handler and every middleware."""
 
 import asyncio
 import json
@@ -6,25 +6,17 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from django.http import HttpResponse
-from django.middleware.csrf import get_token
-from django.urls import path
+from django.core.signals import request_started
 
 from tourney_site.handler import OneHopHandler
 from tourney_site.proxy import as_forwarded
 
-
-def form(request):
-    return HttpResponse(f"{get_token(request)} {threading.current_thread().name}")
+pytestmark = pytest.mark.django_db
 
 
-urlpatterns = [path("", form)]
-pytestmark = [pytest.mark.urls(__name__), pytest.mark.django_db]
-
-
-def ask(method="GET", chunks=(b"",), peer="127.0.0.1", **headers):
+def ask(method="GET", path="/login/", chunks=(b"",), peer="127.0.0.1", **headers):
     pairs = [(name.replace("_", "-").encode(), value.encode()) for name, value in headers.items()]
-    scope = {"type": "http", "method": method, "path": "/", "client": [peer, 1], "headers": pairs}
+    scope = {"type": "http", "method": method, "path": path, "client": [peer, 1], "headers": pairs}
     incoming = [{"type": "http.request", "body": chunk, "more_body": True} for chunk in chunks]
     incoming[-1]["more_body"] = False
     sent = []
@@ -41,9 +33,10 @@ def ask(method="GET", chunks=(b"",), peer="127.0.0.1", **headers):
 
 
 def submit(host, origin):
-    page = ask(host=host)
-    cookie, token = page.headers["Set-Cookie"].split(";")[0], page.text.split()[0]
-    return ask("POST", host=host, origin=origin, cookie=cookie, x_csrftoken=token)
+    """The cookie that a form sets, and the answer to posting it."""
+    given = ask(host=host).headers["Set-Cookie"]
+    cookie = given.split(";")[0]
+    return given, ask("POST", "/logout/", host=host, origin=origin, cookie=cookie, x_csrftoken=cookie.split("=")[1])
 
 
 @pytest.fixture
@@ -67,11 +60,17 @@ def test_pages_carry_a_strict_policy_that_allows_their_own_socket():
     ids=["ploy", "login", "upload"],
 )
 def test_slow_requests_have_threads_of_their_own(body, thread):
-    assert ask(chunks=[body], host="localhost").text.split()[1].startswith(thread)
+    def note(**request):
+        threads.append(threading.current_thread().name)
+
+    threads = []
+    request_started.connect(note)  # weakly, so that it ends with this test
+    ask(chunks=[body], host="localhost")
+    assert threads[0].startswith(thread)
 
 
 def test_a_large_body_is_refused_under_plain_daphne_too():
-    answer = ask("POST", [b"x" * 2**20] * 7, host="localhost")
+    answer = ask("POST", chunks=[b"x" * 2**20] * 7, host="localhost")
     assert answer.status == 413
     assert "6 MB" in json.loads(answer.text)["detail"]
 
@@ -87,12 +86,12 @@ def test_a_large_body_is_refused_under_plain_daphne_too():
     ],
 )
 def test_forms_work_through_the_proxy_and_at_the_machine(host, origin, secure):
-    answer = submit(host, origin)
-    assert answer.status == 200
-    assert ("Secure" in answer.headers["Set-Cookie"]) == secure
+    cookie, answer = submit(host, origin)
+    assert answer.status == 302
+    assert ("Secure" in cookie) == secure
 
 
 @pytest.mark.usefixtures("behind_a_proxy")
 def test_plain_http_from_elsewhere_is_sent_to_the_public_address():
-    assert ask(host="192.168.1.9:8000", peer="192.168.1.5").headers["Location"] == "https://example.org/"
-    assert ask(host="example.org", x_forwarded_proto="http").headers["Location"] == "https://example.org/"
+    assert ask(host="192.168.1.9:8000", peer="192.168.1.5").headers["Location"] == "https://example.org/login/"
+    assert ask(host="example.org", x_forwarded_proto="http").headers["Location"] == "https://example.org/login/"

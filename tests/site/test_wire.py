@@ -3,6 +3,7 @@
 import json
 import socket
 import struct
+import sys
 import zlib
 from contextlib import ExitStack
 
@@ -10,11 +11,22 @@ import pytest
 from websockets.client import ClientProtocol
 from websockets.exceptions import InvalidStatus
 from websockets.frames import Opcode
+from websockets.sync import client as library
 from websockets.uri import parse_uri
 
-from tests.site.processes import standing_in
+from tests.site.processes import ROOT, Server
 
 MB = 2**20
+
+
+class StandIn(Server):
+    def __init__(self, folder, open_files=1000, ping_seconds=60):
+        super().__init__(folder, PYTHONPATH=ROOT)
+        self.arguments = str(open_files), str(ping_seconds)
+
+    def start(self):
+        self.launch(sys.executable, "-m", "tests.site.stand_in", *self.arguments)
+        self.port = int(self.process.stdout.readline() or self.complaints())
 
 
 def numbered(numbers, size):
@@ -80,7 +92,7 @@ class Client:
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with standing_in(tmp_path_factory.mktemp("data")) as site:
+    with StandIn(tmp_path_factory.mktemp("data")) as site:
         yield site
 
 
@@ -179,13 +191,21 @@ def test_a_message_over_4_kb_closes_the_socket(connect):
     assert client.close_code() == 1009
 
 
+def test_a_client_that_offers_compression_as_browsers_do_is_served_without_it(site):
+    with library.connect(f"ws://127.0.0.1:{site.port}/", compression="deflate", proxy=None) as client:
+        client.send('["nothing"]')
+        assert client.recv(20) == '"done"'
+    assert "permessage-deflate" in client.request.headers["Sec-WebSocket-Extensions"]
+    assert "Sec-WebSocket-Extensions" not in client.response.headers
+
+
 def test_a_refused_socket_is_told_so(connect):
     with pytest.raises(InvalidStatus, match="403"):
         connect("/refused")
 
 
 def test_a_quiet_client_is_pinged_and_a_silent_one_dropped(connect, tmp_path):
-    with standing_in(tmp_path, ping_seconds=0.4) as site:
+    with StandIn(tmp_path, ping_seconds=0.4) as site:
         silent, quiet = connect(to=site), connect(to=site)
         for _ in range(3):
             assert quiet.next().opcode is Opcode.PING
@@ -196,7 +216,7 @@ def test_a_quiet_client_is_pinged_and_a_silent_one_dropped(connect, tmp_path):
 
 
 def test_nothing_is_kept_of_a_handshake_or_a_closed_socket(connect, tmp_path):
-    with standing_in(tmp_path) as site:
+    with StandIn(tmp_path) as site:
         herald = connect(to=site)
         for _ in range(5):
             client = connect(to=site)
@@ -207,20 +227,18 @@ def test_nothing_is_kept_of_a_handshake_or_a_closed_socket(connect, tmp_path):
 
 
 def test_a_full_server_turns_sockets_away_but_still_serves_pages(connect, tmp_path):
-    with standing_in(tmp_path, open_files=100) as site:
+    with StandIn(tmp_path, open_files=100) as site:
         with pytest.raises(InvalidStatus, match="503"):
             keep(lambda: connect(to=site))
         assert site.ask("/").status == 200
 
 
-def test_a_fault_closes_its_socket_and_is_logged_without_private_links(connect, tmp_path):
-    with standing_in(tmp_path) as site:
-        client, bystander = connect(to=site), connect(to=site)
-        client.say("crash")
-        assert client.close_code() == 1011
-        assert bystander.order("nothing") == "done"
-        site.process.terminate()
-        log = site.process.stderr.read()
+def test_a_fault_closes_its_socket_and_is_logged_without_private_links(connect, site):
+    client, bystander = connect(), connect()
+    client.say("crash")
+    assert client.close_code() == 1011
+    assert bystander.order("nothing") == "done"
+    log = site.complaints()
     assert "RuntimeError: at /k/[private]/" in log
     assert "very-private" not in log
 
