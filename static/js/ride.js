@@ -1,7 +1,7 @@
 // A jouster's phone.
 import { isOffline } from "./live.js";
 import { send } from "./orders.js";
-import { on, stayAwake, toast, whenDrawn } from "./page.js";
+import { all, on, stayAwake, toast, whenDrawn } from "./page.js";
 import { skip } from "./scene.js";
 import { begin } from "./show.js";
 import { horn } from "./sound.js";
@@ -17,9 +17,9 @@ function summon() {
   horn();
 }
 
-/** The keyboard leaves room for a few lines only, and the last is the one to answer. */
+/** The keyboard leaves room for a few lines only, and what matters is the last, or the point that it gave. */
 function showLastLine() {
-  document.querySelector("#lists .live .lines li:last-child")?.scrollIntoView({ block: "nearest" });
+  all("#lists .live :is(.lines li, .point)").at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 whenDrawn(() => {

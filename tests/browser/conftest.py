@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.server import serving
+from tests.site.processes import serving
 
 PATIENCE_MS = 15_000
 LAN_NAME = "tiltyard.test"  # not localhost, so plain http to it is an insecure context, as on a LAN
