@@ -34,31 +34,55 @@ SETTINGS = {
 }
 # Every other command has a weight of 0.3.
 WEIGHTS = {
-    **dict.fromkeys(["bouts.ploy", "bouts.line", "bouts.advance", "bouts.reroll"], 25),
-    **dict.fromkeys(["bouts.call", "bouts.engage", "tourneys.start", "tourneys.break-tie", "tourneys.melee"], 8),
-    **dict.fromkeys(["bouts.result", "bouts.undo", "favours.offer", "favours.accept"], 5),
+    **dict.fromkeys(["bouts.ploy", "bouts.line", "bouts.advance", "bouts.reroll"], 30),
+    **dict.fromkeys(["bouts.call", "bouts.engage", "tourneys.start", "tourneys.break-tie", "tourneys.melee"], 12),
+    **dict.fromkeys(["bouts.result", "bouts.undo", "favours.offer", "favours.accept"], 4),
     **dict.fromkeys(["bouts.reverse", "bouts.void", "jousters.replace", "jousters.reinstate", "jousters.seat"], 2),
     **dict.fromkeys(["bouts.whisper", "tourneys.settings", "tourneys.favours", "tourneys.jousters"], 1.5),
     **dict.fromkeys(["bouts.forfeit", "bouts.pause", "bouts.resume", "jousters.withdraw", "jousters.edit"], 1),
     "tourneys.host-champion": 1,
 }
-# The state or status that a command's subject needs, if it is to get far.
+
+
+def _is(*states):
+    return lambda row: (row.status if isinstance(row, Jouster) else row.state) in states
+
+
+def _tilt(wanted):
+    return lambda bout: bout.state == "live" and isinstance(bout.position, Tilt) and wanted(bout)
+
+
+# What a command's subject, or for the tourney's own the night, needs to be if the command is to get far.
 LIKELY = {
-    "bouts.call": {"ready"},
-    "bouts.result": {"ready", "live"},
-    "bouts.forfeit": {"ready", "live"},
-    "bouts.reverse": {"done"},
-    "bouts.undo": {"live", "done"},
-    "bouts.void": {"live", "done"},
-    "favours.confirm": {"asked"},
-    "favours.offer": {"sold"},
-    "favours.accept": {"offered"},
-    "favours.decline": {"offered"},
-    "jousters.approve": {"pending"},
-    "jousters.reinstate": {"withdrawn", "disqualified"},
-    "jousters.replace": {"withdrawn", "entered"},
-    "jousters.seat": {"reserve"},
+    **dict.fromkeys(["bouts.ploy", "bouts.whisper"], _tilt(lambda bout: not bout.position.mid_pass)),
+    **dict.fromkeys(["bouts.result", "bouts.forfeit"], _is("ready", "live")),
+    **dict.fromkeys(["bouts.undo", "bouts.void"], _is("live", "done")),
+    **dict.fromkeys(["bouts.pause", "bouts.extend"], lambda bout: bout.timers),
+    **dict.fromkeys(["favours.accept", "favours.decline"], _is("offered")),
+    "bouts.advance": _tilt(lambda bout: bout.position.die or all(bout.sealed)),
+    "bouts.call": _is("ready"),
+    "bouts.engage": lambda bout: all(bout.ready) and not bout.engaged,
+    "bouts.line": lambda bout: bout.state == "live" and not isinstance(bout.position, Tilt),
+    "bouts.reroll": _tilt(lambda bout: bout.position.offer),
+    "bouts.resume": lambda bout: bout.paused_at,
+    "bouts.reverse": _is("done"),
+    "favours.confirm": _is("asked"),
+    "favours.offer": _is("sold"),
+    "jousters.approve": _is("pending"),
+    "jousters.reinstate": _is("withdrawn", "disqualified"),
+    "jousters.replace": _is("withdrawn", "entered"),
+    "jousters.seat": _is("reserve"),
+    "tourneys.break-tie": lambda night: night.tourney.phase == "tilt" and night.plan().tied,
+    "tourneys.melee": lambda night: night.tourney.phase == "melee" and night.challenger.gone,
+    "tourneys.start": lambda night: night.tourney.phase == "pageant",
 }
+
+
+def _likely_subjects(night, command):
+    likely = LIKELY.get(command.name, bool)
+    return (
+        list(filter(likely, night.rows(command.subject).values())) if command.subject else [None] * bool(likely(night))
+    )
 
 
 def as_knight(jouster):
@@ -89,16 +113,13 @@ class Mischief:
 
     def command(self, night):
         """The arguments of `commands.run`."""
-        (command,) = self.chance.choices(list(COMMANDS.values()), [WEIGHTS.get(name, 0.3) for name in COMMANDS])
-        subject = self._subject(night, command)
+        chance, listed = self.chance, list(COMMANDS.values())
+        weights = [WEIGHTS.get(each.name, 0.3) * (1 if _likely_subjects(night, each) else 0.03) for each in listed]
+        (command,) = chance.choices(listed, weights)
+        rows = list(night.rows(command.subject).values()) if command.subject else []
+        subject = chance.choice((chance.random() < 0.95 and _likely_subjects(night, command)) or rows or [None])
         actor = self._actor(night, command, subject)
         return command.name, actor, night.code, subject.id if subject else "0", self._fields(night, command, subject)
-
-    def _subject(self, night, command):
-        rows = list(night.rows(command.subject).values()) if command.subject else []
-        wanted = LIKELY.get(command.name, {"live"})
-        likely = [row for row in rows if (row.status if isinstance(row, Jouster) else row.state) in wanted]
-        return self.chance.choice(likely if likely and self.chance.random() < 0.95 else rows or [None])
 
     def _actor(self, night, command, subject):
         actors = [self.host] * bool(command.allowed & (Role.HOST | Role.ANYONE))

@@ -165,7 +165,7 @@ def test_any_night_stays_sound_and_can_be_finished(host, dice, clock, monkeypatc
     for number in range(chance.randint(2, 6)):
         knight = night.enter(**mischief.entry() | {"name": f"Knight {number}"})
         host.post(f"/jousters/{knight}/check-in")
-        if chance.random() < 0.6:
+        if number < 3:
             night.favour(knight, f"Lady {number}")
     walk = Walk(night.code, owner, clock, chance)
     for steps in STEPS:
