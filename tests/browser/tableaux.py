@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
+from tests.browser.gestures import roll
 from tests.guild import Evening
 from tilts.rules.swordplay import OPENING
 
@@ -18,7 +19,9 @@ GIVEN = (
 )  # fmt: skip
 KNIGHTS = tuple(name + place for place, name in product(("", " of Orkney", " the Younger", " of Lyonne"), GIVEN))
 HOUSES = ("House Pendragon", "The Silver Hand", "Order of the Rose", "Lothian")
-AWKWARD = ("W" * 60, "M" * 60, "D'Arcy", "Ash+Oak", "Добрыня", "武田", "Sir <Bold>", "=1+1", "@everyone", "{{ 7 }}")
+LONGEST = "W" * 60
+# The first and the eighth seeds meet, so the two longest names share a card.
+AWKWARD = (LONGEST, "D'Arcy", "Ash+Oak", "Добрыня", "武田", "Sir <Bold>", "=1+1", "M" * 60, "@everyone", "{{ 7 }}")
 
 
 class Sight(NamedTuple):
@@ -44,20 +47,28 @@ def visit(page, base, session, sight):
     page.context.add_cookies(keys or (session if sight.hosted else []))
     page.goto(base + sight.path)
     if page.locator("#connection").count():
-        page.wait_for_selector("#connection[data-state=live]", state="attached")
+        page.locator("#connection[data-state=live]").wait_for(state="attached")
     if sight.then:
         sight.then(page)
 
 
+def worded(names, usual):
+    """Knights with awkward names get the longest of every other text too."""
+    return LONGEST if names is AWKWARD else usual
+
+
 def muster(host, names, *, start=True, **settings):
-    night = host.tourney(**{"name": "The Midsummer Tourney", **settings})
+    """`names` is a number of knights, or their names."""
+    night = host.tourney(name=worded(names, "The Midsummer Tourney"), **settings)
     for number, name in enumerate(KNIGHTS[:names] if isinstance(names, int) else names):
-        bearing = {
-            "house": HOUSES[number % 4],
-            "title": "the Bold" * (number % 3 == 0),
-            "dedication": "the Queen of May",
-        }
-        night.enter(name, body=3 + number % 3, handling=5 - number % 4, **bearing)
+        night.enter(
+            name,
+            body=3 + number % 3,
+            handling=5 - number % 4,
+            title=worded(names, "the Bold")[:40] * (number % 3 == 0),
+            house=worded(names, HOUSES[number % 4]),
+            dedication=worded(names, "the Queen of May"),
+        )
     if start:
         night.do("start", seeding="entry")
     return night
@@ -75,12 +86,6 @@ def watched(night, state, *layouts):
     paths = {"crowd": "", "hall": "hall/", "overlay": "overlay/", "dashboard": "host/", "desk": "desk/"}
     for layout in layouts or paths:
         yield at(night, f"{'run' if layout in ('dashboard', 'desk') else 'crowd'}/{layout}.html", state, paths[layout])
-
-
-def throw(night, bout, *faces):
-    """Table dice, which is how a test chooses what a real server rolls."""
-    for face in faces:
-        night.on(bout, "advance", step=night.bout(bout)["step"], face=face)
 
 
 def rule(night, count):
@@ -116,6 +121,7 @@ def front_door(host):
     yield Sight("host/new.html", "unfolded", "/host/new/", then=unfolding)
     yield Sight("host/friendly.html", "blank", "/host/friendly/")
     yield Sight("host/account.html", "invited", "/host/account/")
+    yield Sight("records/import.html", "blank", "/host/import/")
 
 
 def pageant(host, names=3):
@@ -126,7 +132,7 @@ def pageant(host, names=3):
     first, second = night.ids[:2]
     night.host.using(None).post(f"/tourneys/{night.code}/join", name="The Green Knight", body=19, handling=3)
     night.host.using(None).post(f"/tourneys/{night.code}/ask", giver="Elaine")
-    night.favour(first, "Lady Isolde", "a green silk ribbon")
+    night.favour(first, worded(names, "Lady Isolde"), worded(names, "a green silk ribbon"))
     token = night.do("favours", giver="Lord Pellam")
     yield from watched(night, "gathering", "dashboard", "crowd")
     yield Sight("site/claim.html", "seat", f"/k/{night.keys[first]}/")
@@ -140,7 +146,7 @@ def pageant(host, names=3):
     for page in ("ledger", "seeding", "cards", "staff", "settings", "champion"):
         yield at(night, f"run/{page}.html", "pageant", f"{page}/")
     yield at(night, "run/knight.html", "pageant", f"knights/{first}/")
-    table = f"Name | Body | Handling | Save\nSir Ector | 4 | 3 | 4+\n{AWKWARD[0]} | lots | 2 | 4\nsir ector | 3 | 3 | 4"
+    table = f"Name | Body | Handling | Save\nSir Ector | 4 | 3 | 4+\n{LONGEST} | lots | 2 | 4\nsir ector | 3 | 3 | 4"
     yield at(night, "run/roster.html", "faulty", "roster/", filling("Preview", text=table))
     log = "Judge: JOUST\nKay: ADVANCE\nBors: ADVANCE\nKay: SWEEP\nBors: LUNGE"
     yield at(night, "run/judge.html", "judged", "judge/", filling("Judge it", log=log, a="Kay", b="Bors"))
@@ -151,7 +157,7 @@ def pageant(host, names=3):
 
 def tilt(host, names=16):
     night = muster(host, names, start=False, dice="table", reroll_seconds=600, ploy_seconds=900, melee="swordplay")
-    night.favour(night.ids[0], "Lady Isolde", "a green silk ribbon")
+    night.favour(night.ids[0], worded(names, "Lady Isolde"), worded(names, "a green silk ribbon"))
     night.do("start", seeding="entry")
     bout = next(each for each in night.bouts() if night.ids[0] in (each["a"], each["b"]))
     while bout["state"] != "ready":
@@ -162,12 +168,12 @@ def tilt(host, names=16):
     bout = night.call(bout)
     yield seat(night, "called", bout["a"])
     night.ride(bout, "shield", "helm")
-    throw(night, bout, 1)
+    roll(night, bout, 1)
     yield seat(night, "reroll", bout["a"])
     night.knight(bout["a"]).post(f"/bouts/{bout['id']}/reroll", spend=True)
-    throw(night, bout, 6, 6, 5, 6, 6)
+    roll(night, bout, 6, 6, 5, 6, 6)
     yield at(night, "run/desk.html", "dice", "desk/", herald=night.do("herald")["key"])
-    throw(night, bout, 2, 1)
+    roll(night, bout, 2, 1)
     night.seal(bout, "b", "crest")
     for other in night.bouts("ready")[:2]:
         night.call(other)
@@ -175,7 +181,7 @@ def tilt(host, names=16):
     yield from watched(night, "tilting")
     yield at(night, "crowd/bout.html", "amending", f"bouts/{bout['id']}/")
     night.seal(bout, "a", "shield")
-    throw(night, bout, 6, 6, 1, 6)
+    roll(night, bout, 6, 6, 1, 6)
     yield seat(night, "beaten", bout["b"])
     yield at(night, "crowd/bout.html", "replay", f"bouts/{bout['id']}/")
     for live in night.bouts("live"):
@@ -186,6 +192,9 @@ def tilt(host, names=16):
     night.on(night.bouts("ready")[0], "result", winner=night.ids[0])
     yield from watched(night, "honours", "crowd", "hall", "overlay", "dashboard")
     yield seat(night, "champion", night.ids[0])
+    yield at(night, "records/chronicle.html", "whole", "chronicle/")
+    yield at(night, "records/forum_post.html", "markdown", "chronicle/markdown/")
+    yield Sight("records/honour.html", "crowned", "/host/honour/")
 
 
 def friendly(host, game, names, **settings):
@@ -223,8 +232,8 @@ def typed_games(host, names=GIVEN):
     yield Sight("ride/ride.html", "practice", f"/t/{practice['code']}/ride/", {"jouster": practice["key"]})
 
 
-def tie(host, names=3):
-    night = muster(host, names, format="round_robin")
+def tie(host):
+    night = muster(host, 3, format="round_robin")
     for bout in night.bouts():
         a, b = (night.ids.index(bout[side]) for side in "ab")
         night.on(bout, "result", winner=bout["a" if (b - a) % 3 == 1 else "b"])
