@@ -1,6 +1,6 @@
 """Seeded nonsense at every door: never a fault, and never a change that goes with a refusal.
 
-TILTYARD_TEST_EFFORT=50 hunts for longer.
+TILTYARD_TEST_EFFORT=10 hunts for longer.
 """
 
 import json

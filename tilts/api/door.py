@@ -1,6 +1,7 @@
 """What every call shares: keys, refusals, and the OpenAPI document."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import Any, TypeVar
 
 import pydantic
@@ -17,13 +18,14 @@ from tilts.access.actors import Actor
 from tilts.commands.catalogue import parse
 from tilts.exchange.text import MEGABYTE, check_size
 from tilts.models.values import Values, explain
-from tilts.refusals import Invalid, Malformed, Refusal, Unidentified
+from tilts.refusals import Invalid, Malformed, Refusal, TooLarge, Unidentified
 
 from .answers import Refused
 
 F = TypeVar("F", bound=Callable[..., HttpResponse])
 V = TypeVar("V", bound=Values)
 JSON_LIMIT = MEGABYTE
+MOST_VALUES = 10_000
 _REFUSALS = {
     400: "The body is not JSON",
     401: "No key, or one that is unknown or revoked",
@@ -49,6 +51,8 @@ class Api(NinjaAPI):
         schema = super().get_openapi_schema(**kwargs)
         _, found = models_json_schema(list(_documented.items()), ref_template="#/components/schemas/{model}")
         schema["components"]["schemas"].update(found["$defs"])
+        schema["paths"] = dict(sorted(schema["paths"].items()))
+        schema["tags"] = [{"name": name} for name in ("tourneys", "bouts", "jousters", "favours")]  # shown first
         return schema
 
 
@@ -115,6 +119,12 @@ def route(
     return declare
 
 
+def _within(whole: object) -> Iterator[object]:
+    for part in whole.values() if isinstance(whole, dict) else whole if isinstance(whole, list) else ():
+        yield part
+        yield from _within(part)
+
+
 def fields(request: HttpRequest, kind: type[Values] | None, limit: int = JSON_LIMIT) -> dict[str, Any]:
     """No body is an empty one. A command takes "4" for 4, since forms send nothing else, but JSON must say 4."""
     check_size(request.body, limit, "body")
@@ -125,6 +135,8 @@ def fields(request: HttpRequest, kind: type[Values] | None, limit: int = JSON_LI
         raise Malformed(f"The body is not JSON that can be read: {error}.") from None
     if not isinstance(body, dict):
         raise Invalid("The body must be a JSON object.")
+    if sum(1 for _ in islice(_within(body), MOST_VALUES + 1)) > MOST_VALUES:
+        raise TooLarge(f"The body has more than {MOST_VALUES:,} values.")  # each could cost a kilobyte of complaint
     try:
         if kind:
             kind.model_validate_json(text, strict=True)

@@ -10,6 +10,8 @@ from django.shortcuts import render
 from tilts.commands.act import unavailable
 from tilts.refusals import Forbidden, Malformed, Missing, Refusal, Stale, Unconfirmed, Unidentified
 
+from .forms import oversized
+
 _WORTH_ANOTHER_TRY = (409, 422, 429, 503)
 
 
@@ -59,8 +61,9 @@ class RefusalMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.encoding:
-            request.encoding = None  # or Django would decode the form with any codec that its sender names
-        response = self.get_response(request)
+            request.encoding = "utf-8"  # or Django would decode the form with any codec that its sender names
+        refusal = oversized(request) if request.method == "POST" else None
+        response = refuse(request, refusal) if refusal else self.get_response(request)
         if response.status_code == WrongMethod.status:
             allowed = response["Allow"]
             response = refuse(request, WrongMethod(f"That address takes only {allowed}."))

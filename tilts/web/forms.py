@@ -2,12 +2,29 @@
 
 from typing import Any, get_origin
 
-from django.http import QueryDict
+from django.conf import settings
+from django.http import HttpRequest, QueryDict
 
+from tilts.access import actors
+from tilts.access.keys import Holder
 from tilts.models.values import Values
+from tilts.refusals import TooLarge
 from tilts.rules.arms import Arms
 
+STRANGERS_FORM = 64 * 1024
 _NOT_FIELDS = {"csrfmiddlewaretoken", "do", "next", "id"}
+
+
+def oversized(request: HttpRequest) -> TooLarge | None:
+    """Asked before the CSRF check, which decodes the whole form, at many times its size, whoever sent it."""
+    if request.path.startswith("/api/") or len(request.body) <= STRANGERS_FORM:
+        return None
+    actor = actors.from_browser(request.user, request.COOKIES, "")
+    if actor.host_id is None and not any(badge.holder is Holder.HERALD for badge in actor.badges):
+        return TooLarge(f"Only a host who is logged in, or a herald, can send over {STRANGERS_FORM // 1024} KB.")
+    if request.content_type != "multipart/form-data" and len(request.body) > settings.BODY_LIMIT:
+        return TooLarge("That much can be sent only as a file.")
+    return None
 
 
 def form_fields(kind: type[Values] | None, *forms: QueryDict) -> dict[str, Any]:
