@@ -15,6 +15,7 @@ from tests.guild import Refused
 from tests.site.processes import serving
 from tilts.exchange.sheets import read_sheet, verdict
 from tilts.rules import squire
+from tilts.rules.games import Game
 from tilts.rules.sides import BY_LETTER
 
 KILLS = int(os.environ.get("TILTYARD_TEST_KILLS", 20))
@@ -121,16 +122,19 @@ class Guild:
         return Counter(tourneys=1, actions=len(self.acknowledged), rerolls=rerolls)
 
 
-def play_tourneys(host, game, up, enough):
+def play_tourneys(host, game, up, answered, enough):
     chance, tally = random.Random(game), Counter()
 
     def persist(action):
         for _ in range(KILLS * 50):
             assert up.wait(PATIENCE)
             try:
-                return action()
+                result = action()
             except CUT_OFF:
                 tally["cut off"] += 1
+            else:
+                answered.release()
+                return result
         raise AssertionError("The server is not answering.")
 
     while not enough.is_set():
@@ -141,21 +145,24 @@ def play_tourneys(host, game, up, enough):
 
 
 def test_tourneys_of_every_game_lose_nothing_to_kills(tmp_path):
-    chance, up, enough = random.Random(1), threading.Event(), threading.Event()
+    chance, up, answered, enough = random.Random(1), threading.Event(), threading.Semaphore(0), threading.Event()
     with serving(tmp_path) as server, ThreadPoolExecutor() as pool:
         host = server.add_host("Morgan")
-        guilds = {game: pool.submit(play_tourneys, host, game, up, enough) for game in ("tilt", "joust", "swordplay")}
+        guilds = {game: pool.submit(play_tourneys, host, game, up, answered, enough) for game in Game}
         try:
             for _ in range(KILLS):
                 up.set()
-                time.sleep(chance.uniform(0.05, 0.6))
+                # Counted in steps, so that a slow machine plays as much between kills as a fast one.
+                for _ in range(chance.randint(5, 60)):
+                    assert answered.acquire(timeout=PATIENCE), [guild.result(0) for guild in guilds.values()]
+                time.sleep(chance.uniform(0, 0.02))
                 up.clear()
                 server.kill()
                 server.start()
         finally:
             enough.set()
             up.set()
-        tallies = {game: guild.result() for game, guild in guilds.items()}
+        tallies = {game.value: guild.result() for game, guild in guilds.items()}
     print(tallies)
     assert all(tally["tourneys"] and tally["cut off"] for tally in tallies.values())
 

@@ -72,6 +72,7 @@ def test_an_upgrade_backs_up_first_and_clears_old_static_files_and_ctrl_c_stops_
     sql(database, "DROP TABLE django_session")
     sql(database, "DELETE FROM django_migrations WHERE app = 'sessions'")
     (tmp_path / "static" / "older").mkdir(parents=True)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would pass on "ignore"
     with Server(tmp_path) as site:
         site.process.send_signal(signal.SIGINT)
         assert (site.process.wait(20), site.complaints()) == (0, "")
