@@ -116,6 +116,8 @@ class Hub:
                     await self._deliver()
             except Missing:
                 await self.close()
+            except Refusal as refusal:
+                logger.warning("%s", refusal)  # the sweep will try again
             except Exception:
                 logger.exception("A tourney's screens could not be brought up to date.")
 
