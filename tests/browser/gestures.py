@@ -67,6 +67,17 @@ def roll(night, bout, *faces):
         night.on(bout, "advance", step=night.bout(bout)["step"], face=face)
 
 
+def engaged(host):
+    """A typed joust in which the judge has just called JOUST."""
+    night = host.tourney(2, start=True, game="joust", judge="herald")
+    bout = night.call()
+    for side in "ab":
+        for word in ("SALUTE", "SALUTE", "SALUTE", "READY"):
+            night.say(bout, side, word)
+    night.on(bout, "engage", exchange=night.bout(bout)["exchange"])
+    return night, bout
+
+
 def held(page):
     """Loads the page afresh with its timers standing still, until the test runs them."""
     now = time.time()

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import MOTION, at, button, choose, held, live, press, roll, seat, shows
+from tests.browser.gestures import MOTION, at, button, choose, engaged, held, live, press, roll, seat, shows
 
 UNHORSING = (6, 6, 1, 6)  # by Helm against Dodge: hit, wound, saddle, recovery
 
@@ -137,6 +137,28 @@ def test_a_spectator_follows_a_knight_and_cheers_for_everyone_to_see(screens, ho
     press(fan, "Watch")
     expect(on_stage(fan)).to_have_text(["Knight 1", "Knight 4"])
     expect(fan.locator("#stage")).to_be_in_viewport()
+
+
+def test_the_hall_remembers_its_hidden_code_and_its_sound(screens, host):
+    night = host.tourney(2)
+    hall = screens.wide(at(night, "hall/"))
+    code = hall.get_by_role("region", name="Join")
+    expect(code).to_be_visible()
+    expect(button(hall, "Sound")).to_have_attribute("aria-pressed", "false")
+    press(hall, "Hide the code")
+    press(hall, "Sound")
+    hall.reload()
+    expect(code).to_be_hidden()
+    expect(button(hall, "Sound")).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_overlay_plays_a_point_of_the_typed_joust(screens, host):
+    night, bout = engaged(host)
+    overlay = live(held(screens.wide(at(night, "overlay/?sound"), **MOTION)))
+    for side, line in (("a", "ADVANCE"), ("a", "SWEEP"), ("b", "advance")):
+        night.say(bout, side, line)
+    run_until(overlay, overlay.locator("#stage").get_by_text("1 – 0"))
+    expect(caption(overlay)).to_have_text(overlay.locator("[data-point]").text_content())
 
 
 def test_a_screen_reader_hears_each_pass_once(screens, host):

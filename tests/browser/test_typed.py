@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import Wire, at, button, desk_of, fill, follow, live, press, seat, shows
+from tests.browser.gestures import Wire, at, button, desk_of, engaged, fill, follow, live, press, seat, shows
 
 
 def box(page):
@@ -15,16 +15,6 @@ def say(page, *lines):
     for line in lines:
         page.keyboard.type(line)
         page.keyboard.press("Enter")
-
-
-def engaged(host, **settings):
-    night = host.tourney(2, start=True, game="joust", judge="herald", **settings)
-    bout = night.call()
-    for side in "ab":
-        for word in ("SALUTE", "SALUTE", "SALUTE", "READY"):
-            night.say(bout, side, word)
-    night.on(bout, "engage", exchange=night.bout(bout)["exchange"])
-    return night, bout
 
 
 def test_two_browsers_fight_a_typed_joust_from_the_salutes_to_the_result(screens, host):
