@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from tilts.access.actors import Party, Role
-from tilts.boards import facts, screens
+from tilts.boards import facts, regions, screens
 from tilts.exchange.sheets import read_sheet
 from tilts.models import Bout, Entry, Tourney
 from tilts.models.bout import FOUGHT
@@ -34,23 +34,26 @@ def boards(night, host):
     parties = [Party(host, Role.ANYONE | Role.OWNER)]
     parties += [Party(host, Role.JOUSTER, jouster=jouster) for jouster in night.jousters.values()]
     parties += [Party(host, Role.GIVER, favour=favour) for favour in night.favours.values()]
-    return [
-        region
+    return {
+        (name, getattr(party.jouster or party.favour, "id", "")): screens.board(name, night, party)
         for name, screen in screens.SCREENS.items()
         for party in parties
         if party.roles & screen.allowed
-        for region in screens.board(name, night, party)
-    ]
+    }
 
 
 def _outline(region):
     return region.id, region.macro, region.view, [_outline(child) for child in region.children]
 
 
-def check_screens(night, fresh, host):
-    for remembered, built in zip(boards(night, host), boards(fresh, host), strict=True):
-        assert _outline(remembered) == _outline(built)
-        assert remembered.id in remembered.__html__()
+def check_screens(night, fresh, host, shown):
+    """As a socket would, it renders only what has changed from `shown`."""
+    built = boards(fresh, host)
+    for screen, remembered in boards(night, host).items():
+        assert list(map(_outline, remembered)) == list(map(_outline, built[screen]))
+        for kind, region_id, content in regions.changes(shown.get(screen, ()), remembered):
+            assert kind == "order" or region_id in content
+        shown[screen] = remembered
     assert facts.of_tourney(night) == facts.of_tourney(fresh)
 
 

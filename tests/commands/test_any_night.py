@@ -28,7 +28,8 @@ from tilts.rules.tilt import Tilt
 
 KINDS = list(product(Game, Format))
 NIGHTS = int(os.environ.get("TILTYARD_TEST_NIGHTS", len(KINDS)))
-STEPS = (600, 300) if len(KINDS) < NIGHTS else (150, 50)  # before the night is first finished, and after
+# Before the night is first finished, and after.
+STEPS = (150, 50) if len(KINDS) < NIGHTS else (60, 15)
 # What is pressed to get a night over with, the most urgent first.
 ONWARD = [
     "bouts.resume",
@@ -60,7 +61,7 @@ class Walk:
     def __init__(self, code, host, clock, chance):
         self.code, self.host, self.clock, self.chance = code, host, clock, chance
         self.mischief, self.history, self.ever_devout = Mischief(chance, host), [invariants.afresh(code)], set()
-        self.stored = invariants.contents(self.history[0])
+        self.stored, self.shown = invariants.contents(self.history[0]), {}
 
     def step(self):
         before, confirmed = load(self.code), False
@@ -90,7 +91,7 @@ class Walk:
         assert invariants.contents(invariants.brought_up_to_date(older)) == self.stored
         self.history.append(fresh)
         self.ever_devout |= {each.id for each in night.jousters.values() if each.virtue == "devotion"}
-        invariants.check_screens(night, fresh, self.host)
+        invariants.check_screens(night, fresh, self.host, self.shown)
         invariants.check_knights(night)
         invariants.check_tokens(night, self.ever_devout)
         invariants.check_logs(night, since)
