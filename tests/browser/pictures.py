@@ -1,17 +1,16 @@
 """Takes the README's pictures from a real server: `python -m tests.browser.pictures`."""
 
 import shutil
-import tempfile
 from base64 import b64encode
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
 from tests.browser import tableaux
 from tests.browser.gestures import roll
-from tests.browser.server import serving
 from tests.browser.tableaux import PHONE, WIDE
-from tests.site.processes import ROOT
+from tests.site.processes import ROOT, serving
 
 PICTURES = ROOT / "docs" / "pictures"
 WINDOW = {"width": 1184, "height": 666}
@@ -67,7 +66,7 @@ def take(browser, server):
 
 def main():
     PICTURES.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as server, sync_playwright() as playwright:
+    with TemporaryDirectory() as folder, serving(Path(folder, "site")) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-lcd-text"])
         for name, png in take(browser, server):
             (PICTURES / f"{name}.png").write_bytes(png)
