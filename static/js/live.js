@@ -13,6 +13,7 @@ const LABELS = { live: "Live", polling: "Live, slowly", waiting: "Reconnectingâ€
 let socket = null;
 let state = "waiting";
 let shown = Number(version);
+let held = shown; // the last version that is known to have arrived whole
 let failures = 0;
 let isGreeted = false; // by the present socket
 let isBlocked = false; // the server answers, but no socket reaches it
@@ -43,12 +44,13 @@ function receive(message) {
   else if (message.cheers) document.dispatchEvent(new CustomEvent("cheers", { detail: message.cheers }));
   else {
     shown = message.v;
+    held = "whole" in message ? shown : shown - 1; // a large change comes in several frames
     deliver(message);
   }
 }
 
 function open() {
-  const opened = (socket = new WebSocket(new URL(path, location.href.replace(/^http/, "ws"))));
+  const opened = (socket = new WebSocket(new URL(`${path}?v=${held}`, location.href.replace(/^http/, "ws"))));
   askedAt = Date.now();
   opened.onclose = () => opened === socket && abandon();
   opened.onmessage = ({ data }) => {

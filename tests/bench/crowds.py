@@ -1,6 +1,7 @@
 """Very many spectators."""
 
 import asyncio
+import json
 import sys
 import time
 from pathlib import Path
@@ -42,12 +43,15 @@ async def storm():
     """2,000 spectators connect in the same instant, until all have the present"""
     for size in (16, 256):
         with site() as server:
-            night, room, seconds = tourney(server, size, auto_lists=4), Room(server.port), []
-            for _ in range(3):
-                began = time.perf_counter()
-                await room.fill(f"/ws/t/{night.code}/", 2000, at_once=2000)
-                seconds.append(time.perf_counter() - began)
-                greeting = len(room.ears[0].last)
-                await room.empty()
-                await asyncio.sleep(1)
-            report(f"{size} knights, {greeting // 1000} KB each, none refused", seconds)
+            night, room = tourney(server, size, auto_lists=4, show_odds=False), Room(server.port)
+            version = json.loads((await room.join(f"/ws/t/{night.code}/")).last)["v"]
+            for who, query in (("returning pages", f"?v={version}"), ("holding nothing", "")):
+                seconds = []
+                for _ in range(3):
+                    await room.empty()
+                    await asyncio.sleep(1)
+                    began = time.perf_counter()
+                    await room.fill(f"/ws/t/{night.code}/{query}", 2000, at_once=2000)
+                    seconds.append(time.perf_counter() - began)
+                report(f"{size} knights, {who}, {len(room.ears[0].last) // 1000} KB each", seconds)
+            await room.empty()

@@ -20,7 +20,14 @@ class Viewer:
         self._inbox = asyncio.Queue()
         self._inbox.put_nowait({"type": "websocket.connect"})
         headers = [(b"authorization", f"Bearer {key}".encode())] if key else []
-        scope = {"type": "websocket", "path": path, "headers": headers, "client": ["127.0.0.1", 1]}
+        path, _, query = path.partition("?")
+        scope = {
+            "type": "websocket",
+            "path": path,
+            "query_string": query.encode(),
+            "headers": headers,
+            "client": ["127.0.0.1", 1],
+        }
         self.task = asyncio.create_task(application(scope, self._inbox.get, self._receive))
 
     async def _receive(self, message):
@@ -56,9 +63,9 @@ class Stands:
     def __init__(self, night):
         self.night, self.viewers, self.served = night, [], []
 
-    async def join(self, screen="crowd", key=None):
+    async def join(self, screen="crowd", key=None, query=""):
         home = f"/t/{self.night.code}/"
-        viewer = Viewer(self, f"/ws{home}" if screen == "crowd" else f"{home}{screen}/socket/", key)
+        viewer = Viewer(self, f"/ws{home}?{query}" if screen == "crowd" else f"{home}{screen}/socket/", key)
         self.viewers.append(viewer)
         await until(lambda: viewer.frames or viewer.closed)
         return viewer

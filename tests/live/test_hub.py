@@ -93,6 +93,19 @@ async def test_frames_add_up_to_what_a_newcomer_is_shown(host, format):
 
 
 @on_a_loop
+async def test_a_page_is_sent_the_draw_only_if_it_has_changed_since_its_version(night, bout):
+    async with stands_at(night) as stands:
+        version = (await stands.join()).frames[0]["v"]
+        await stands.do(night.seal, bout, "a", "helm")
+        returning = await stands.join(query=f"v={version}")
+        assert "Sealed" in returning.html("lists")
+        assert not {"draw", "roll"} & returning.shells.keys()
+        assert "draw" in (await stands.join(query=f"v={version + 100}")).shells
+        await stands.do(night.on, bout, "result", winner=bout["a"])
+        assert "by ruling" in (await stands.join(query=f"v={version}")).html("draw")
+
+
+@on_a_loop
 async def test_a_change_that_the_channel_layer_loses_is_found_by_the_sweep(night, bout, monkeypatch):
     async with stands_at(night) as stands:
         crowd = await stands.join()

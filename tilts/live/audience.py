@@ -10,6 +10,7 @@ from tilts.boards import regions, screens
 from tilts.models.night import Night
 
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
+LARGE = ("draw", "roll")  # regions that change only with `Night.draw_stamp`
 BATCH = 512  # sockets written to before the loop gets a turn
 
 
@@ -42,8 +43,8 @@ class Audience:
         self.version, self.shown = night.tourney.version, screens.board(screen, night, self.party)
         self._wires: dict[Socket, Any] = {}
         self._others: set[Socket] = set()
-        self._greeting: str | None = None
-        self._framed: bytes | None = None
+        self._drawn = night.draw_stamp
+        self._greetings: dict[bool, tuple[str, bytes | None]] = {}
 
     def __len__(self) -> int:
         return len(self._wires) + len(self._others)
@@ -52,15 +53,19 @@ class Audience:
     def jouster_id(self) -> str | None:
         return self.party.jouster.id if self.party.jouster and self.screen == "ride" else None
 
-    async def admit(self, socket: Socket) -> None:
-        self._greeting = self._greeting or regions.whole(self.version, self.shown)
+    async def admit(self, socket: Socket, held: int) -> None:
+        """A page that holds a recent version is not sent the draw again, which is most of a large screen."""
+        brief = self._drawn <= held <= self.version
+        if brief not in self._greetings:
+            text = regions.whole(self.version, [each for each in self.shown if not (brief and each.id in LARGE)])
+            self._greetings[brief] = text, socket.wire and socket.wire.frame(text)
+        text, frame = self._greetings[brief]
         if socket.wire:
             self._wires[socket] = socket.wire
-            self._framed = self._framed or socket.wire.frame(self._greeting)
-            socket.wire.send(self._framed)
+            socket.wire.send(frame or socket.wire.frame(text))
         else:
             self._others.add(socket)
-            await socket.say(self._greeting)
+            await socket.say(text)
 
     def release(self, socket: Socket) -> None:
         self._wires.pop(socket, None)
@@ -71,9 +76,9 @@ class Audience:
         self.party = party_to(night, self.actor)
         board = screens.board(self.screen, night, self.party)
         changes = [] if board is self.shown else list(regions.changes(self.shown, board))
-        self.version, self.shown = night.tourney.version, board
+        self.version, self._drawn, self.shown = night.tourney.version, night.draw_stamp, board
         if changes:
-            self._greeting = self._framed = None
+            self._greetings = {}
             await self.tell(*regions.frames(self.version, changes))
 
     async def tell(self, *texts: str) -> None:

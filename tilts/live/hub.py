@@ -53,12 +53,12 @@ class Hub:
             self._latest = max(self._latest, version)
             self._stirred.set()
 
-    async def admit(self, screen: str, actor: Actor, socket: Socket) -> Audience:
+    async def admit(self, screen: str, actor: Actor, socket: Socket, version_held: int) -> Audience:
         key = CROWD if screen == "crowd" else (screen, actor._replace(address=""))
         if key not in self.audiences:
             self.audiences[key] = Audience(*key, self.night)
         audience = self.audiences[key]
-        await audience.admit(socket)
+        await audience.admit(socket, version_held)
         if audience.jouster_id:
             presence.report(self.code, [audience.jouster_id])
         if key is CROWD and self.cheered:

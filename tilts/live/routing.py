@@ -4,6 +4,7 @@ These are plain ASGI callables, because a Channels consumer hops to the database
 """
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from types import SimpleNamespace
@@ -36,6 +37,11 @@ SESSION_CHECK_SECONDS = 5.0
 
 def _header(scope: Mapping[str, Any], name: bytes) -> str:
     return next((str(value.decode("latin-1")) for key, value in scope["headers"] if key == name), "")
+
+
+def _version_held(scope: Mapping[str, Any]) -> int:
+    found = re.fullmatch(rb"v=(\d{1,10})", scope.get("query_string", b""))
+    return int(found[1]) if found else -1
 
 
 def _from_this_site(scope: Mapping[str, Any]) -> bool:
@@ -152,7 +158,7 @@ async def watch(scope: dict[str, Any], receive: Receive, send: Send) -> None:
     try:
         actor = await visit.open()
         await send({"type": "websocket.accept"})
-        audience = await visit.hub.admit(visit.screen, actor, visit.socket)
+        audience = await visit.hub.admit(visit.screen, actor, visit.socket, _version_held(scope))
     except Refusal:
         return await visit.socket.close(GONE)
     try:
