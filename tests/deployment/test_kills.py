@@ -92,7 +92,10 @@ class Guild:
 
     def fight(self, bout, path):
         side, said = bout["turn"] or self.chance.choice("ab"), len(bout["sheet"]["lines"])
-        text = squire.next_line(read_sheet(bout["sheet"]).state, BY_LETTER[side], self.chance)
+        position = read_sheet(bout["sheet"]).state
+        # Swordplay's clock shrinks with each blow, so a round is thrown before it could fairly run out.
+        weary = bout["turn"] and position.seconds(tapping=False) < 12
+        text = "Yields" if weary else squire.next_line(position, BY_LETTER[side], self.chance)
         knight = self.night.knight(bout[side])
         self.once((path, "line", said, side), knight, f"{path}/line", exchange=bout["exchange"], text=text)
 
@@ -107,6 +110,7 @@ class Guild:
         for bout in map(self.night.bout, self.night.bouts()):
             self.witness(bout)
             assert bout[verdict(read_sheet(bout["sheet"]).state)["winner"]] == bout["winner"]
+            assert ["judge", "TIME"] not in bout["sheet"].get("lines", [])
             log = self.host.get(f"/bouts/{bout['id']}/log")["entries"]
             assert [entry["sequence"] for entry in log] == list(range(1, len(log) + 1))
             assert [entry["kind"] for entry in log if entry["kind"] != "moves"] == ["begin", "result"]
