@@ -80,7 +80,7 @@ class Stands:
         await hub.sweep()
         found = await hub.hub_of(self.night.code)
         version = await work(lambda: load(self.night.code).tourney.version)
-        await until(lambda: all(audience.version == version for audience in found.audiences.values()))
+        await until(lambda: found._delivered == version)  # with so few sockets, a delivery never yields
 
 
 @asynccontextmanager

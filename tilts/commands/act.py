@@ -16,6 +16,7 @@ from tilts.access.actors import Actor, Role, party_to
 from tilts.models import Bout, BoutState, Entry, Notice, Part, Tourney
 from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, load
 from tilts.refusals import Unavailable
+from tilts.rules.draws import Plan
 
 P = TypeVar("P", bound=Part)
 
@@ -33,6 +34,7 @@ class Act:
         self.party = party_to(before, actor)
         self.now = time.time()
         self.undone: list[str] = []  # play that this act wipes out, for the warning
+        self.plan: Plan | None = None  # the one that the bouts were last brought into line with
         self._touched: dict[str, Part] = {}
         self._dropped: list[Part] = []
         self._entries: list[Entry] = []
@@ -116,7 +118,10 @@ class Act:
         return bool(stamped)
 
     def publish(self) -> None:
-        hold(self.before.succeeded_by(self.night))
+        night = self.before.succeeded_by(self.night)
+        if self.plan:
+            night.plan(self.plan)
+        hold(night)
         notify.changed(self.tourney.code, self.tourney.version)
 
 

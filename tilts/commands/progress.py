@@ -13,7 +13,7 @@ def move_on(act: Act, bout: Bout) -> None:
     """After anything that a player did."""
     bouts.proceed(act, bout)
     if bout.state == BoutState.DONE:
-        settle(act)
+        settle(act, in_line=frozenset(act.before.plan().pairings))
 
 
 def review(act: Act) -> None:
@@ -23,11 +23,13 @@ def review(act: Act) -> None:
     settle(act)
 
 
-def settle(act: Act) -> None:
+def settle(act: Act, *, in_line: frozenset[Pairing] = frozenset()) -> None:
+    """Pairings that are `in_line` need no looking at: ordinary play changes only a few, however large the draw."""
     if act.tourney.phase == Phase.PAGEANT:
         return
-    while _follow(act, plan := act.night.plan()):
-        pass
+    while _follow(act, plan := act.night.plan(), in_line):
+        in_line = frozenset()
+    act.plan = plan
     _crown(act, plan)
     _arrange_melee(act, plan)
     _fill_lists(act)
@@ -67,13 +69,13 @@ def take_back(act: Act, bout: Bout) -> Bout:
     return bout
 
 
-def _follow(act: Act, plan: Plan) -> bool:
+def _follow(act: Act, plan: Plan, in_line: frozenset[Pairing]) -> bool:
     """Whether a result was given or taken away, which changes the plan."""
     stored = {bout.key: bout for bout in act.night.bouts.values() if bout.key != MELEE}
     keeps_byes = act.night.options.format is Format.SWISS
     again = False
     for pairing in plan.pairings:
-        if pairing.bye and not keeps_byes:
+        if (pairing.bye and not keeps_byes) or (pairing in in_line and stored.pop(pairing.key, None)):
             continue
         bout = stored.pop(pairing.key, None) or act.add(
             Bout(key=pairing.key, section=pairing.section, round=pairing.round, title=pairing.title)
@@ -115,7 +117,7 @@ def _crown(act: Act, plan: Plan) -> None:
         if tourney.champion_id:
             act.undone.append(f"{act.night.label(tourney.champion_id)} is no longer champion.")
         tourney.virtue = ""
-    melee = act.night.melee
+    melee = act.night.melee if champion else None
     is_back = champion and not act.night.jousters[champion].gone and not (melee and (melee.setup or melee.by))
     if is_back or (champion, runner_up) != (tourney.champion_id, tourney.runner_up_id):
         tourney.runner_up_fights = False
@@ -153,6 +155,8 @@ def _meet_in_melee(act: Act, challenger: Jouster, defender: Jouster) -> None:
 
 def _fill_lists(act: Act) -> None:
     night = act.night
+    if not night.options.auto_lists:
+        return
     free = night.options.auto_lists - len(night.in_state(BoutState.LIVE))
     busy = bouts.riding(night)
     for bout in night.in_state(BoutState.READY):

@@ -25,6 +25,7 @@ SWEEP_SECONDS = 1.0
 IDLE_SECONDS = 30
 RENEW_SECONDS = 3600  # the in-memory layer forgets a member after a day
 GONE, BROKEN = 4404, 1011
+ONLOOKER = 4  # served last
 CROWD = ("crowd", Actor())
 
 _hubs: dict[str, "Hub"] = {}
@@ -40,6 +41,7 @@ class Hub:
         self.used_at = self._reported_at = time.monotonic()
         self._latest = self._delivered = night.tourney.version
         self._present = presence.present(self.code)
+        self._redraw = False  # more odds are known
         self._stirred = asyncio.Event()
         self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._relay())]
 
@@ -99,6 +101,7 @@ class Hub:
             if crowd := self.audiences.get(CROWD):
                 await crowd.tell(encode({"cheers": message["totals"]}))
         else:
+            self._redraw = True
             self._stirred.set()
 
     def _notice_presence(self) -> None:
@@ -134,12 +137,17 @@ class Hub:
         since, self._delivered = self._delivered, self.night.tourney.version
         concerned = {knight for bout in self.night.bouts.values() if bout.version > since for knight in bout.knights}
 
+        # When nothing has changed but moves in live bouts, the phones of other knights and of givers stay as they are.
+        only_moves = self.night.draw_stamp <= since and not self._redraw
+        self._redraw = False
+
         def rank(audience: Audience) -> int:
             if audience.jouster_id and audience.jouster_id in concerned:
                 return 0
-            return {"desk": 1, "crowd": 2}.get(audience.screen, 3)
+            return {"desk": 1, "crowd": 2, "host": 3}.get(audience.screen, ONLOOKER)
 
-        for count, audience in enumerate(sorted(self.audiences.values(), key=rank), 1):
+        due = [audience for audience in self.audiences.values() if not only_moves or rank(audience) != ONLOOKER]
+        for count, audience in enumerate(sorted(due, key=rank), 1):
             try:
                 await audience.show(self.night)
             except Refusal:

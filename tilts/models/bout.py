@@ -1,4 +1,5 @@
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from django.db import models
@@ -6,6 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from tilts.rules import games
+from tilts.rules.draws import Met
 from tilts.rules.games import State
 from tilts.rules.sides import SIDES, Pair, Side, put
 
@@ -64,6 +66,20 @@ def replaced(pair: list[Any], side: Side, value: Any) -> list[Any]:
     return list(put((pair[0], pair[1]), side, value))
 
 
+@lru_cache(maxsize=8192)
+def _met(seats: Pair[int | None], state: str, by: str, won: Side | None, score: Pair[int]) -> Met:
+    if state != BoutState.DONE:
+        return Met(seats, begun=state == BoutState.LIVE)
+    met = Met(seats, by not in (By.WALKOVER, By.BYE), True, None if won is None else seats[won])
+    if by not in FOUGHT:
+        return met
+    a, b = ((score[side] - score[side.other],) for side in SIDES)
+    if by == By.POINTS:
+        return met._replace(margin=(a, b))
+    felled = by in (By.UNHORSED, By.WOUNDS)
+    return met._replace(margin=((int(felled and won is Side.A), *a), (int(felled and won is Side.B), *b)))
+
+
 class Bout(Part):
     """Lists of two hold side a's value, then side b's. Replace JSON values, never mutate them: `Night`s share them."""
 
@@ -109,10 +125,18 @@ class Bout(Part):
 
     @property
     def knights(self) -> Pair[str | None]:
-        return self.a_id, self.b_id
+        fields = vars(self)  # Django's accessor for a foreign key's id is slow, and every pass over a draw asks
+        return fields["a_id"], fields["b_id"]
+
+    @property
+    def met(self) -> Met:
+        """The bout as a draw knows it."""
+        won = self.side_of(self.winner_id) if self.by else None
+        return _met((self.seats[0], self.seats[1]), self.state, self.by, won, (self.score[0], self.score[1]))
 
     def side_of(self, jouster_id: str | None) -> Side | None:
-        return next((side for side in SIDES if jouster_id and self.knights[side] == jouster_id), None)
+        knights = self.knights
+        return SIDES[knights.index(jouster_id)] if jouster_id and jouster_id in knights else None
 
     @property
     def position(self) -> State:

@@ -7,13 +7,13 @@ from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from tilts.models.bout import FOUGHT, MELEE, Bout, BoutState, By
+from tilts.models.bout import MELEE, Bout, BoutState
 from tilts.models.favour import Favour, FavourState
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
 from tilts.models.options import FIELD_LIMIT, Options
 from tilts.models.tourney import Notice, Part, Tourney
-from tilts.rules.draws import Draw, Met, Plan, TieBreak, plan
+from tilts.rules.draws import Draw, Plan, TieBreak, plan
 from tilts.rules.games import Game
 from tilts.rules.knights import Knight, Virtue
 from tilts.rules.names import folded
@@ -194,27 +194,13 @@ class Night:
         return Draw(
             options.format,
             tuple(holder is not None for holder in tourney.seats),
-            {bout.key: _met(bout) for bout in self.bouts.values() if bout.key != MELEE},
+            {bout.key: bout.met for bout in self.bouts.values() if bout.key != MELEE},
             frozenset(seat for seat, holder in enumerate(tourney.seats) if holder in gone),
             options.third_place,
             options.rounds,
             tuple(TieBreak(frozenset(among), lot) for among, lot in tourney.tie_breaks),
         )
 
-    def plan(self) -> Plan:
-        return self.remember("plan", self.draw_stamp, lambda: plan(self.draw()))
-
-
-def _met(bout: Bout) -> Met:
-    seats = bout.seats[0], bout.seats[1]
-    if bout.state != BoutState.DONE:
-        return Met(seats, begun=bout.state == BoutState.LIVE)
-    won = bout.side_of(bout.winner_id)
-    met = Met(seats, bout.by not in (By.WALKOVER, By.BYE), True, None if won is None else seats[won])
-    if bout.by not in FOUGHT:
-        return met
-    a, b = ((bout.score[side] - bout.score[side.other],) for side in SIDES)
-    if bout.by == By.POINTS:
-        return met._replace(margin=(a, b))
-    felled = bout.by in (By.UNHORSED, By.WOUNDS)
-    return met._replace(margin=((int(felled and won is Side.A), *a), (int(felled and won is Side.B), *b)))
+    def plan(self, known: Plan | None = None) -> Plan:
+        """`known` saves working it out again, after the act that has just done so."""
+        return self.remember("plan", self.draw_stamp, lambda: known or plan(self.draw()))
