@@ -75,9 +75,12 @@ def _follow(act: Act, plan: Plan, in_line: frozenset[Pairing]) -> bool:
     keeps_byes = act.night.options.format is Format.SWISS
     again = False
     for pairing in plan.pairings:
-        if (pairing.bye and not keeps_byes) or (pairing in in_line and stored.pop(pairing.key, None)):
+        if pairing.bye and not keeps_byes:
             continue
-        bout = stored.pop(pairing.key, None) or act.add(
+        known = stored.pop(pairing.key, None)
+        if known and pairing in in_line:
+            continue
+        bout = known or act.add(
             Bout(key=pairing.key, section=pairing.section, round=pairing.round, title=pairing.title)
         )
         awaits_opponent = None in pairing.seats and not (pairing.ready or pairing.bye)

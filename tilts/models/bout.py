@@ -128,8 +128,7 @@ class Bout(Part):
         fields = vars(self)  # Django's accessor for a foreign key's id is slow, and every pass over a draw asks
         return fields["a_id"], fields["b_id"]
 
-    @property
-    def met(self) -> Met:
+    def as_met(self) -> Met:
         """The bout as a draw knows it."""
         won = self.side_of(self.winner_id) if self.by else None
         return _met((self.seats[0], self.seats[1]), self.state, self.by, won, (self.score[0], self.score[1]))

@@ -194,7 +194,7 @@ class Night:
         return Draw(
             options.format,
             tuple(holder is not None for holder in tourney.seats),
-            {bout.key: bout.met for bout in self.bouts.values() if bout.key != MELEE},
+            {bout.key: bout.as_met() for bout in self.bouts.values() if bout.key != MELEE},
             frozenset(seat for seat, holder in enumerate(tourney.seats) if holder in gone),
             options.third_place,
             options.rounds,
