@@ -137,7 +137,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 BODY_LIMIT = 6 * 2**20
-ARCHIVE_LIMIT = 64 * 2**20
+ARCHIVE_LIMIT = 16 * 2**20
 ARCHIVE_PATHS = ("/api/v1/archives", "/host/import/")
 DATA_UPLOAD_MAX_MEMORY_SIZE = ARCHIVE_LIMIT  # tourney_site.bodies holds every other path to BODY_LIMIT
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000

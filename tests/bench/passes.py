@@ -109,16 +109,17 @@ async def many_tourneys():
 
 async def memory():
     """the server's memory over 10,000 passes, in one 16-knight tourney after another"""
-    with site() as server:
-        ridden, marks = 0, []
-        while ridden < 10_000:
-            lists = Lists(server, tourney(server, 16))
-            await lists.open(watching=5)
-            while bouts := lists.next_bouts():
-                for bout in bouts:
-                    await lists.ride(bout)
-                    ridden += 1
-                    if ridden % 1000 == 0:
-                        marks.append(f"{server.megabytes:.0f}")
-            await lists.room.empty()
-    print(f"  MB after each 1,000: {', '.join(marks)}")
+    for odds in (False, True):
+        with site() as server:
+            ridden, marks = 0, []
+            while ridden < 10_000:
+                lists = Lists(server, tourney(server, 16, show_odds=odds))
+                await lists.open(watching=5)
+                while bouts := lists.next_bouts():
+                    for bout in bouts:
+                        await lists.ride(bout)
+                        ridden += 1
+                        if ridden % 1000 == 0:
+                            marks.append(f"{server.megabytes:.0f}")
+                await lists.room.empty()
+        print(f"  MB after each 1,000, odds {'shown' if odds else 'hidden'}: {', '.join(marks)}", flush=True)

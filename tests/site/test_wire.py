@@ -250,7 +250,7 @@ def test_a_body_within_its_limit_arrives_whole(site, path, size):
 
 
 @pytest.mark.parametrize(
-    ("method", "path", "limit"), [("POST", "/", 6), ("PUT", "/api/v1/archives", 6), ("POST", "/host/import/", 64)]
+    ("method", "path", "limit"), [("POST", "/", 6), ("PUT", "/api/v1/archives", 6), ("POST", "/host/import/", 16)]
 )
 def test_a_body_over_its_limit_is_refused_before_it_is_sent(site, method, path, limit):
     answer = site.ask(path, method, Content_Length=str(limit * MB + 1), Expect="100-continue")

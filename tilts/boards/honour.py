@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
@@ -16,6 +16,7 @@ from tilts.rules.sides import BY_LETTER
 
 T = TypeVar("T")
 PAGE = 50
+SEASON = 100  # tourneys that are tallied together, and again only when one of them changes
 
 
 class Page(NamedTuple, Generic[T]):
@@ -88,30 +89,44 @@ def _matcher(host_id: int) -> Callable[[str], str]:
     return cache(key_of)
 
 
-def records(host_id: int, page: int = 0) -> Page[Record]:
-    """By titles, then wins. Each knight has the name and arms that they bore last."""
-    key_of, tourneys = _matcher(host_id), _tourneys(host_id)
-    done = Bout.objects.filter(tourney__in=tourneys, state=BoutState.DONE)
+@lru_cache(maxsize=256)
+def _season(versions: tuple[tuple[str, int], ...]) -> list[tuple[str, str, Counter[str]]]:
+    """Each name in these tourneys, in order of its last appearance, with its arms and what it did."""
+    codes = [code for code, _ in versions]
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    bearing: dict[str, tuple[str, str]] = {}
+    bearing: dict[str, str] = {}
 
     a, b = (Exists(Bout.objects.filter(state=BoutState.DONE, **{letter: OuterRef("id")})) for letter in BY_LETTER)
-    rode = Jouster.objects.filter(a | b, tourney__in=tourneys)
+    rode = Jouster.objects.filter(a | b, tourney__in=codes)
     entries = rode.values_list("name", "arms").annotate(Count("id"), last=Max("tourney__created_at"))
     for name, arms, count, _ in entries.order_by("last", "name"):
-        tallies[key_of(name)]["tourneys"] += count
-        bearing[key_of(name)] = name, arms
+        tallies[name]["tourneys"] += count
+        bearing.pop(name, None)
+        bearing[name] = arms
 
+    fought = Bout.objects.filter(tourney__in=codes, state=BoutState.DONE).exclude(by__in=(By.BYE, By.WALKOVER))
     for letter in BY_LETTER:
         won = Q(winner=F(letter))
         felled = won & Q(by__in=(By.UNHORSED, By.WOUNDS))
-        sides = done.exclude(by__in=(By.BYE, By.WALKOVER)).values_list(f"{letter}__name")
+        sides = fought.values_list(f"{letter}__name")
         counted = sides.annotate(met=Count("id"), wins=Count("id", filter=won), fell=Count("id", filter=felled))
         for name, met, wins, unhorsings in counted:
-            tallies[key_of(name)].update(wins=wins, losses=met - wins, unhorsings=unhorsings)
+            tallies[name].update(wins=wins, losses=met - wins, unhorsings=unhorsings)
 
-    for name, titles in tourneys.exclude(champion=None).values_list("champion__name").annotate(Count("code")):
-        tallies[key_of(name)]["titles"] += titles
+    for name, titles in Tourney.objects.filter(code__in=codes).values_list("champion__name").annotate(Count("code")):
+        tallies[name]["titles"] += titles
+    return [(name, arms, tallies[name]) for name, arms in bearing.items()]
+
+
+def records(host_id: int, page: int = 0) -> Page[Record]:
+    """By titles, then wins. Each knight has the name and arms that they bore last."""
+    key_of, versions = _matcher(host_id), list(_tourneys(host_id).order_by("created_at").values_list("code", "version"))
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    bearing: dict[str, tuple[str, str]] = {}
+    for first in range(0, len(versions), SEASON):
+        for name, arms, tally in _season(tuple(versions[first : first + SEASON])):
+            tallies[key_of(name)].update(tally)
+            bearing[key_of(name)] = name, arms
 
     def rank(key: str) -> tuple[int, int, int, str]:
         return -tallies[key]["titles"], -tallies[key]["wins"], tallies[key]["losses"], key

@@ -1,6 +1,7 @@
 """The odds as screens show them. A board reads only what is already worked out, so they never delay a pass."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
@@ -15,7 +16,8 @@ from tilts.rules.tilt import Tilt
 from .regions import Region
 
 reckoned = 0  # rises when more is known, so that remembered boards are built again
-_wanted: dict[str, tuple[str, Tilt]] = {}  # by bout
+# The latest first, and only so many: a bout that is still live asks again whenever it is drawn.
+_wanted: deque[tuple[str, Tilt]] = deque(maxlen=256)
 _asked = threading.Event()
 
 
@@ -41,9 +43,10 @@ def reckon_next(breathe: Callable[[], None]) -> str:
     while not _wanted:
         _asked.wait()
         _asked.clear()
-    code, tilt = _wanted.pop(list(_wanted)[0])  # noqa: RUF015 - other threads add to it, so it cannot be iterated
-    odds.win_chance(tilt, breathe)
-    reckoned += 1
+    code, tilt = _wanted.pop()
+    if odds.known_win_chance(tilt) is None:
+        odds.win_chance(tilt, breathe)
+        reckoned += 1
     return code
 
 
@@ -54,7 +57,7 @@ def to_win(night: Night, bout: Bout) -> Region:
         tilt = shown(night, bout)
         chance = odds.known_win_chance(tilt) if tilt else None
         if tilt and chance is None:
-            _wanted[bout.id] = (night.code, tilt)
+            _wanted.append((night.code, tilt))
             _asked.set()
             return Region(region_id, "cards.odds", ("…", "…", 0))  # holds their place, so that nothing jumps
         view = None if chance is None else (percent(chance), percent(1 - chance), round(chance * 100))

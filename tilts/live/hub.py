@@ -22,7 +22,7 @@ from .audience import Audience, Socket
 
 logger = logging.getLogger(__name__)
 SWEEP_SECONDS = 1.0
-IDLE_SECONDS = 30
+IDLE_SECONDS = 2  # enough to outlast a reload
 RENEW_SECONDS = 3600  # the in-memory layer forgets a member after a day
 GONE, BROKEN = 4404, 1011
 ONLOOKER = 4  # served last
@@ -180,8 +180,8 @@ class Hub:
             presence.forget(self.code)
         for audience in list(self.audiences.values()):
             await audience.dismiss(GONE)
-        for task in self._tasks:
-            task.cancel()
+        while self._tasks:  # a task that was kept would keep this hub and its night until a full collection
+            self._tasks.pop().cancel()
 
 
 async def _open(code: str) -> Hub:

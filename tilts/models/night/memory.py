@@ -5,12 +5,13 @@ from collections import OrderedDict
 from operator import attrgetter
 
 from tilts.models.bout import Bout, BoutState
-from tilts.models.tourney import Tourney
+from tilts.models.tourney import Phase, Tourney
 from tilts.refusals import Missing
 
 from .snapshot import DROPPED, PARTS, Night
 
 NIGHTS_HELD = 128
+FINISHED_HELD = 8  # of those; a finished tourney is seldom asked for, and quickly read again
 
 _held: OrderedDict[str, Night] = OrderedDict()
 _holding = threading.Lock()
@@ -25,6 +26,9 @@ def hold(night: Night) -> None:
     with _holding:
         known = _held.pop(night.code, night)
         _held[night.code] = night if night.tourney.version >= known.tourney.version else known
+        if night.tourney.phase == Phase.DONE:
+            for code in [code for code, each in _held.items() if each.tourney.phase == Phase.DONE][:-FINISHED_HELD]:
+                del _held[code]
         if len(_held) > NIGHTS_HELD:
             _held.popitem(last=False)
 
