@@ -35,7 +35,7 @@ def dice(monkeypatch):
 @pytest.fixture
 def make_host(db, dice):
     """Gives the API with a new host's key. Its `user` is their account."""
-    rates.limiter().storage.reset()
+    rates.limiter("").storage.reset()
 
     def make(name):
         user = hosts.add_host(name)

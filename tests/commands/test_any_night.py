@@ -101,7 +101,7 @@ class Walk:
             night = load(self.code)
             if night.tourney.phase == "done":
                 return
-            rates.limiter().storage.reset()
+            rates.limiter("").storage.reset()
             if not (self._play(night) or self._press(night) or self._sign_up(night)):
                 assert any(bout.wake for bout in night.bouts.values()), "Nothing is offered, and no clock runs."
                 self.clock.wait(2.5)

@@ -135,6 +135,8 @@ def test_play_goes_on_without_redis_and_all_resumes_when_it_is_back(cluster, hos
             knight = night.enter("Sir Dinadan")
             for viewer in (old, new):
                 viewer.sees("Sir Dinadan")
+            guesses = range(rates.WRONG_CODES.limit.amount + 1)
+            assert [first.ask(f"/t/{code}/", X_Forwarded_For="198.51.100.8").status for code in guesses][-1] == 429
         finally:
             cluster.redis.start()
         cheerer = sockets.enter_context(viewing(first, night))

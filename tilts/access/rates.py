@@ -22,10 +22,10 @@ TRIES_REMEMBERED = 50_000
 
 
 @cache
-def limiter() -> FixedWindowRateLimiter:
-    if settings.REDIS_URL:
-        return FixedWindowRateLimiter(storage_from_string(settings.REDIS_URL, wrap_exceptions=True, socket_timeout=1))
-    return FixedWindowRateLimiter(storage_from_string("memory://"))
+def limiter(url: str) -> FixedWindowRateLimiter:
+    """Shared through Redis at this address, or else this process's own."""
+    options = {"wrap_exceptions": True, "socket_timeout": 1} if url else {}
+    return FixedWindowRateLimiter(storage_from_string(url or "memory://", **options))
 
 
 def _household(who: str) -> str:
@@ -46,11 +46,12 @@ class Rate(NamedTuple):
         self._ask("test", who, about)
 
     def _ask(self, question: str, who: str, about: tuple[str, ...]) -> None:
+        asked = self.limit, self.what, _household(who), *about
         try:
-            allowed = getattr(limiter(), question)(self.limit, self.what, _household(who), *about)
+            allowed = getattr(limiter(settings.REDIS_URL), question)(*asked)
         except StorageError:
-            logger.warning("Redis is not answering, so rate limits are not being applied.")
-            return
+            logger.warning("Redis is not answering, so each process is counting rates by itself.")
+            allowed = getattr(limiter(""), question)(*asked)
         if not allowed:
             raise TooOften(f"Too many {self.what}. Wait a little and try again.")
 
