@@ -1,7 +1,5 @@
 """The crowd's pages, and the two addresses that every live page falls back on when it has no socket."""
 
-import time
-
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
@@ -58,7 +56,7 @@ def now(request: HttpRequest, code: str, screen: str) -> HttpResponse:
     if screen == "ride" and party.jouster:
         presence.report(night.code, [party.jouster.id])
     body = night.remember("whole", (version, odds.reckoned), frame) if screen == "crowd" else frame()
-    return HttpResponse(body, content_type="application/json", headers={"X-Now": str(time.time())})
+    return HttpResponse(body, content_type="application/json")
 
 
 @require_POST
