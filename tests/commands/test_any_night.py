@@ -15,7 +15,7 @@ from tests.commands.mischief import SETTINGS, Mischief, as_knight
 from tilts import commands
 from tilts.access import rates
 from tilts.access.actors import Actor, Party, Role
-from tilts.boards import odds, screens
+from tilts.boards import screens
 from tilts.boards.regions import Region
 from tilts.boards.steps import Action
 from tilts.exchange import archives
@@ -156,8 +156,7 @@ def _is_earned(winner, by):
 
 
 @pytest.mark.parametrize("seed", range(NIGHTS))
-def test_any_night_stays_sound_and_can_be_finished(host, dice, clock, monkeypatch, seed):
-    monkeypatch.setattr(odds, "_wanted", {})
+def test_any_night_stays_sound_and_can_be_finished(host, dice, clock, seed):
     chance, (game, format) = random.Random(seed), KINDS[seed % len(KINDS)]
     dice.seed(seed)
     owner = Actor(host.user.pk, host.user.username)
