@@ -119,9 +119,16 @@ def test_remarks_say_what_each_line_did():
 
 
 def test_swordplay_needs_a_judge_only_to_call_time():
-    log = "Kay: Charges Opponent\nBors-charges opponent\nEnid TIME"
+    log = "Kay: Charges Opponent\nBors-charges opponent\nEnid: time"
     assert joust(log, game=Game.SWORDPLAY).state.spoken == 2
     assert joust(log, game=Game.SWORDPLAY, judge="enid").state.tally.points == ((Side.B, "time"),)
+
+
+def test_whoever_first_calls_time_judges_swordplay_unless_someone_says_joust():
+    log = "Kay: Charges Opponent\nBors-charges opponent\nEnid TIME\nTor: TIME"
+    assert joust(log, game=Game.SWORDPLAY).state.tally.points == ((Side.B, "time"),)
+    assert joust(log, game=Game.SWORDPLAY).judge == "Enid"
+    assert joust(log + "\nTor: JOUST", game=Game.SWORDPLAY).judge == "Tor"
 
 
 @pytest.mark.parametrize(

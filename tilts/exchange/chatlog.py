@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from tilts.refusals import Invalid
-from tilts.rules import games, joust
+from tilts.rules import games, joust, swordplay
 from tilts.rules.games import Game, Setup
 from tilts.rules.joust import Joust
 from tilts.rules.names import folded
@@ -96,7 +96,8 @@ def _cast(messages: list[Message], named: dict[str, str], *, needs_judge: bool) 
     playing = {folded(speaker) for speaker in cast.values()}
     if len(playing) < len(cast):
         raise Invalid("The two jousters and the judge must be different people.")
-    callers = [folded(message.speaker) for message in messages if message.text == joust.CALL]
+    calls = (joust.CALL,) if needs_judge else (joust.CALL, swordplay.TIME)
+    callers = [folded(message.speaker) for call in calls for message in messages if message.text == call]
     if not folded(named[JUDGE]) and (caller := next((each for each in callers if each not in playing), "")):
         cast[JUDGE] = speakers[caller].speaker
     if needs_judge and folded(cast.get(JUDGE, "")) not in callers:

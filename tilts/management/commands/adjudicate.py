@@ -28,7 +28,7 @@ class Command(BaseCommand):
         log.add_argument("--game", metavar="joust|swordplay", type=str.lower)
         log.add_argument("--a", metavar="NAME", help="one jouster; in swordplay, the one who leads first")
         log.add_argument("--b", metavar="NAME", help="the other")
-        log.add_argument("--judge", metavar="NAME", help="by default, whoever first says JOUST")
+        log.add_argument("--judge", metavar="NAME", help="by default, whoever first says JOUST (or TIME in swordplay)")
         log.add_argument("--points", metavar="N", type=int, help="to win: 3 in the joust and 2 in swordplay by default")
 
     def handle(self, *args: Any, **options: Any) -> None:
