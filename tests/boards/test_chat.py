@@ -82,6 +82,14 @@ def test_defused_text_still_reads(chat, text, line):
     assert chat_lines(text, chat) == [line]
 
 
+@every_chat
+@pytest.mark.parametrize("ping", ["@everyone", "@here"])
+def test_no_line_pings_a_channel_whichever_chat_it_was_fitted_to(chat, ping):
+    (line,) = chat_lines(f"Hail {ping}!", chat, limit=40)
+    assert ping not in line
+    assert ping[1:] in line
+
+
 @pytest.mark.parametrize("options", [{}, {"limit": 39}, {"limit": 40, "prefix": "/" + "e" * 30}])
 def test_a_line_with_no_room_is_refused(options):
     with pytest.raises(Invalid, match=r"40 characters or more|no room"):

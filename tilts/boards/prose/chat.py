@@ -24,8 +24,15 @@ _DISCORD_CHARACTERS = 2000
 _WOW = ((r"\|", "¦"), (r"\{", "("), (r"\}", ")"), (r"%(?=[^\W\d])", "% "))
 _FFXIV = (("<", "«"), (">", "»"))
 _PINGS = ((r"@(?=\S)", "@\N{ZERO WIDTH SPACE}"),)
+# A line fitted to a game is often pasted into Discord too. The games' fonts cannot draw an invisible space.
+_CHANNEL_PINGS = (("@(?=everyone|here)", "@ "),)
 _MARKDOWN = ((r"[\\*_~`|<\[\]]|:(?=\S)", r"\\\g<0>"),)
-_DEFUSALS = {Chat.WOW: _WOW, Chat.FFXIV: _FFXIV, Chat.DISCORD: _MARKDOWN + _PINGS, Chat.OTHER: _WOW + _FFXIV + _PINGS}
+_DEFUSALS = {
+    Chat.WOW: _WOW + _CHANNEL_PINGS,
+    Chat.FFXIV: _FFXIV + _CHANNEL_PINGS,
+    Chat.DISCORD: _MARKDOWN + _PINGS,
+    Chat.OTHER: _WOW + _FFXIV + _PINGS,
+}
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Any sign may be some bot's command; in Discord, "1." starts a list and "s/" edits the last message.
