@@ -162,6 +162,16 @@ def test_the_script_never_changes_a_line_once_it_is_shown(host, dice, pace):
     assert len(shown) > 5
 
 
+def test_the_dice_beside_a_proclamation_say_whose_they_are(host, dice):
+    night = host.tourney(2, start=True)
+    bout = night.call()
+    dice.load(2, 3)
+    night.ride(bout)
+    a, b = (knight["name"] for side in "ab" for knight in night.facts()["jousters"] if knight["id"] == bout[side])
+    (scroll,) = script.scrolls(load(night.code))
+    assert scroll.cries[-1].dice == f"{a} to hit: 2 against 4+ · {b} to hit: 3 against 4+"
+
+
 def boards(night, jouster_id):
     now = load(night.code)
     return {

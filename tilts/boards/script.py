@@ -48,10 +48,12 @@ def _pauses(bout: Bout) -> list[set[int]]:
 def _passes(night: Night, bout: Bout, tilt: Tilt) -> Iterator[tuple[str, str]]:
     """A pass is cried in as many pieces as it was shown in, so that a line once copied never changes."""
     by_the_die = night.options.pace == "herald" or night.options.dice == "table"
+    names = plays.names(night, bout)
     for index, pauses in enumerate(_pauses(bout)):
-        rolls, told = tilt.passes[index].rolls, prose.tell_pass(tilt, index, plays.names(night, bout), bout.number)
+        rolls, told = tilt.passes[index].rolls, prose.tell_pass(tilt, index, names, bout.number)
         sentences = [told.reveal, *told.beats, told.close]
-        workings = ["", *(f"{prose.purpose(roll.die)}: {prose.working(roll)}" for roll in rolls), ""]
+        dice = (f"{names[roll.die.side]} {prose.purpose(roll.die)}: {prose.working(roll)}" for roll in rolls)
+        workings = ["", *dice, ""]
         cuts = {0, len(sentences), *(count + 1 for count in (range(len(rolls) + 1) if by_the_die else pauses))}
         for start, end in pairwise(sorted(cuts)):
             yield " ".join(filter(None, sentences[start:end])), " · ".join(filter(None, workings[start:end]))
