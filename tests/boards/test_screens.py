@@ -127,6 +127,14 @@ def test_a_counter_is_prompted_as_the_attack_that_it_must_be_answered_as(host):
     assert prompt_after("BLOCKS Upper Body", "SWEEPS Low") == "Answer: SWEEPS Low"
 
 
+def test_the_desk_says_what_to_do_about_a_fighter_who_cannot_type(host):
+    night = host.tourney(1, game="joust")
+    night.enter("Sir Bors", phoneless=True)
+    night.do("start")
+    night.call()
+    assert "Sir Bors cannot type here. Hold the bout in chat" in words(desk.lists(load(night.code), frozenset()))
+
+
 def test_the_crowd_sees_who_is_to_ride_while_the_lists_are_empty(host):
     night = host.tourney(4, start=True)
     assert "Knight 1 v Knight 4" in spotlight(night)

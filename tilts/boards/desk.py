@@ -62,6 +62,10 @@ def _hand(night: Night, bout: Bout, side: Side, reached: str) -> Hand:
 def _question(night: Night, bout: Bout) -> tuple[str, list[Action]]:
     game, advance = bout.position, order("bouts.advance", id=bout.id, step=bout.step)
     if not isinstance(game, Tilt):
+        unready = [night.rider(bout, side) for side in SIDES if not (bout.ready[side] or bout.engaged)]
+        if absent := [knight.name for knight in unready if knight.phoneless]:
+            advice = f"{' and '.join(absent)} cannot type here. Hold the bout in chat, then rule its result."
+            return advice, [Action("Judge the log", href=f"/t/{night.code}/judge/")]
         if all(bout.ready) and not bout.engaged and night.options.judge == "herald":
             word = "Call JOUST" if bout.setup["game"] == "joust" else "Call them on"
             return "Both are ready.", [Action(word, order("bouts.engage", id=bout.id, exchange=bout.exchange))]
