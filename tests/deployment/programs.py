@@ -17,7 +17,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.site.processes import ROOT, Server, ask
+from tests.site.processes import ROOT, Server, ask, free_port
 
 PATIENCE = 60
 PUBLIC_NAME = "tourney.test"
@@ -29,11 +29,6 @@ def find(name):
     found = shutil.which(name, path=os.pathsep.join(folders))
     assert found, f"These tests need `{name}`, which is not installed. .ci/run names the Debian packages."
     return found
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def eventually(condition):
@@ -163,7 +158,6 @@ class Nginx(Program):
 
 class Daphne(Server):
     def start(self):
-        self.port = self.port or free_port()
         [command] = (block for block in shown_in("cluster.md", "sh") if block.startswith("daphne"))
         self.launch(sys.executable, "-m", *command.replace("8002", str(self.port)).split())
         eventually(lambda: self.process.poll() is not None or listening(self.port))

@@ -1,12 +1,14 @@
 """Runs the console command, and servers, as a host would."""
 
 import http.client
+import itertools
 import os
 import re
+import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tests.guild import Api
@@ -15,6 +17,19 @@ ROOT = Path(__file__).parents[2]
 TILTYARD = [sys.executable, str(ROOT / "manage.py")]
 LOOPBACK = ["--bind", "127.0.0.1", "--port", "0"]
 FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('tilts', '9999_future', '2100-01-01')"
+
+
+# Below the range that the system hands out, and apart from other test processes, so that nothing else
+# takes a port between its choosing and its use, or while its server is down.
+_FIRST_PORT = 10_100 + os.getpid() % 199 * 100
+_ports = itertools.cycle(range(_FIRST_PORT, _FIRST_PORT + 100))
+
+
+def free_port():
+    for port in itertools.islice(_ports, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("No port is free.")
 
 
 def environment(folder, **variables):
@@ -48,7 +63,7 @@ class Server:
 
     def __init__(self, folder, command="serve", *, program=TILTYARD, **variables):
         self.folder, self.command, self.program, self.variables = folder, command, program, variables
-        self.log, self.port = folder.with_name(f"{folder.name}.log"), 0
+        self.log, self.port = folder.with_name(f"{folder.name}.log"), free_port()
 
     def __enter__(self):
         try:
@@ -77,7 +92,6 @@ class Server:
             line = self.process.stdout.readline()
             assert line, self.complaints()
             self.banner += line
-        self.port = int(re.search(r"http://127\.0\.0\.1:(\d+)", self.banner)[1])
 
     def kill(self):
         self.process.kill()
