@@ -69,3 +69,11 @@ def test_the_roll_is_paged_and_takes_the_same_queries_however_long(host, monkeyp
     assert len(set(counts)) == 1
     assert [row["name"] for row in first["champions"] + second["champions"]] == ["Victor 2", "Victor 1", "Victor 0"]
     assert (first["more"], second["more"], second["knights"][-1]["name"]) == (True, False, "Bors")
+
+
+def test_records_add_up_across_seasons_and_follow_a_correction(host, monkeypatch):
+    monkeypatch.setattr(honour, "SEASON", 2)
+    first, *_ = [won_by_the_first(host, ["Kay", "Bors"]) for _ in range(3)]
+    assert records(host) == {"Kay": [3, 3, 0, 0, 3], "Bors": [3, 0, 3, 0, 0]}
+    first.on(first.bouts()[0], "reverse", confirm=True)
+    assert records(host) == {"Kay": [3, 2, 1, 0, 2], "Bors": [3, 1, 2, 0, 1]}
