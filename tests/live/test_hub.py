@@ -188,6 +188,20 @@ async def test_deleting_a_tourney_closes_its_sockets(night):
 
 
 @on_a_loop
+async def test_a_socket_that_is_slow_to_be_admitted_is_still_kept_current(night, bout, monkeypatch):
+    async def after_a_sweep(job, *arguments):
+        await hub.sweep()
+        return await work(job, *arguments)
+
+    monkeypatch.setattr(hub, "IDLE_SECONDS", -1)
+    monkeypatch.setattr(routing, "work", after_a_sweep)
+    async with stands_at(night) as stands:
+        phone = await stands.join("ride", night.keys[bout["a"]])
+        await stands.do(night.seal, bout, "b", "helm")
+        assert "Sealed" in phone.html("lists")
+
+
+@on_a_loop
 async def test_a_hub_that_nobody_uses_is_closed(night, monkeypatch):
     monkeypatch.setattr(hub, "IDLE_SECONDS", -1)
     async with stands_at(night) as stands:

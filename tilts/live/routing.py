@@ -81,11 +81,10 @@ class Visit:
         if not _from_this_site(self.scope):
             raise Forbidden("That socket was opened by another site.")
         with rates.looking_up(self.address, self.code):
-            self.hub = await hub_of(self.code)
-        if self.screen == "crowd":
-            return Actor()
-        actor, night = await work(self._authorise)
-        self.hub.learn(night)
+            actor, night = (Actor(), None) if self.screen == "crowd" else await work(self._authorise)
+            self.hub = await hub_of(self.code)  # last, because a hub that is left waiting with nobody in it closes
+        if night:
+            self.hub.learn(night)
         return actor
 
     async def listen(self, receive: Receive, *, account: bool) -> None:
