@@ -6,8 +6,9 @@ import random
 import pytest
 from django.core.management import call_command
 
-from tilts.exchange.roster import ENTRIES, ROSTER_SIZE, read_roster
+from tilts.exchange.roster import ROSTER_SIZE, read_roster
 from tilts.refusals import Invalid, Refusal, TooLarge
+from tilts.rules.knights import ENTRY_LIMIT
 
 HEADER = "Jouster Name | Body Score | Handling Score | Armour Save | Knightly Virtues or Favours |\n"
 THREAD = f"""Sign up below, one reply each!
@@ -154,8 +155,8 @@ def test_a_fault_of_the_whole_file_is_refused(data, cause):
 
 
 def test_the_limits_hold():
-    full = HEADER + "".join(f"Knight {number} | 4 | 3\n" for number in range(ENTRIES))
-    assert len(entries(full)) == ENTRIES
+    full = HEADER + "".join(f"Knight {number} | 4 | 3\n" for number in range(ENTRY_LIMIT))
+    assert len(entries(full)) == ENTRY_LIMIT
     with pytest.raises(TooLarge, match="512 entries"):
         read_roster(full + "Kay | 4 | 3")
     with pytest.raises(TooLarge, match="20,000 lines"):

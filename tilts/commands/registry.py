@@ -8,13 +8,13 @@ from pydantic import Field
 from tilts.access import links, rates
 from tilts.access.actors import HERALD_POST, Role
 from tilts.models import Jouster, Kind, Phase, Status
-from tilts.models.jouster import ENTRY_LIMIT
+from tilts.models.night import Night
 from tilts.models.options import FIELD_LIMIT
 from tilts.models.values import Flag, Name, Notes, Save, Sentence, Stat, Title, Values, Words
 from tilts.refusals import Illegal, Invalid
 from tilts.rules import arms
 from tilts.rules.games import Game
-from tilts.rules.knights import PLATE, Virtue
+from tilts.rules.knights import ENTRY_LIMIT, PLATE, Virtue
 from tilts.rules.names import folded
 
 from . import naming
@@ -178,12 +178,16 @@ def edit(act: Act, jouster: Jouster, order: Amendment) -> None:
     amend(act, jouster, order)
 
 
+def is_fixed(night: Night, jouster: Jouster) -> bool:
+    vetted = night.options.approval and jouster.status != Status.PENDING
+    return vetted or night.tourney.phase != Phase.PAGEANT
+
+
 @command(Role.JOUSTER)
 def profile(act: Act, jouster: Jouster, order: Profile) -> None:
     """Changes one's own entry. Once the host has approved it or made the draw, only the arms can change."""
-    vetted = act.night.options.approval and jouster.status != Status.PENDING
     changed = {name for name in order.model_fields_set if getattr(order, name) != getattr(jouster, name)} - {"arms"}
-    if changed and (vetted or act.tourney.phase != Phase.PAGEANT):
+    if changed and is_fixed(act.night, jouster):
         raise Illegal("Only your arms can be changed now. Ask the host for anything else.", field=min(changed))
     amend(act, jouster, order)
 

@@ -20,12 +20,11 @@ from tilts.commands.typed import LINE_LIMIT
 from tilts.models import BoutState, By, FavourState, Phase, Status
 from tilts.models.bout import MELEE, SALUTES
 from tilts.models.favour import FAVOUR_LIMIT
-from tilts.models.jouster import ENTRY_LIMIT
 from tilts.models.options import Options
 from tilts.models.values import Between, Id, Name, Notes, Save, Sentence, Stat, Title, Values, Words, explain
 from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms
-from tilts.rules.knights import Ploy, Virtue
+from tilts.rules.knights import ENTRY_LIMIT, Ploy, Virtue
 
 from .sheets import read_setup
 from .text import printable

@@ -1,8 +1,8 @@
 """A chat log as the herald's page and the API take it."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from tilts.models.values import Between, Name, Values, Words
+from tilts.models.values import Name, Points, Values, Words
 from tilts.rules.games import Game
 
 from .chatlog import JudgedLog, read_log
@@ -14,7 +14,7 @@ class PastedLog(Values):
     a: Name
     b: Name
     judge: Words = ""
-    points: Annotated[int, Between(1, 99)] | None = None
+    points: Points | None = None
 
 
 def judge(order: PastedLog) -> JudgedLog:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from tilts.refusals import Invalid, TooLarge
-from tilts.rules.knights import PLATE, SAVES, STATS
+from tilts.rules.knights import ENTRY_LIMIT, PLATE, SAVES, STATS
 from tilts.rules.names import NAME_LENGTH, folded, tidy
 
 from .cells import unguarded
@@ -14,7 +14,6 @@ from .tables import HEADINGS, Header, Record, Table, find_table, read_header
 from .text import MEGABYTE, check_size, quoted
 
 ROSTER_SIZE = MEGABYTE
-ENTRIES = 512
 LENGTHS = {"name": NAME_LENGTH, "title": 40, "house": 60, "dedication": 140, "notes": 500}
 _RANGES = {"body": STATS, "handling": STATS, "armour_save": SAVES}
 
@@ -82,8 +81,8 @@ def read_roster(data: bytes | str, *, stats: bool = True, taken: Collection[tupl
             rows.append(_loose_row(record.line, text))
         else:
             skipped.append(record.line)
-        if len(rows) > ENTRIES:
-            raise TooLarge(f"The roster has more than {ENTRIES} entries.")
+        if len(rows) > ENTRY_LIMIT:
+            raise TooLarge(f"The roster has more than {ENTRY_LIMIT} entries.")
     if not rows:
         raise Invalid("The roster has headings but no entries.")
     return Roster(tuple(_with_namesakes(rows, set(taken))), tuple(skipped))

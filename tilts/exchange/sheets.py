@@ -10,18 +10,16 @@ from tilts.refusals import Illegal, Invalid, Refusal
 from tilts.rules import games
 from tilts.rules.dice import FACES
 from tilts.rules.games import Game, State
-from tilts.rules.knights import SAVES, STATS, Knight, Ploy, TiltRules, Virtue
+from tilts.rules.knights import PASSES, SAVES, STATS, Knight, Ploy, TiltRules, Virtue
 from tilts.rules.names import tidy
 from tilts.rules.sides import BY_LETTER
 from tilts.rules.tilt import KEEP, SPEND, Move, Tilt
-from tilts.rules.typed import JUDGE, Line
+from tilts.rules.typed import JUDGE, TARGETS, Line
 
 from .text import MEGABYTE, as_text, check_size, quoted
 
 SHEETS_SIZE = 64 * MEGABYTE
 DICE_IN_A_PASS = 500  # only tied roll-offs can make a pass long
-PASSES = range(1, 10)
-POINTS = range(1, 100)
 
 _KNIGHT_KEYS = ("name", "body", "handling", "armour_save", "token", "virtue", "wounds", "rerolls")
 _SPEAKERS = (*BY_LETTER, JUDGE)
@@ -145,7 +143,7 @@ def _rule(name: str, value: object) -> object:
     if name == "lance_breaks_on":
         return _choice(value, ("hit", "wound"), what)
     if name in ("passes", "points"):
-        return _number(value, PASSES if name == "passes" else POINTS, what)
+        return _number(value, PASSES if name == "passes" else TARGETS, what)
     return _flag(value, what)
 
 

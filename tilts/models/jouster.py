@@ -2,8 +2,6 @@ from django.db import models
 
 from .tourney import Part
 
-ENTRY_LIMIT = 512
-
 
 class Status(models.TextChoices):
     PENDING = "pending", "Awaiting approval"

@@ -7,17 +7,17 @@ from pydantic import Field
 from tilts.rules.draws import Format
 from tilts.rules.games import DEFAULT_POINTS, Game
 
-from .values import Between, Flag, Title, Values, line_of
+from .values import Between, Flag, Passes, Points, Title, Values, line_of
 
 FIELD_LIMIT = 256
 
 
 class HouseRules(Values):
-    passes: Annotated[int, Between(1, 9)] = 3
+    passes: Passes = 3
     naturals: Flag = Field(False, description="On hit and wound rolls a 6 always succeeds and a 1 always fails.")
     lance_breaks_on: Literal["hit", "wound"] = "hit"
     carry_wounds: Flag = Field(False, description="A knight starts each tilt with the wounds left from the last.")
-    points: Annotated[int, Between(1, 99)] | None = Field(None, description="To win a typed game; null for its usual.")
+    points: Points | None = Field(None, description="To win a typed game; null for its usual.")
 
     def of(self, game: Game) -> dict[str, Any]:
         """The rules that this game's score sheet carries."""

@@ -7,8 +7,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic_core.core_schema import ValidatorFunctionWrapHandler
 
 from tilts.refusals import Invalid
-from tilts.rules.knights import SAVES, STATS
+from tilts.rules.knights import PASSES, SAVES, STATS
 from tilts.rules.names import NAME_LENGTH, tidy
+from tilts.rules.typed import TARGETS
 
 
 class Values(BaseModel):
@@ -67,6 +68,8 @@ Notes = Annotated[str, Field(max_length=500), line_of(500)]
 Id = Annotated[str, Field(max_length=32, pattern=r"^[A-Za-z0-9]*$")]
 Stat = Annotated[int, Between(STATS[0], STATS[-1])]
 Save = Annotated[int, Between(SAVES[0], SAVES[-1])]
+Passes = Annotated[int, Between(PASSES[0], PASSES[-1])]
+Points = Annotated[int, Between(TARGETS[0], TARGETS[-1])]
 Count = Annotated[int, Between(0, 1_000_000)]
 
 

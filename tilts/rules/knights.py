@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 STATS = range(1, 21)
 SAVES = range(2, 7)
 PLATE = 4
+PASSES = range(1, 10)
+ENTRY_LIMIT = 512  # in one tourney, reserves included
 
 
 class Ploy(StrEnum):

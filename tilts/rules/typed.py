@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, Self, TypeAlias
 from .sides import SIDES, Pair, Side
 
 JUDGE = "judge"
+TARGETS = range(1, 100)  # the points that a bout may be fought to
 Line: TypeAlias = tuple[str, str]  # who ("a", "b" or JUDGE), and what they typed
 
 REASONS = {

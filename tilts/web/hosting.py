@@ -15,13 +15,13 @@ from tilts.commands.catalogue import parse
 from tilts.refusals import Invalid
 
 from .forms import form_fields
-from .visits import asked_next, get_or_post, go, host_of, visit
+from .visits import asked_next, asked_number, get_or_post, go, host_of, visit
 
 
 @require_safe
 def mine(request: HttpRequest) -> HttpResponse:
     actor, host_id = host_of(request)
-    page = int(text) if (text := request.GET.get("page", "")[:6]).isdecimal() else 0
+    page = asked_number(request, "page", 0)
     rows = hosting.hosted_by(host_id, page)
     context = {"host": actor.host_name, "tourneys": rows, "page": page, "more": len(rows) == hosting.PAGE}
     return render(request, "host/tourneys.html", context)

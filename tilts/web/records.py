@@ -13,11 +13,7 @@ from tilts.exchange.downloads import DOWNLOADS
 from tilts.models import Bout
 from tilts.refusals import Invalid, Refusal
 
-from .visits import get_or_post, go, host_of, visit
-
-
-def _asked(request: HttpRequest, name: str, usual: int) -> int:
-    return int(text) if (text := request.GET.get(name, "")[:6]).isdecimal() else usual
+from .visits import asked_number, get_or_post, go, host_of, visit
 
 
 @require_safe
@@ -25,7 +21,7 @@ def story(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     return here.page(
         "records/chronicle.html",
-        chronicle=chronicle.chronicle(here.night, _asked(request, "part", 1)),
+        chronicle=chronicle.chronicle(here.night, asked_number(request, "part", 1)),
         starts_at=here.night.tourney.starts_at,
         dialects=DIALECTS,
         downloads={name: each for name, each in DOWNLOADS.items() if here.party.roles & each.allowed},
@@ -35,7 +31,7 @@ def story(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def forum_post(request: HttpRequest, code: str, markup: Markup) -> HttpResponse:
     here = visit(request, code)
-    told = chronicle.chronicle(here.night, _asked(request, "part", 1))
+    told = chronicle.chronicle(here.night, asked_number(request, "part", 1))
     text = chronicles.written(told, markup, site_address(request).url)
     return here.page("records/forum_post.html", chronicle=told, dialect=DIALECTS[markup], text=text)
 
@@ -58,8 +54,8 @@ def score_sheet(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
 @require_safe
 def roll_of_honour(request: HttpRequest) -> HttpResponse:
     actor, host_id = host_of(request)
-    champions = honour.champions(host_id, _asked(request, "champions", 0))
-    knights = honour.records(host_id, _asked(request, "knights", 0))
+    champions = honour.champions(host_id, asked_number(request, "champions", 0))
+    knights = honour.records(host_id, asked_number(request, "knights", 0))
     return render(request, "records/honour.html", {"host": actor.host_name, "champions": champions, "knights": knights})
 
 

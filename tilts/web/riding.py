@@ -9,7 +9,7 @@ from tilts.access.actors import Role
 from tilts.boards import rider
 from tilts.commands import favours, registry, tourneys
 from tilts.commands.catalogue import parse
-from tilts.models import BoutState, Phase, Status
+from tilts.models import BoutState
 from tilts.models.favour import CANCELLED
 from tilts.models.values import Values
 from tilts.refusals import Refusal
@@ -52,8 +52,7 @@ def profile(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.JOUSTER)
     jouster = here.party.jouster
     assert jouster is not None
-    vetted = here.night.options.approval and jouster.status != Status.PENDING
-    return here.page("ride/profile.html", knight=jouster, fixed=vetted or here.night.tourney.phase != Phase.PAGEANT)
+    return here.page("ride/profile.html", knight=jouster, fixed=registry.is_fixed(here.night, jouster))
 
 
 @require_safe

@@ -93,6 +93,10 @@ def asked_next(request: HttpRequest) -> str:
     return path if _PATH.fullmatch(path) and url_has_allowed_host_and_scheme(path, None) else ""
 
 
+def asked_number(request: HttpRequest, name: str, usual: int) -> int:
+    return int(text) if (text := request.GET.get(name, "")[:6]).isdecimal() else usual
+
+
 def grant(response: HttpResponse, code: str, key: str, seconds: float = BADGE_SECONDS) -> HttpResponse:
     """Leaves the key in a cookie that only this tourney's pages are sent."""
     badge = read_badge(key)
