@@ -1,6 +1,6 @@
 """The door for programs: JSON under /api/v1."""
 
-from . import actions, hosting, reading, records
+from . import actions, hosting, judging, reading, records, rosters
 from .door import api
 
-__all__ = ["actions", "api", "hosting", "reading", "records"]
+__all__ = ["actions", "api", "hosting", "judging", "reading", "records", "rosters"]

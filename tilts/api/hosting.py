@@ -1,13 +1,11 @@
-"""Calls that make or delete whole tourneys, read files, or concern a host's account."""
+"""Calls that make or delete whole tourneys, or concern a host's account."""
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from tilts.access import lookup, rates
 from tilts.access.actors import Role
 from tilts.boards import hosting
 from tilts.commands import hosts, tourneys
-from tilts.exchange import enrolment, judging, sheets
 
 from . import answers
 from .door import actor, answer, order, route
@@ -49,23 +47,6 @@ def practice(request: HttpRequest, code: str) -> HttpResponse:
     """Starts a bout against the computer, which leaves no record. For anyone with the code."""
     code = lookup.admit(code, actor(request))
     return answer(tourneys.create_practice(actor(request), code, order(request, tourneys.Practice)))
-
-
-@route("POST", "/tourneys/{code}/roster", takes="application/octet-stream")
-def roster(request: HttpRequest, code: str, preview: bool = False) -> HttpResponse:
-    """Enters everyone in a sign-up table, sent as the body; with `preview`, only reports on it. For the host."""
-    night = tourney_for(request, code, Role.HOST)
-    table = enrolment.preview(night, request.body)
-    if preview:
-        return answer({"entries": enrolment.entries(table), "problems": [each._asdict() for each in table.problems]})
-    return answer(enrolment.enter(actor(request), night.code, table))
-
-
-@route("POST", "/tourneys/{code}/adjudicate", takes=judging.PastedLog, gives=answers.Verdict)
-def adjudicate(request: HttpRequest, code: str) -> HttpResponse:
-    """Judges a chat log, and changes nothing. For the host or the herald."""
-    tourney_for(request, code, Role.STAFF)
-    return answer(sheets.verdict(judging.judge(order(request, judging.PastedLog, limit=settings.BODY_LIMIT)).state))
 
 
 @route("GET", "/champions")

@@ -10,14 +10,11 @@ from tilts.addresses import site_address
 from tilts.boards import hosting, ledger
 from tilts.commands import tourneys
 from tilts.commands.catalogue import parse
-from tilts.exchange import enrolment, judging, sheets
-from tilts.exchange.tables import HEADINGS
 from tilts.models import Favour, Jouster, Status
-from tilts.refusals import Invalid, Refusal
 
 from .forms import form_fields
 from .jinja import qr
-from .visits import get_or_post, go, visit
+from .visits import go, visit
 
 SVG = "http://www.w3.org/2000/svg"
 
@@ -117,40 +114,3 @@ def staff(request: HttpRequest, code: str) -> HttpResponse:
         cohosts=hosting.cohosts(tourney.code),
         invitations=[(each, links.of_invitation(each).path) for each in invited],
     )
-
-
-@get_or_post
-def roster(request: HttpRequest, code: str) -> HttpResponse:
-    here = visit(request, code, Role.HOST)
-    table, refusal, text = None, None, request.POST.get("text", "")
-    if request.method == "POST":
-        try:
-            upload = request.FILES.get("file")
-            if not upload and not text.strip():
-                raise Invalid("Paste the table, or choose a file.")
-            table = enrolment.preview(here.night, upload.read() if upload else text)
-            if "save" in request.POST:
-                enrolment.enter(here.party.actor, here.night.code, table)
-                return go(request, f"{here.home}host/")
-        except Refusal as error:
-            refusal = error
-    filled = {name for row in table.rows for name, cell in row.cells.items() if cell} if table else ()
-    context = {"table": table, "refusal": refusal, "headings": HEADINGS, "filled": filled}
-    if "HX-Request" in request.headers:
-        return here.page("run/roster_preview.html", 200, **context)  # htmx shows only what succeeds
-    text = enrolment.as_pasted(table) if table and request.FILES else text  # a new page cannot keep a chosen file
-    return here.page("run/roster.html", refusal.status if refusal else 200, text=text, **context)
-
-
-@get_or_post
-def judge(request: HttpRequest, code: str) -> HttpResponse:
-    here = visit(request, code, Role.STAFF)
-    judged, refusal = None, None
-    if request.method == "POST":
-        try:
-            judged = judging.judge(parse(judging.PastedLog, form_fields(judging.PastedLog, request.POST)))
-        except Refusal as error:
-            refusal = error
-    verdict = sheets.verdict(judged.state) if judged else None
-    status = refusal.status if refusal else 200
-    return here.page("run/judge.html", status, judged=judged, verdict=verdict, refusal=refusal, typed=request.POST)

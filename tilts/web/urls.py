@@ -3,7 +3,7 @@ from django.urls import include, path
 from tilts.exchange.chronicles import Markup
 from tilts.exchange.downloads import DOWNLOADS
 
-from . import entrance, front, hosting, records, riding, running, watching
+from . import entrance, front, hosting, judging, records, riding, rosters, running, watching
 
 tourney = [
     path("", watching.crowd),
@@ -30,8 +30,8 @@ tourney = [
     path("cards/", running.cards),
     path("cards/<slug:jouster_id>.svg", running.card_code),
     path("staff/", running.staff),
-    path("roster/", running.roster),
-    path("judge/", running.judge),
+    path("roster/", rosters.roster),
+    path("judge/", judging.judge),
     path("chronicle/", records.story),
     *(path(f"chronicle/{markup}/", records.forum_post, {"markup": markup}) for markup in Markup),
     *(path(name, records.download, {"name": name}) for name in DOWNLOADS),

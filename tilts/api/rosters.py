@@ -1,0 +1,19 @@
+"""The call that imports a sign-up table."""
+
+from django.http import HttpRequest, HttpResponse
+
+from tilts.access.actors import Role
+from tilts.exchange import enrolment
+
+from .door import actor, answer, route
+from .reading import tourney_for
+
+
+@route("POST", "/tourneys/{code}/roster", takes="application/octet-stream")
+def roster(request: HttpRequest, code: str, preview: bool = False) -> HttpResponse:
+    """Enters everyone in a sign-up table, sent as the body; with `preview`, only reports on it. For the host."""
+    night = tourney_for(request, code, Role.HOST)
+    table = enrolment.preview(night, request.body)
+    if preview:
+        return answer({"entries": enrolment.entries(table), "problems": [each._asdict() for each in table.problems]})
+    return answer(enrolment.enter(actor(request), night.code, table))
