@@ -3,7 +3,7 @@
 Django's own ASGI handler makes a thread and a database connection for each request, and hops for each middleware.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from io import BytesIO
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from tilts.refusals import TooLarge
 from tilts.workers import toil, work
@@ -45,8 +45,17 @@ class OneHopHandler(ASGIHandler):
         request, refused = self.create_request(scope, BytesIO(body))
         response = refused if request is None else self.get_response(request)
         assert response is not None
+        if isinstance(response, StreamingHttpResponse) and not response.is_async:
+            # Read here, off the loop. Daphne would take it all into memory anyway, however slow the client.
+            response.streaming_content = _one_by_one(list(response))
         response.close()  # sends request_finished in this thread; the content is already whole
         return response
+
+
+async def _one_by_one(parts: list[bytes]) -> AsyncIterator[bytes]:
+    parts.reverse()
+    while parts:
+        yield parts.pop()
 
 
 async def _read(scope: Scope, receive: Receive) -> bytes:

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.signals import request_started
+from django.http import FileResponse
 
 from tourney_site.handler import OneHopHandler
 from tourney_site.proxy import as_forwarded
@@ -29,7 +30,8 @@ def ask(method="GET", path="/login/", chunks=(b"",), peer="127.0.0.1", **headers
 
     asyncio.run(OneHopHandler()(as_forwarded(scope), receive, send))
     answered = {name.decode(): value.decode() for name, value in sent[0]["headers"]}
-    return SimpleNamespace(status=sent[0]["status"], headers=answered, text=sent[1]["body"].decode())
+    body = b"".join(message.get("body", b"") for message in sent[1:])
+    return SimpleNamespace(status=sent[0]["status"], headers=answered, text=body.decode())
 
 
 def submit(host, origin):
@@ -67,6 +69,16 @@ def test_slow_requests_have_threads_of_their_own(body, thread):
     request_started.connect(note)  # weakly, so that it ends with this test
     ask(chunks=[body], host="localhost")
     assert threads[0].startswith(thread)
+
+
+def test_a_file_is_sent_whole_and_closed(tmp_path, monkeypatch):
+    text = "".join(map(str, range(50_000)))
+    (tmp_path / "backup").write_text(text)
+    with (tmp_path / "backup").open("rb") as file:
+        monkeypatch.setattr(OneHopHandler, "get_response", lambda self, request: FileResponse(file))
+        answer = ask(host="localhost")
+        assert file.closed
+    assert (answer.text, answer.headers["Content-Length"]) == (text, str(len(text)))
 
 
 def test_a_large_body_is_refused_under_plain_daphne_too():
