@@ -6,7 +6,9 @@ import random
 import pytest
 from django.core.management import call_command
 
-from tilts.exchange.roster import ROSTER_SIZE, read_roster
+from tilts.commands.registry import Entry
+from tilts.exchange.roster import LENGTHS, read_roster
+from tilts.exchange.signups.files import ROSTER_SIZE
 from tilts.refusals import Invalid, Refusal, TooLarge
 from tilts.rules.knights import ENTRY_LIMIT
 
@@ -27,8 +29,12 @@ Handling | Name | Body
 
 def entries(data, **options):
     roster = read_roster(data, **options)
-    assert roster.problems == ()
+    assert (roster.problems, roster.faults) == ((), ())
     return [(row.name, row.body, row.handling, row.armour_save, row.notes) for row in roster.rows]
+
+
+def left_out(data, **options):
+    return [each.line for each in read_roster(data, **options).left_out]
 
 
 def marked(data, **options):
@@ -37,7 +43,7 @@ def marked(data, **options):
 
 def test_a_forum_thread_gives_its_entries_and_says_what_it_passed_over():
     assert entries(THREAD) == [("Sir Kay", 4, 3, 4, "a ribbon | a glove"), ("Jürgen", 3, 5, 4, "")]
-    assert read_roster(THREAD).skipped == (1, 5, 9, 10)
+    assert left_out(THREAD) == [1, 3, 5, 9, 10]
 
 
 def test_a_table_copied_from_a_web_page_may_have_chatter_too():
@@ -92,15 +98,14 @@ def test_title_house_and_dedication_are_optional_columns():
         ("Kay | 4 (5 with focus) | 3", ["body"]),
         ("Kay |", ["body", "handling"]),
         ("| | 4 | 3 |", ["name"]),
-        ("| 4 | 3 | 4+ |", ["name"]),
+        ("| 4 | 3 | 4+ |", ["name", "handling"]),
         ("Insert name here | 4 | 3 | 4+ |", ["name"]),
         ("Kay | Insert Body here | 3", ["body"]),
         ("K\x07ay | 4 | 3", ["name"]),
         (f"{'x' * 61} | 4 | 3 | 4 | {'x' * 501}", ["name", "notes"]),
-        ("Kay | 4 | 3 | 4 | a ribbon | x | a glove", ["notes"]),
+        ("Kay | 4 | 3 | 4 | a ribbon | x | a glove", ["name"]),
         ("Sir Kay 4 3 4+", ["name"]),
-        ("Sir Kay, 4, 3", ["name"]),
-        ("Body: 4", ["name"]),
+        ("Body: 4", ["name", "handling"]),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -116,7 +121,7 @@ def test_a_cell_with_a_problem_is_kept_as_typed():
 def test_a_fence_a_row_of_totals_and_the_hosts_own_comments_are_left_out():
     text = "```csv\nName,Body,Handling,Favours,Comments\nKay,4,3,a glove,paid\nTotal,4,3,,\n```"
     assert entries(text) == [("Kay", 4, 3, 4, "a glove")]
-    assert read_roster(text).skipped == (4,)
+    assert left_out(text) == [4]
 
 
 def test_an_entry_above_the_headings_is_not_lost():
@@ -139,9 +144,9 @@ def test_a_typed_tourney_needs_only_names():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "No row of headings"),
-        (b"Kay,4,3", "needs: Name, Body, Handling"),
-        (b"Name,Body\nKay,4", "row 1 lack a column for: Handling"),
+        (b"", "no entries"),
+        (b"Good luck, all!", "needs: Name, Body, Handling"),
+        (b"Name,Body\nKay,4", "No column was found for: Handling"),
         (b"Name,Body,Handling,Body\nKay,4,3,5", "two headings for Body"),
         (HEADER, "no entries"),
         (b'Name,Body,Handling\n"Kay,4,3\nBors,5,2', "Row 2 .* quotation mark"),
@@ -151,7 +156,7 @@ def test_a_typed_tourney_needs_only_names():
 )
 def test_a_fault_of_the_whole_file_is_refused(data, cause):
     with pytest.raises(Invalid, match=cause):
-        read_roster(data)
+        read_roster(data).require_table()
 
 
 def test_the_limits_hold():
@@ -163,6 +168,11 @@ def test_the_limits_hold():
         read_roster(full + "chatter\n" * 20_000)
     with pytest.raises(TooLarge, match="1 MB"):
         read_roster(bytes(ROSTER_SIZE + 1))
+
+
+def test_the_lengths_are_those_of_an_entry():
+    fields = Entry.model_json_schema()["properties"]
+    assert {field: fields[field]["maxLength"] for field in LENGTHS} == LENGTHS
 
 
 def test_mangled_rosters_give_rows_or_a_refusal():
@@ -190,7 +200,8 @@ def test_the_command_prints_json_or_a_table(tmp_path, capsys):
         "Name     Body  Handling  Armour Save",
         "Sir Kay  4     3         4+",
         "",
-        "Lines that hold no entry: 3.",
+        "Lines that hold no entry:",
+        "3: Good luck!",
     ]
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from django.core.management import call_command
@@ -42,11 +43,30 @@ def test_the_ledger_lists_every_token(host):
 def test_the_registry_reads_back_as_a_roster(host):
     night, again = host.tourney(AWKWARD), host.tourney()
     night.enter('Kay, "the | Tall"', title="Sir", house="Ector", dedication="x;=y", notes="+late", armour_save=3)
-    night.enter("'=2", virtue="ardour")
+    night.enter("'=2", virtue="ardour", arms="azure-chief-or-lion-argent")
+    night.enter("1. **[b]Total[/b]**")
     host.send("POST", f"/tourneys/{again.code}/roster", host.raw("GET", f"/tourneys/{night.code}/registry.csv")[1])
-    fields = ("name", "title", "house", "dedication", "body", "handling", "armour_save", "notes")
+    fields = ("name", "title", "house", "dedication", "body", "handling", "armour_save", "notes", "arms")
     first, second = (host.get(f"/tourneys/{each.code}/registry")["jousters"] for each in (night, again))
     assert [[each[name] for name in fields] for each in second] == [[each[name] for name in fields] for each in first]
+
+
+def test_the_registry_comes_back_without_the_champion_of_the_host(host):
+    night, again = host.tourney(["Sir Kay"]), host.tourney()
+    night.do("host-champion", name="The Black Knight", body=5, handling=5)
+    data = host.raw("GET", f"/tourneys/{night.code}/registry.csv")[1]
+    assert b"The Black Knight" in data
+    host.send("POST", f"/tourneys/{again.code}/roster", data)
+    assert [each["name"] for each in again.facts()["jousters"]] == ["Sir Kay"]
+
+
+@pytest.mark.parametrize("format", ["double_elimination", "swiss", "round_robin"])
+def test_the_round_of_a_result_is_the_one_that_its_stage_names(host, format):
+    night = host.tourney(7, start=True, format=format)
+    night.rule_out()
+    named = [(row[1], found[1]) for row in table(night, "results.csv") if (found := re.search(r"ound (\d+)", row[2]))]
+    assert len(named) > 6
+    assert all(number == in_title for number, in_title in named)
 
 
 @given(st.text("=+-@;'\" a", max_size=8))

@@ -15,5 +15,12 @@ def roster(request: HttpRequest, code: str, preview: bool = False) -> HttpRespon
     night = tourney_for(request, code, Role.HOST)
     table = enrolment.preview(night, request.body)
     if preview:
-        return answer({"entries": enrolment.entries(table), "problems": [each._asdict() for each in table.problems]})
+        table.require_table()
+        report = {
+            "entries": enrolment.entries(table),
+            "problems": [problem._asdict() for problem in table.problems],
+            "columns": [{"heading": column.heading, "field": column.field or None} for column in table.columns],
+            "left_out": [{"line": each.line, "text": each.text, "doubtful": each.doubtful} for each in table.left_out],
+        }
+        return answer(report)
     return answer(enrolment.enter(actor(request), night.code, table))

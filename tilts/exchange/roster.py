@@ -1,199 +1,249 @@
-"""A sign-up table as entries, with every problem marked by row and column."""
+"""Sign-ups as entries, with the host's mends made and every problem marked by row and column.
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
+A mend is a key and a text. Keys are made from what a line or a heading says rather than from its place, so that mends
+outlast an edit elsewhere in the text.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from tilts.refusals import Invalid, TooLarge
+from tilts.rules import arms
 from tilts.rules.knights import ENTRY_LIMIT, PLATE, SAVES, STATS
 from tilts.rules.names import NAME_LENGTH, folded, tidy
 
-from .cells import unguarded
-from .tables import HEADINGS, Header, Record, Table, find_table, read_header
-from .text import MEGABYTE, check_size, quoted
+from .signups.files import as_pasted
+from .signups.headings import FIELDS, Column
+from .signups.lines import TEMPLATE, Kind, Line, sort_lines
+from .signups.tables import NUMBER, find_table
+from .text import quoted
 
-ROSTER_SIZE = MEGABYTE
-LENGTHS = {"name": NAME_LENGTH, "title": 40, "house": 60, "dedication": 140, "notes": 500}
+# An entry's own limits cannot be imported without a database's settings. A test keeps these equal to them.
+LENGTHS = {"name": NAME_LENGTH, "title": 40, "house": NAME_LENGTH, "dedication": 140, "notes": 500, "arms": NAME_LENGTH}
 _RANGES = {"body": STATS, "handling": STATS, "armour_save": SAVES}
-
-_NUMBER = re.compile(r"\+?(\d{1,3})(?:[.,]0*)? ?\+?")
-_RULE = re.compile(r"[-:=+_—–|\s]*|```\w*")  # a ruled line, or a Markdown fence
-_SUMS = {"total", "totals", "grand total", "sum", "average"}
-_TEMPLATE = re.compile(r"[\W_]*insert\b.{0,80}\bhere(?![a-z]).*", re.IGNORECASE)
-_BUTTONS = {"reply", "quote", "report", "like", "share", "edit", "permalink"}
-# "Sir Kay 4 3 4+" or "Body: 4": meant as an entry, though not laid out as one.
-_LOOSE_STATS = re.compile(
-    r"^\D+[\s,;]\d\d?[\s,;/-]{1,4}\d\d?(?:$|[,;\t]|[\s/-]{1,4}\d(?:\+|\s|$))|\b(?:body|handling)(?: score)? ?[:=] ?\d",
-    re.IGNORECASE,
-)
+_PROBLEMS_TOLD = 50
 
 
 class Problem(NamedTuple):
     line: int
-    column: str  # a field of Row
+    column: str  # one of FIELDS
     message: str
 
     def __str__(self) -> str:
-        return f"Row {self.line}, {HEADINGS[self.column]}: {self.message}"
+        return f"Row {self.line}, {FIELDS[self.column]}: {self.message}"
 
 
 class Row(NamedTuple):
     """A field with a problem is empty or None; `cells` has every field as it was typed."""
 
+    key: str  # mended with "in" or "out"; a cell's key is this, a dot and its field
     line: int
-    name: str
-    title: str
-    house: str
-    dedication: str
-    body: int | None
-    handling: int | None
-    armour_save: int | None
-    notes: str
     problems: tuple[Problem, ...]
     cells: Mapping[str, str]
+    name: str = ""
+    title: str = ""
+    house: str = ""
+    dedication: str = ""
+    body: int | None = None
+    handling: int | None = None
+    armour_save: int | None = None
+    notes: str = ""
+    arms: str = ""
+
+
+class LeftOut(NamedTuple):
+    key: str
+    line: int
+    text: str
+    doubtful: bool
+    why: str
+
+
+class Choice(NamedTuple):
+    """What a column was taken for."""
+
+    key: str  # mended with a field, or ""
+    heading: str
+    field: str
+    example: str
 
 
 class Roster(NamedTuple):
     rows: tuple[Row, ...]
-    skipped: tuple[int, ...] = ()  # the lines taken for chatter, so that a preview can say so
+    left_out: tuple[LeftOut, ...]
+    columns: tuple[Choice, ...]
+    faults: tuple[str, ...]  # of the table as a whole
 
     @property
     def problems(self) -> tuple[Problem, ...]:
-        return tuple(problem for row in self.rows for problem in row.problems)
+        found = [problem for row in self.rows for problem in row.problems]
+        for each in self.left_out:
+            if each.doubtful:
+                why = each.why or "Put it in the table's columns, or remove it."
+                found.append(Problem(each.line, "name", f"{quoted(each.text)} may be an entry. {why}"))
+        return tuple(sorted(found, key=lambda problem: problem.line))
+
+    def require_table(self) -> None:
+        if self.faults:
+            raise Invalid(" ".join(self.faults))
+
+    def require_sound(self, heading: str, separator: str) -> None:
+        self.require_table()
+        if problems := self.problems:
+            told = [heading, *map(str, problems[:_PROBLEMS_TOLD])]
+            if len(problems) > _PROBLEMS_TOLD:
+                told.append(f"And {len(problems) - _PROBLEMS_TOLD} more.")
+            raise Invalid(separator.join(told))
 
 
-def read_roster(data: bytes | str, *, stats: bool = True, taken: Collection[tuple[str, str]] = ()) -> Roster:
+def read_roster(
+    data: bytes | str,
+    *,
+    stats: bool = True,
+    taken: Collection[tuple[str, str]] = (),
+    mends: Mapping[str, str] | None = None,
+) -> Roster:
     """`taken` holds the folded name and folded house of each jouster who is already entered."""
-    check_size(data, ROSTER_SIZE, "roster")
+    mends = mends or {}
     needed = ("name", "body", "handling") if stats else ("name",)
-    table = find_table(data, needed)
-    rows, skipped = [], []
-    for record, header in _under_headings(table):
-        cells = _by_field(record, header)
-        if _is_unfilled(cells) and len(record.cells) > 1:
-            continue
-        if cells["name"].lower().removesuffix(":") in _SUMS:
-            skipped.append(record.line)
-        elif _is_entry(record, cells, table, stats):
-            rows.append(_row(record, header, cells, needed))
-        elif _LOOSE_STATS.search(text := " ".join(record.cells).strip()):
-            rows.append(_loose_row(record.line, text))
+    lines = sort_lines(find_table(as_pasted(data)), stats=stats)
+    entered: dict[str, Line] = {}
+    left_out = []
+    for key, line in _keyed(lines):
+        kind = {"in": Kind.ENTRY, "out": Kind.CHATTER}.get(mends.get(key, ""), line.kind)
+        if kind is Kind.ENTRY:
+            entered[key] = line
         else:
-            skipped.append(record.line)
-        if len(rows) > ENTRY_LIMIT:
-            raise TooLarge(f"The roster has more than {ENTRY_LIMIT} entries.")
-    if not rows:
-        raise Invalid("The roster has headings but no entries.")
-    return Roster(tuple(_with_namesakes(rows, set(taken))), tuple(skipped))
+            left_out.append(LeftOut(key, line.number, line.text.strip(), kind is Kind.DOUBTFUL, line.why))
+    if len(entered) > ENTRY_LIMIT:
+        raise TooLarge(f"The roster has more than {ENTRY_LIMIT} entries.")
+    choices = _choices(entered.values(), mends)
+    rows = [_row(key, line.number, _cells(key, line, choices, mends), needed) for key, line in entered.items()]
+    faults = [*_doubled(entered.values(), choices), *_lacking(rows, choices, needed)]
+    if not rows and not any(each.doubtful for each in left_out):
+        faults.append(f"The roster has no entries. Each needs: {_listed(needed)}.")
+    return Roster(tuple(_with_namesakes(rows, set(taken))), tuple(left_out), tuple(choices.values()), tuple(faults))
 
 
-def _under_headings(table: Table) -> Iterator[tuple[Record, Header]]:
-    """Each reply may bring its own headings, in its own order."""
-    header = table.header
-    for record in table.records:
-        if all(_RULE.fullmatch(cell) for cell in record.cells):
-            continue
-        found = read_header(record)
-        if found and (found.fields == header.fields or len(set(found.fields) - {""}) > 1):
-            header = _unambiguous(found)
-        else:
-            yield record, header
+def _key(*parts: object) -> str:
+    return hashlib.blake2s(ascii(parts).encode(), digest_size=6).hexdigest()
 
 
-def _unambiguous(header: Header) -> Header:
-    for field in HEADINGS:
-        if field != "notes" and header.fields.count(field) > 1:
-            raise Invalid(f"Row {header.line} has two headings for {HEADINGS[field]}. Rename or remove one.")
-    return header
+def _keyed(lines: Sequence[Line]) -> Iterator[tuple[str, Line]]:
+    seen: Counter[str] = Counter()
+    for line in lines:
+        seen[line.text] += 1
+        yield _key(line.text, seen[line.text]), line
 
 
-def _by_field(record: Record, header: Header) -> dict[str, str]:
+def _choices(lines: Collection[Line], mends: Mapping[str, str]) -> dict[Column, Choice]:
+    examples: dict[Column, str] = {}
+    for line in lines:
+        if line.has_columns:
+            for cell in line.cells:
+                examples[cell.column] = examples.get(cell.column) or cell.text
+    keys = {column: _key(column) for column in examples}
+    chosen = {column: mends[key] for column, key in keys.items() if mends.get(key) in ("", *FIELDS)}
+    # The host's choice for a field takes the place of our guess at it.
+    displaced = set(chosen.values()) - {"notes"}
+    choices = {}
+    for column, example in examples.items():
+        field = chosen.get(column, "" if column.field in displaced else column.field)
+        if example or field:
+            choices[column] = Choice(keys[column], column.heading, field, example)
+    return choices
+
+
+def _field(column: Column, line: Line, choices: Mapping[Column, Choice]) -> str:
+    if not line.has_columns:
+        return column.field
+    return choices[column].field if column in choices else ""
+
+
+def _cells(key: str, line: Line, choices: Mapping[Column, Choice], mends: Mapping[str, str]) -> dict[str, str]:
     parts = defaultdict(list)
-    for field, cell in zip(header.fields, record.cells, strict=False):
-        if field and cell.strip():
-            parts[field].append(unguarded(cell.strip()))
-    return {field: "; ".join(parts[field]) for field in HEADINGS}
+    for cell in sorted(line.cells, key=lambda cell: cell.column.is_part):  # a last name comes last
+        if cell.text:
+            parts[_field(cell.column, line, choices)].append(cell.text)
+    cells = {}
+    for field in FIELDS:
+        joint = "; " if field == "notes" else " "
+        cells[field] = mends.get(f"{key}.{field}", joint.join(parts[field])).strip()
+    return cells
 
 
-def _is_unfilled(cells: Mapping[str, str]) -> bool:
-    """The template row, or a spare one. Either may have the usual save written in."""
-    if _TEMPLATE.fullmatch(cells["name"]):
-        return not _has_stats(cells)
-    return not any(text for field, text in cells.items() if field != "armour_save")
+def _doubled(lines: Collection[Line], choices: Mapping[Column, Choice]) -> Iterator[str]:
+    """Columns that claim the same field by their headings. The host may join any on purpose."""
+    doubled = {}
+    for line in lines:
+        claims = defaultdict(list)
+        for column, _ in line.cells:
+            if column.field and not column.is_part and _field(column, line, choices) == column.field:
+                claims[column.field].append(quoted(column.heading))
+        doubled |= {field: headings for field, headings in claims.items() if len(headings) > 1}
+    for field, headings in doubled.items():
+        yield f"There are two headings for {FIELDS[field]}: {headings[0]} and {headings[1]}. Keep only one."
 
 
-def _has_stats(cells: Mapping[str, str]) -> bool:
-    return any(_NUMBER.fullmatch(cells[field]) for field in ("body", "handling"))
+def _lacking(rows: Sequence[Row], choices: Mapping[Column, Choice], needed: Sequence[str]) -> Iterator[str]:
+    given = {choice.field for choice in choices.values()}
+    lacking = [field for field in needed if field not in given and not any(row.cells[field] for row in rows)]
+    if rows and lacking:
+        yield f"No column was found for: {_listed(lacking)}."
 
 
-def _is_entry(record: Record, cells: Mapping[str, str], table: Table, stats: bool) -> bool:
-    """When in doubt it is: a problem on the preview costs less than a jouster left out."""
-    if _has_stats(cells):
-        return True
-    if record.line < table.header.line or _is_unfilled(cells):
-        return False
-    if table.delimiter == "|":
-        return len(record.cells) > 1 and _BUTTONS.isdisjoint(cell.strip().lower() for cell in record.cells)
-    return len(record.cells) > 1 or not (stats and table.delimiter == "\t")
+def _listed(fields: Sequence[str]) -> str:
+    return ", ".join(FIELDS[field] for field in fields)
 
 
-def _row(record: Record, header: Header, cells: Mapping[str, str], needed: Collection[str]) -> Row:
-    texts: dict[str, str] = dict.fromkeys(LENGTHS, "")
-    numbers: dict[str, int | None] = dict.fromkeys(_RANGES)
+def _row(key: str, line: int, cells: Mapping[str, str], needed: Collection[str]) -> Row:
+    values: dict[str, Any] = {}
     problems = []
     for field, typed in cells.items():
-        text = "" if _TEMPLATE.fullmatch(typed) else typed
+        text = "" if TEMPLATE.fullmatch(typed) else typed
         try:
-            if field in texts:
-                texts[field] = _text(field, text)
-            else:
-                numbers[field] = _number(field, text)
-            if field in needed and not (texts.get(field) or numbers.get(field)):
+            values[field] = _text(field, text) if field in LENGTHS else _number(field, text)
+            if field in needed and not values[field]:
                 raise ValueError("This must be filled in.")
-        except ValueError as error:
-            problems.append(Problem(record.line, field, str(error)))
-    if extra := next((cell.strip() for cell in record.cells[len(header.fields) :] if cell.strip()), ""):
-        last = [field for field in header.fields if field][-1]
-        problems.append(Problem(record.line, last, f"The row has more cells than headings, from {quoted(extra)} on."))
-    name, title, house, dedication, notes = texts.values()
-    body, handling, save = numbers.values()
-    return Row(record.line, name, title, house, dedication, body, handling, save, notes, tuple(problems), cells)
-
-
-def _loose_row(line: int, text: str) -> Row:
-    problem = Problem(line, "name", f"{quoted(text)} looks like an entry, but is not in the table's columns.")
-    return Row(line, "", "", "", "", None, None, None, "", (problem,), {**dict.fromkeys(HEADINGS, ""), "name": text})
+        except (ValueError, Invalid) as error:
+            problems.append(Problem(line, field, str(error)))
+    return Row(key, line, tuple(problems), cells, **values)
 
 
 def _text(field: str, typed: str) -> str:
+    if not typed:
+        return ""
     text = tidy(" ".join(typed.split()) if field in ("notes", "dedication") else typed)  # prose may wrap in its cell
     if len(text) > LENGTHS[field]:
         raise ValueError(f"This has {len(text)} characters; the most is {LENGTHS[field]}.")
     if field == "name" and len(text) < 3 and text.isdecimal():
         raise ValueError(f"{quoted(text)} is a number, so the name is missing or the columns have slipped.")
-    return text
+    return arms.parse(text).code if field == "arms" else text
 
 
 def _number(field: str, typed: str) -> int | None:
     allowed = _RANGES[field]
     if not typed:
         return PLATE if field == "armour_save" else None
-    match = _NUMBER.fullmatch(folded(tidy(typed)))
+    match = NUMBER.fullmatch(folded(tidy(typed)))
     if not match or int(match[1]) not in allowed:
         raise ValueError(f"{quoted(typed)} is not a whole number from {allowed[0]} to {allowed[-1]}.")
+    if field != "armour_save" and typed.endswith("+"):
+        raise ValueError(f"{quoted(typed)} is a save, so a stat is missing or the columns have slipped.")
     return int(match[1])
 
 
 def _with_namesakes(rows: list[Row], taken: Collection[tuple[str, str]]) -> Iterator[Row]:
-    keys = [(folded(row.name), folded(row.house)) for row in rows]
-    lines = defaultdict(list)
-    for key, row in zip(keys, rows, strict=True):
-        lines[key].append(row.line)
-    for key, row in zip(keys, rows, strict=True):
-        other = next((line for line in lines[key] if line != row.line), None)
-        if row.name and (other or key in taken):
-            where = "already entered" if key in taken else f"also in row {other}"
+    identities = [(folded(row.name), folded(row.house)) for row in rows]
+    bearers = defaultdict(list)
+    for identity, row in zip(identities, rows, strict=True):
+        bearers[identity].append(row)
+    for identity, row in zip(identities, rows, strict=True):
+        other = next((each.line for each in bearers[identity] if each is not row), None)
+        if row.name and (other or identity in taken):
+            where = "already entered" if identity in taken else f"also in row {other}"
             message = f"{quoted(row.name)} is {where}. If they are true namesakes, a house tells them apart."
             row = row._replace(problems=(Problem(row.line, "name", message), *row.problems))
         yield row

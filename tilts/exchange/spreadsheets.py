@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from tilts.boards import chronicle, ledger
-from tilts.models import BoutState, By, Status
+from tilts.models import Bout, BoutState, By, Status
 from tilts.models.night import Night
 
 from .cells import guarded
-from .tables import HEADINGS
+from .signups.headings import HEADINGS, REGISTRY_HEADINGS
 
 Row: TypeAlias = Sequence[str | int | None]
 
@@ -29,12 +29,17 @@ def results(night: Night) -> Iterator[Row]:
         if bout.state == BoutState.DONE:
             score = bout.score if bout.setup else (None, None)
             ending = bout.winner_id and night.label(bout.winner_id), By(bout.by).label
-            yield bout.number, bout.round, bout.title, *map(night.label, bout.knights), *score, *ending
+            yield bout.number, _round(bout), bout.title, *map(night.label, bout.knights), *score, *ending
+
+
+def _round(bout: Bout) -> int:
+    """As its stage counts it: the losers' bracket starts one round after the winners'."""
+    return bout.round - 1 if bout.section == "losers" else bout.round
 
 
 def registry(night: Night) -> Iterator[Row]:
-    """A roster, with more columns whose headings the roster's reader passes over."""
-    yield *HEADINGS.values(), "Status", "Checked in", "Virtue borne", "Favour worn", "Arms"
+    """A roster, with more columns, by which the roster's reader knows it for ours."""
+    yield *HEADINGS.values(), *REGISTRY_HEADINGS
     for jouster in night.jousters.values():
         favour = night.worn_by(jouster.id)
         yield (

@@ -1,7 +1,7 @@
 """The cells of an xlsx or ods file.
 
-calamine lays a sheet out as one full rectangle, and running out of memory there ends the process. A few bytes can ask
-for billions of cells, so the file is measured first.
+calamine lays a sheet out as one full rectangle, and running out of memory there ends the process. Its own limit lets
+a kilobyte ask for gigabytes, so the file is measured first.
 """
 
 import io

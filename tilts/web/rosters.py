@@ -1,33 +1,75 @@
 """The page that imports a sign-up table."""
 
 from django.http import HttpRequest, HttpResponse
+from pydantic import TypeAdapter, ValidationError
 
 from tilts.access.actors import Role
 from tilts.exchange import enrolment
-from tilts.exchange.tables import HEADINGS
+from tilts.exchange.roster import Roster
+from tilts.exchange.signups.files import as_pasted
+from tilts.exchange.signups.headings import FIELDS
 from tilts.refusals import Invalid, Refusal
 
-from .visits import get_or_post, go, visit
+from .visits import Visit, get_or_post, go, visit
 
 
 @get_or_post
 def roster(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
-    table, refusal, text = None, None, request.POST.get("text", "")
+    text = request.POST.get("text", "")
+    table = None
+    refusal = None
     if request.method == "POST":
         try:
-            upload = request.FILES.get("file")
-            if not upload and not text.strip():
-                raise Invalid("Paste the table, or choose a file.")
-            table = enrolment.preview(here.night, upload.read() if upload else text)
+            text = _text(request)
+            table = enrolment.preview(here.night, text, _mends(request))
             if "save" in request.POST:
-                enrolment.enter(here.party.actor, here.night.code, table)
+                _save(here, table)
                 return go(request, f"{here.home}host/")
         except Refusal as error:
             refusal = error
-    filled = {name for row in table.rows for name, cell in row.cells.items() if cell} if table else ()
-    context = {"table": table, "refusal": refusal, "headings": HEADINGS, "filled": filled}
+    context = {"table": table, "refusal": refusal, "fields": FIELDS, "shown": _shown(here, table), "text": text}
     if "HX-Request" in request.headers:
-        return here.page("run/roster_preview.html", 200, **context)  # htmx shows only what succeeds
-    text = enrolment.as_pasted(table) if table and request.FILES else text  # a new page cannot keep a chosen file
-    return here.page("run/roster.html", refusal.status if refusal else 200, text=text, **context)
+        return here.page("run/roster_preview.html", 200, from_file=bool(request.FILES), **context)
+    return here.page("run/roster.html", refusal.status if refusal else 200, **context)
+
+
+def _text(request: HttpRequest) -> str:
+    """A file is read once, and from then on it is the text in the box."""
+    text = request.POST.get("text", "")
+    upload = request.FILES.get("file")
+    if upload and text.strip():
+        raise Invalid("There is both text in the box and a file. Empty the box to read the file.")
+    if upload:
+        return as_pasted(upload.read())
+    if not text.strip():
+        raise Invalid("Paste the sign-ups, or choose a file.")
+    return text
+
+
+def _mends(request: HttpRequest) -> dict[str, str]:
+    """All in one field, since a long roster has more cells than a form may have fields."""
+    try:
+        return TypeAdapter(dict[str, str]).validate_json(request.POST.get("mends") or "{}")
+    except ValidationError:
+        raise Invalid("The changes to the preview could not be read. Reload the page.") from None
+
+
+def _save(here: Visit, table: Roster) -> None:
+    try:
+        enrolment.enter(here.party.actor, here.night.code, table)
+    except Refusal:
+        # The second tap of two finds that the first has entered them, perhaps only this instant.
+        now = visit(here.request, here.night.code, Role.HOST).night
+        if not enrolment.is_entered(now, table):
+            raise
+
+
+def _shown(here: Visit, table: Roster | None) -> list[str]:
+    """The fields that get a column. House always does, since it is the cure for namesakes."""
+    shown = {"name", "house"}
+    if enrolment.needs_stats(here.night):
+        shown |= {"body", "handling", "armour_save"}
+    if table:
+        shown |= {field for row in table.rows for field, cell in row.cells.items() if cell}
+    return [field for field in FIELDS if field in shown]

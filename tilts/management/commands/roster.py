@@ -3,10 +3,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from tilts.exchange.roster import ROSTER_SIZE, Roster, read_roster
-from tilts.exchange.tables import HEADINGS
-from tilts.exchange.text import read_file
-from tilts.refusals import Invalid
+from tilts.exchange.roster import Roster, Row, read_roster
+from tilts.exchange.signups.files import ROSTER_SIZE
+from tilts.exchange.signups.headings import HEADINGS
+from tilts.exchange.text import printable, read_file
+from tilts.rules.games import Game
 
 _JSON_FIELDS = ("name", "body", "handling", "armour_save", "notes")
 
@@ -17,12 +18,13 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help="a forum table, CSV, TSV, xlsx or ods; - for standard input")
+        games = [game.value for game in Game]
+        parser.add_argument("--game", choices=games, default=Game.TILT, help="only the tilt, the default, needs stats")
         parser.add_argument("--json", action="store_true", help="print a JSON list")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        roster = read_roster(read_file(options["file"], ROSTER_SIZE))
-        if roster.problems:
-            raise Invalid("\n".join(["The roster has problems:", *map(str, roster.problems)]))
+        roster = read_roster(read_file(options["file"], ROSTER_SIZE), stats=options["game"] == Game.TILT)
+        roster.require_sound("The roster has problems:", "\n")
         if options["json"]:
             self.stdout.write(json.dumps([{key: getattr(row, key) for key in _JSON_FIELDS} for row in roster.rows]))
         else:
@@ -31,12 +33,17 @@ class Command(BaseCommand):
 
 def _table(roster: Roster) -> list[str]:
     columns = [
-        [heading, *(f"{getattr(row, field)}{'+' * (field == 'armour_save')}" for row in roster.rows)]
+        [heading, *(_shown(row, field) for row in roster.rows)]
         for field, heading in HEADINGS.items()
         if any(getattr(row, field) for row in roster.rows)
     ]
     widths = [max(map(len, column)) for column in columns]
     lines = ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in zip(*columns, strict=True)]
-    if roster.skipped:
-        lines += ["", f"Lines that hold no entry: {', '.join(map(str, roster.skipped))}."]
+    if roster.left_out:
+        lines += ["", "Lines that hold no entry:"]
+        lines += [f"{each.line}: {printable(' '.join(each.text.split()))}" for each in roster.left_out]
     return lines
+
+
+def _shown(row: Row, field: str) -> str:
+    return f"{row.armour_save}+" if field == "armour_save" else str(getattr(row, field) or "")
