@@ -1,5 +1,5 @@
 // Forms that htmx posts in the background: a refusal appears in place, and what was typed stays.
-import { all, ask, on, toast } from "./page.js";
+import { all, ask, on, renew, toast } from "./page.js";
 
 function complain(form, { detail = "", field = "" } = {}) {
   const complaint = form.querySelector(".complaint[role]");
@@ -22,37 +22,62 @@ function refusalIn(xhr) {
   }
 }
 
+function asServed(form) {
+  const copy = form.cloneNode(true);
+  copy.reset();
+  return Object.fromEntries(new FormData(copy));
+}
+
 const pressed = new WeakMap();
-const saved = new WeakMap();
 const sent = new WeakMap();
-const valuesOf = (form) => Object.fromEntries(new FormData(form));
-for (const form of all("form[data-changes-only]")) saved.set(form, valuesOf(form));
+const saved = new WeakMap(all("form").map((form) => [form, asServed(form)]));
+const isCommand = (form) => form.getAttribute("action")?.endsWith("/do/");
 document.addEventListener("submit", ({ target, submitter }) => pressed.set(target, submitter), true);
 
 on("htmx:configRequest", "form", (form, { detail: { formData } }) => {
   if ("confirmed" in form.dataset) formData.set("confirm", "true");
   delete form.dataset.confirmed;
-  // Sending only what was changed here cannot undo what somebody else changed meanwhile.
-  const now = valuesOf(form);
-  sent.set(form, now);
-  for (const [name, value] of Object.entries(saved.get(form) ?? {})) {
-    if (now[name] === value && !["do", "next", "csrfmiddlewaretoken"].includes(name)) formData.delete(name);
+  if (!form.elements.once) renew(form);
+  formData.set("once", form.elements.once.value);
+  for (const local of all("[data-moment]", form)) formData.set(local.dataset.moment, instantOf(local));
+  sent.set(form, Object.fromEntries(formData));
+  // The server saves only what differs from what the form held, so that it cannot undo somebody else's change.
+  for (const [name, value] of Object.entries((isCommand(form) && saved.get(form)) || {})) {
+    if (!name.startsWith("was.")) formData.set(`was.${name}`, value);
   }
 });
 
+/** The form's buttons were made for a moment that has passed. The page is fetched again, and keeps what was typed. */
+function reopen(form, refusal) {
+  const typed = all("input[type=text]", form).map(({ name, value }) => [name, value]);
+  history.replaceState({ refusal, typed }, "");
+  location.reload();
+}
+
+if (history.state?.refusal) {
+  const { refusal, typed } = history.state;
+  const form = document.querySelector("form[data-reopens]");
+  history.replaceState(null, "");
+  for (const [name, value] of form ? typed : []) form.elements[name].value = value;
+  if (form) complain(form, { detail: `${refusal.detail} This page is now up to date.` });
+  else toast(refusal.detail);
+}
+
 on("htmx:afterRequest", "form", async (form, { detail: { xhr, successful } }) => {
+  const isLeaving = xhr.getResponseHeader("HX-Redirect");
   if (successful) {
     complain(form);
-    if (xhr.getResponseHeader("HX-Redirect") || form.hasAttribute("hx-target")) return;
-    if (saved.has(form)) saved.set(form, sent.get(form));
+    if (isLeaving) return;
+    renew(form);
+    if (form.hasAttribute("hx-target")) return;
     if ("reset" in form.dataset) {
       form.reset();
       form.querySelector("input:not([type=hidden])").focus();
-    }
+    } else saved.set(form, { ...saved.get(form), ...sent.get(form) });
     return toast("Saved");
   }
   const refusal = refusalIn(xhr);
-  if (!refusal.consequences) return complain(form, refusal);
+  if (!refusal.consequences) return xhr.status === 409 && "reopens" in form.dataset ? reopen(form, refusal) : complain(form, refusal);
   if (await ask(refusal.consequences)) {
     form.dataset.confirmed = "";
     pressed.get(form)?.click();
@@ -60,9 +85,15 @@ on("htmx:afterRequest", "form", async (form, { detail: { xhr, successful } }) =>
 });
 
 on("htmx:confirm", "form", async (form, event) => {
-  if (!event.detail.question) return;
+  const question = pressed.get(form)?.dataset.ask ?? event.detail.question;
+  if (!question) return;
   event.preventDefault();
-  if (await ask([event.detail.question])) event.detail.issueRequest(true);
+  if ("confirmed" in form.dataset || "agreed" in form.dataset) return event.detail.issueRequest(true);
+  if (!(await ask([question]))) return;
+  // htmx forgets which button was pressed once the dialog has taken the focus.
+  form.dataset.agreed = "";
+  pressed.get(form)?.click();
+  delete form.dataset.agreed;
 });
 
 // A browser refuses a form in silence if the faulty field is folded away.
@@ -84,11 +115,17 @@ function showWhatApplies() {
 }
 showWhatApplies();
 on("change", "select", showWhatApplies);
+addEventListener("pageshow", () => setTimeout(showWhatApplies)); // Back restores the choices, and fires no event
 
-// The visible field is in this browser's zone; the hidden one beside it is the instant that it means.
+// The visible field is in this browser's zone; the hidden one beside it is the instant that the page was served with.
+const servedInstant = (local) => local.form.elements[local.dataset.moment].value;
+
+function instantOf(local) {
+  if (local.value === local.defaultValue) return servedInstant(local);
+  return local.value && new Date(local.value).toISOString();
+}
+
 for (const local of all("[data-moment]")) {
-  const instant = local.form.elements[local.dataset.moment];
-  const known = new Date(instant.value);
-  if (instant.value) local.value = new Date(known - known.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
-  local.addEventListener("input", () => (instant.value = local.value && new Date(local.value).toISOString()));
+  const known = new Date(servedInstant(local));
+  if (servedInstant(local)) local.defaultValue = new Date(known - known.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
 }

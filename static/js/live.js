@@ -103,13 +103,13 @@ function ping() {
 }
 
 /** Resolves with the server's answer, or with null if the socket gave none in time. */
-export function request(message) {
+export function request(message, patience) {
   const ref = ++lastRef;
   return new Promise((resolve) => {
     if (!say({ ...message, ref })) return resolve(null);
     askedAt ||= Date.now();
     awaited.set(ref, resolve);
-    setTimeout(() => resolve(null), 2 * DOUBT_MS);
+    setTimeout(() => resolve(null), patience);
   }).finally(() => awaited.delete(ref));
 }
 

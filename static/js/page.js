@@ -1,4 +1,5 @@
 // What every page has: times, countdowns, copy buttons, and the two ways of speaking up.
+import { arrive } from "./taps.js";
 
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -46,6 +47,7 @@ export function ask(consequences) {
   dialog.querySelector("ul").replaceChildren(...items);
   dialog.returnValue = "";
   dialog.showModal();
+  all("button", dialog).forEach(arrive);
   return new Promise((answer) => dialog.addEventListener("close", () => answer(dialog.returnValue === "yes"), { once: true }));
 }
 
@@ -71,10 +73,11 @@ export function stayAwake() {
 
 let skew = 0;
 export const setServerTime = (seconds) => (skew = seconds - Date.now() / 1000);
+export const serverTime = () => Date.now() / 1000 + skew;
 
 function countDown() {
   for (const clock of all("[data-until]")) {
-    const left = Math.max(0, Math.ceil(clock.dataset.until - skew - Date.now() / 1000));
+    const left = Math.max(0, Math.ceil(clock.dataset.until - serverTime()));
     if (clock.textContent !== `${left} s`) clock.textContent = `${left} s`;
     clock.classList.toggle("short", left <= 5);
   }
@@ -84,6 +87,13 @@ const MOMENT = { weekday: "short", day: "numeric", month: "long", year: "numeric
 function showLocalTimes() {
   for (const time of all("time[datetime]")) time.textContent = new Date(time.dateTime).toLocaleString([], MOMENT);
 }
+
+/** The server acts once on each copy of a form. This makes it a new copy, to be acted on again. */
+export function renew(form) {
+  if (!form.elements.once) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "once" }));
+  form.elements.once.value = Math.random().toString(36).slice(2);
+}
+addEventListener("pageshow", ({ persisted }) => persisted && all("form[method=post]:not(#act)").forEach(renew));
 
 if (document.body.dataset.now) {
   setServerTime(Number(document.body.dataset.now));

@@ -1,4 +1,5 @@
 // Applies a frame to the page by changing only what differs, so that focus, typing and a tap under way survive.
+import { guarding } from "./taps.js";
 
 const unplaced = new Map(); // regions that have arrived before the order that places them
 
@@ -35,7 +36,7 @@ function morph(old, fresh) {
   return old;
 }
 
-export function apply({ put = {}, order = {} }) {
+function patch({ put = {}, order = {} }) {
   const focused = document.activeElement;
   for (const [id, html] of Object.entries(put)) {
     const old = find(id);
@@ -52,6 +53,8 @@ export function apply({ put = {}, order = {} }) {
   if (focused?.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
   document.dispatchEvent(new Event("drawn"));
 }
+
+export const apply = (frame) => guarding(() => patch(frame));
 
 export const merge = (earlier, later) => ({
   whole: earlier?.whole || later.whole,

@@ -11,6 +11,7 @@ const input = document.querySelector("#typing input");
 const saddle = document.querySelector(".saddle");
 const title = document.title;
 let last = {};
+let holdsStrays = false; // whatever is in the box was meant for an exchange that is over
 
 function summon() {
   navigator.vibrate?.([120, 60, 120]);
@@ -22,8 +23,14 @@ function showLastLine() {
   all("#lists .live :is(.lines li, .point)").at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
+/** Fingers run on after a point has fallen, so the box is emptied then, and once more when the fighter is ready. */
+function sweepUp(isPointOver) {
+  if (isPointOver || holdsStrays) input.value = "";
+  holdsStrays = isPointOver;
+}
+
 whenDrawn(() => {
-  const { turn, exchange, typing } = controls().dataset;
+  const { turn, exchange, typing, ready } = controls().dataset;
   const lines = document.querySelector("#lists .live .play")?.dataset.lines;
   const now = { bout: document.querySelector("#lists .live")?.id, turn, exchange, lines, isNext: Boolean(document.querySelector(".prospect.urgent")) };
   const isWanted = (now.bout && now.bout !== last.bout) || (now.isNext && !last.isNext);
@@ -31,8 +38,8 @@ whenDrawn(() => {
   if (now.bout !== last.bout) saddle.scrollTo(0, 0);
   if (lines !== last.lines) showLastLine();
   if (typing !== undefined && turn !== last.turn) input.focus();
-  // Half a line from the last exchange stays, but selected, so that the next key replaces it.
-  if (exchange !== last.exchange && !controls().matches(".urgent") && input === document.activeElement) input.select();
+  if (exchange !== last.exchange || turn !== last.turn) sweepUp(ready === undefined);
+  if (holdsStrays && ready !== undefined) sweepUp(false);
   const isAwaited = turn && !controls().querySelector("[aria-pressed=true]");
   document.title = `${isAwaited ? "Your move! " : now.isNext ? "You are next! " : ""}${title}`;
   if (isWanted) stayAwake();
@@ -44,7 +51,9 @@ document.addEventListener("playing", () => saddle.scrollTo(0, 0));
 on("submit", "#typing", async (form, event) => {
   event.preventDefault();
   const { bout, exchange } = controls().dataset;
-  const text = input.value;
+  const answered = holdsStrays && input.value.match(/ready\s*$/i);
+  const text = answered ? answered[0] : input.value;
+  if (answered) holdsStrays = false;
   input.value = "";
   input.focus();
   if (!text.trim()) return;

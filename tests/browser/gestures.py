@@ -17,6 +17,13 @@ def press(within, name):
     button(within, name).first.click()
 
 
+def middle(control):
+    """Where to tap it, once it can be tapped."""
+    control.hover()
+    box = control.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def follow(within, name):
     within.get_by_role("link", name=name).first.click()
 
@@ -67,9 +74,9 @@ def roll(night, bout, *faces):
         night.on(bout, "advance", step=night.bout(bout)["step"], face=face)
 
 
-def engaged(host):
+def engaged(host, **options):
     """A typed joust in which the judge has just called JOUST."""
-    night = host.tourney(2, start=True, game="joust", judge="herald")
+    night = host.tourney(2, start=True, game="joust", judge="herald", **options)
     bout = night.call()
     for side in "ab":
         for word in ("SALUTE", "SALUTE", "SALUTE", "READY"):
@@ -102,16 +109,48 @@ class Wire:
 
     def __init__(self, page, *, blocked=False):
         self.blocked, self.era = blocked, 0
+        self.page = page
+        self.stalled = None
+        self.answers = []
         page.route_web_socket("**", self._connect)
 
     def cut(self):
         """Open sockets carry nothing more, and neither end is told."""
         self.era += 1
 
+    def stall(self):
+        """What the page sends is kept back, until `flush`."""
+        self.stalled = []
+
+    def flush(self):
+        for far, message in self.stalled:
+            far.send(message)
+        self.stalled = None
+
+    def await_answer(self, words):
+        for _ in range(300):
+            if any(words in answer for answer in self.answers):
+                return
+            self.page.wait_for_timeout(50)
+        raise AssertionError(f"The server never said {words!r}.")
+
     def _connect(self, near):
         if self.blocked:
             return near.close()
         far, era = near.connect_to_server(), self.era
-        near.on_message(lambda message: era == self.era and far.send(message))
-        far.on_message(lambda message: era == self.era and near.send(message))
+
+        def upward(message):
+            if self.stalled is not None:
+                self.stalled.append((far, message))
+            elif era == self.era:
+                far.send(message)
+
+        def downward(message):
+            self.answers.append(message)
+            if era == self.era:
+                near.send(message)
+
+        near.on_message(upward)
+        near.on_close(lambda *_: self.stalled is None and far.close())
+        far.on_message(downward)
         return None

@@ -58,6 +58,7 @@ class Keys(NamedTuple):
     urgent: bool
     buttons: tuple[tuple[str, str], ...]  # label, line
     typing: bool
+    ready: bool
     game: str
     clock: cards.Clock | None
 
@@ -192,7 +193,17 @@ def _keys(night: Night, bout: Bout, game: Joust | Swordplay, side: Side) -> Regi
     else:
         prompt = "The judge asks: READY?" if not bout.ready[side] else "Wait for the call…"
         urgent, buttons = False, (("NAY", "NAY"),) if bout.ready[side] else (("READY", "READY"), ("NAY", "NAY"))
-    view = Keys(bout.id, bout.exchange, prompt, urgent, buttons, not tapping, bout.setup["game"], cards.clock(bout))
+    view = Keys(
+        bout=bout.id,
+        exchange=bout.exchange,
+        prompt=prompt,
+        urgent=urgent,
+        buttons=buttons,
+        typing=not tapping,
+        ready=bout.engaged or bool(bout.ready[side]),
+        game=bout.setup["game"],
+        clock=cards.clock(bout),
+    )
     return Region("controls", "rider.keys", view)
 
 

@@ -1,5 +1,6 @@
 """The list of commands. Each is declared once, with who may give it and what it takes, and every door reads that."""
 
+import time
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
 
@@ -9,7 +10,7 @@ from tilts.access import lookup
 from tilts.access.actors import Actor, Role
 from tilts.models import Bout, Favour, Jouster, Part
 from tilts.models.values import Values, explain
-from tilts.refusals import Missing
+from tilts.refusals import Missing, Stale
 
 from .act import acting
 
@@ -24,6 +25,26 @@ class Command(NamedTuple):
     subject: type[Part] | None  # None when it is about the tourney itself
     order: type[Values] | None  # what it takes
     decide: Callable[..., Answer | None]
+
+    @property
+    def edits(self) -> bool:
+        """Whether it changes the fields that it is given and leaves the rest."""
+        return self.name.partition(".")[2] in ("edit", "profile", "settings", "chat")
+
+
+class Errand(Values):
+    """What a page may add to any command."""
+
+    expires: float | None = None  # the server's time at which the sender stops waiting for an answer
+
+
+class Expired(Stale):
+    def __init__(self) -> None:
+        super().__init__("That took too long to reach the server, so it was not done. Try again.", field="expires")
+
+    @property
+    def body(self) -> dict[str, object]:
+        return {**super().body, "now": time.time()}
 
 
 COMMANDS: dict[str, Command] = {}
@@ -58,13 +79,17 @@ def parse(kind: type[V], fields: Mapping[str, Any]) -> V:
 
 def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mapping[str, Any] | None = None) -> Answer:
     command = named(name)
+    given = dict(fields or {})
+    errand = parse(Errand, {"expires": given.pop("expires", None)})
     with acting(code, actor) as act:
         act.party.require(command.allowed)
+        if errand.expires is not None and act.now > errand.expires:
+            raise Expired
         arguments: list[Part | Values] = []
         if command.subject:
             subject = lookup.own_row(act.night, command.subject, subject_id, act.party, command.allowed)
             arguments.append(act.edit(subject))
         if command.order:
-            arguments.append(parse(command.order, fields or {}))
+            arguments.append(parse(command.order, given))
         answer = command.decide(act, *arguments)
     return answer or {"ok": True}

@@ -11,6 +11,7 @@ from tilts.commands.act import unavailable
 from tilts.refusals import Forbidden, Malformed, Missing, Refusal, Stale, Unconfirmed, Unidentified
 
 from .forms import oversized
+from .receipts import answer_once
 
 _WORTH_ANOTHER_TRY = (409, 422, 429, 503)
 
@@ -62,8 +63,12 @@ class RefusalMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.encoding:
             request.encoding = "utf-8"  # or Django would decode the form with any codec that its sender names
-        refusal = oversized(request) if request.method == "POST" else None
-        response = refuse(request, refusal) if refusal else self.get_response(request)
+        if request.method != "POST":
+            response = self.get_response(request)
+        elif refusal := oversized(request):
+            response = refuse(request, refusal)
+        else:
+            response = answer_once(request, self.get_response)
         if response.status_code == WrongMethod.status:
             allowed = response["Allow"]
             response = refuse(request, WrongMethod(f"That address takes only {allowed}."))

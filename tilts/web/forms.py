@@ -12,7 +12,8 @@ from tilts.refusals import TooLarge
 from tilts.rules.arms import Arms
 
 STRANGERS_FORM = 64 * 1024
-_NOT_FIELDS = {"csrfmiddlewaretoken", "do", "next", "id"}
+_NOT_FIELDS = {"csrfmiddlewaretoken", "do", "next", "id", "once"}
+_WAS = "was."
 
 
 def oversized(request: HttpRequest) -> TooLarge | None:
@@ -30,7 +31,30 @@ def oversized(request: HttpRequest) -> TooLarge | None:
 def form_fields(kind: type[Values] | None, *forms: QueryDict) -> dict[str, Any]:
     """Where two forms have the same field, the later one wins."""
     posted = {name: values for form in forms for name, values in form.lists() if name not in _NOT_FIELDS}
-    return _shaped(kind, posted) if kind else {}
+    said = {name: values for name, values in posted.items() if not name.startswith(_WAS)}
+    return _shaped(kind, said) if kind else {}
+
+
+def changed_fields(kind: type[Values], fields: dict[str, Any], form: QueryDict) -> dict[str, Any]:
+    """Leaves out what this person did not touch, which somebody else may have changed since the form was served."""
+    served = {name.removeprefix(_WAS): values for name, values in form.lists() if name.startswith(_WAS)}
+    required = {name: value for name, value in fields.items() if _is_required(kind, name)}
+    return _differences(fields, _shaped(kind, served)) | required
+
+
+def _is_required(kind: type[Values], name: str) -> bool:
+    return name in kind.model_fields and kind.model_fields[name].is_required()
+
+
+def _differences(now: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    changed = {}
+    for name, value in now.items():
+        if isinstance(value, dict) and isinstance(before.get(name), dict):
+            if inner := _differences(value, before[name]):
+                changed[name] = inner
+        elif name not in before or before[name] != value:
+            changed[name] = value
+    return changed
 
 
 def _shaped(kind: type[Values], posted: dict[str, list[str]]) -> dict[str, Any]:
@@ -58,4 +82,6 @@ def _value(wanted: object, values: list[str]) -> object:
 def _picked_arms(posted: dict[str, list[str]]) -> str:
     """The picker leaves out a tincture that the arms have no use for."""
     parts = {part: posted.pop(part)[-1] for part in Arms._fields if part in posted}
+    if parts["division"] == "plain":
+        parts.pop("second", None)
     return "-".join(parts.get(part) or parts.get("field") or "or" for part in Arms._fields)

@@ -14,7 +14,7 @@ from tilts.notify import presence
 from tilts.refusals import Missing
 
 from .errors import scripted
-from .forms import form_fields
+from .forms import changed_fields, form_fields
 from .visits import actor_of, asked_next, go, require_spelling, visit
 
 
@@ -65,7 +65,11 @@ def do(request: HttpRequest, code: str) -> HttpResponse:
     name, _, query = request.POST.get("do", "").partition("?")
     carried, actor = QueryDict(query), actor_of(request)
     require_spelling(request, code := lookup.admit(code, actor))
-    fields = form_fields(named(name).order, request.POST, carried)
+    command = named(name)
+    fields = form_fields(command.order, request.POST, carried)
+    if command.order and command.edits:
+        fields = changed_fields(command.order, fields, request.POST)
+    fields["expires"] = carried.get("expires")
     answer = commands.run(name, actor, code, carried.get("id") or request.POST.get("id", ""), fields)
     if asked_next(request) and ("HX-Request" in request.headers or not scripted(request)):
         return go(request, asked_next(request))

@@ -1,0 +1,84 @@
+// A tap counts only if it was aimed: not on a control that has just appeared, changed or moved, and not twice.
+
+const CONTROLS = "button, a[href], summary, .picks label";
+const NOTICING_MS = 350; // nobody sees a new control and aims at it in less
+const DOUBLE_TAP_MS = 450;
+const LATE_TAP_MS = 650; // a slow second tap, on whatever has taken the first one's place
+
+const resting = new Set();
+let finger = { x: -1, y: -1, at: 0 };
+let isSpoilt = false;
+
+const covers = (box, { x, y }) => x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+const isUnderFinger = (control) => covers(control.getBoundingClientRect(), finger);
+
+/** An animation, because redrawing the control leaves it alone. Nothing moves, so reduced motion has no say. */
+function rest(control, duration) {
+  const spell = control.animate({ pointerEvents: ["none", "none"] }, duration);
+  resting.add(spell);
+  spell.onfinish = () => resting.delete(spell);
+}
+
+export function arrive(control) {
+  if (!isUnderFinger(control)) return rest(control, NOTICING_MS);
+  isSpoilt = true;
+  rest(control, Math.max(NOTICING_MS, Math.min(LATE_TAP_MS, finger.at + LATE_TAP_MS - Date.now())));
+}
+
+/** Two equal dice are entered by tapping one button twice. */
+export const isDie = (control) => /^bouts\.advance\?.*&face=/.test(control.value ?? "");
+
+/** A bout's step changes with every move, and leaves a button meaning what it did. */
+const meaningOf = (control) => control.getAttribute("href") ?? (control.value ? `${control.value.replace(/&step=\d+/, "")} ${control.textContent}` : "");
+
+function survey() {
+  const shown = new Map();
+  for (const control of document.querySelectorAll(CONTROLS)) {
+    const box = control.getBoundingClientRect();
+    if (box.height && box.bottom > 0 && box.top < innerHeight && !control.disabled) shown.set(control, { box, meaning: meaningOf(control) });
+  }
+  return shown;
+}
+
+/** Each die adds to the card above the buttons, which would walk them away from the herald's finger. */
+function holdDiceStill(before) {
+  for (const [control, { box }] of before) {
+    if (isDie(control) && control.offsetParent && covers(box, finger)) scrollBy({ top: control.getBoundingClientRect().top - box.top, behavior: "instant" });
+  }
+}
+
+/** Redraws the page, and rests each control that is not what and where it was. */
+export function guarding(redraw) {
+  if (!document.getElementById("act")) return redraw();
+  const before = survey();
+  redraw();
+  holdDiceStill(before);
+  for (const [control, { box, meaning }] of survey()) {
+    const was = before.get(control);
+    const middle = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+    if (was?.meaning !== meaning || !covers(was.box, middle)) arrive(control);
+  }
+}
+
+addEventListener("pointerdown", ({ clientX, clientY }) => {
+  finger = { x: clientX, y: clientY, at: Date.now() };
+  // A phone would hand a tap on a resting control to its neighbour.
+  isSpoilt = [...resting].some((spell) => spell.playState === "running" && isUnderFinger(spell.effect.target));
+}, true);
+
+addEventListener("click", (event) => {
+  const isByKeyboard = event.detail === 0;
+  if (!isSpoilt || isByKeyboard || !event.target.closest(CONTROLS)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+addEventListener("submit", ({ submitter }) => submitter && !isDie(submitter) && rest(submitter, DOUBLE_TAP_MS), true);
+
+// On a quick line, the second tap lands on the next page.
+try {
+  const storage = sessionStorage;
+  addEventListener("pagehide", () => storage.setItem("finger", JSON.stringify(finger)));
+  finger = JSON.parse(storage.getItem("finger")) ?? finger;
+} catch {} // a browser may refuse storage
+if (Date.now() - finger.at < LATE_TAP_MS) [...survey().keys()].filter(isUnderFinger).forEach(arrive);

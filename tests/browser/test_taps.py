@@ -1,0 +1,171 @@
+"""Double taps, controls that change under a finger, slow lines, and pages that have fallen behind."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.gestures import (
+    MOTION,
+    Wire,
+    agree,
+    at,
+    button,
+    choose,
+    desk_of,
+    engaged,
+    fill,
+    live,
+    middle,
+    press,
+    seat,
+    shows,
+)
+
+# Notes whether a tap on the re-roll button would reach it, in the instant that it is drawn.
+WATCH_REROLL = """() => document.addEventListener("drawn", async () => {
+  await null;
+  const offer = document.querySelector("[value*='spend=true']");
+  const box = offer?.getBoundingClientRect();
+  if (box) window.reachable ??= document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === offer;
+})"""
+
+
+def test_a_sign_up_whose_answer_is_lost_is_seated_by_the_second_tap(screens, host):
+    night = host.tourney()
+    phone = screens.phone(at(night, "join/"))
+
+    def lose(route):
+        cookies = phone.context.cookies()
+        route.fetch(max_redirects=0)
+        phone.context.clear_cookies()
+        phone.context.add_cookies(cookies)
+        route.fulfill(status=204)
+
+    phone.route("**/join/", lose, times=1)
+    fill(phone, name="Sir Kay", body=4, handling=4)
+    with phone.expect_response("**/join/"):
+        press(phone, "Enter")
+    press(phone, "Enter")
+    shows(phone, "You are entered")
+    assert len(host.get(f"/tourneys/{night.code}")["jousters"]) == 1
+
+
+@pytest.mark.parametrize("motion", [{}, MOTION])
+def test_a_re_roll_cannot_be_tapped_as_it_appears_but_can_a_moment_later(screens, host, motion):
+    night = host.tourney(2, dice="table", reroll_seconds=600)
+    night.favour(night.ids[0])
+    night.do("start", seeding="entry")
+    bout, phone = night.call(), seat(screens, night, 0, **motion)
+    phone.evaluate(WATCH_REROLL)
+    night.ride(bout, "helm", "dodge")
+    night.on(bout, "advance", face=1)
+    shows(phone, "Spend your favour?")
+    assert phone.evaluate("reachable") is False
+    press(phone, "Re-roll")
+    shows(phone, "Both are in")
+
+
+def test_a_double_tap_on_a_stance_says_it_once_and_the_next_word_is_not_held_up(screens, host):
+    night, bout = engaged(host, tapping=True)
+    phone = seat(screens, night, 0)
+    advance, sweep = (middle(button(phone, word)) for word in ("ADVANCE", "SWEEP"))
+    phone.mouse.dblclick(*advance)
+    phone.mouse.click(*sweep)
+    shows(phone, "SWEEP", "#lists")
+    assert [text for _, text in night.bout(bout)["sheet"]["lines"]] == ["JOUST", "ADVANCE", "SWEEP"]
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+def test_two_equal_table_dice_both_count(screens, host, is_slow):
+    night = host.tourney(2, start=True, dice="table")
+    night.ride(night.call(), "helm", "dodge")
+    desk, held_up = desk_of(screens, night), []
+    if is_slow:
+        desk.route("**/do/", lambda route: held_up.append(route), times=1)
+    six = middle(button(desk, "6"))
+    desk.mouse.click(*six)
+    desk.wait_for_timeout(200)
+    expect(desk.locator("[data-die]")).to_have_count(0 if is_slow else 1)
+    desk.mouse.down(click_count=2)
+    desk.mouse.up(click_count=2)
+    for route in held_up:
+        route.continue_()
+    expect(desk.locator("[data-die]")).to_have_count(2)
+
+
+def test_a_ploy_reported_as_failed_is_not_sealed_when_it_arrives_after_all(screens, host):
+    night = host.tourney(2, start=True)
+    bout, phone = night.call(), seat(screens, night, 0)
+    wire = Wire(phone)
+    phone.reload()
+    live(phone).route("**/do/", lambda route: route.abort())
+    wire.stall()
+    choose(phone, 1, "crest")
+    shows(phone, "cannot be reached", "#toast")
+    wire.flush()
+    wire.await_answer("took too long")
+    assert night.bout(bout)["sealed"] == [False, False]
+
+
+def test_letters_typed_as_a_point_falls_are_gone_by_the_next_call(screens, host):
+    night, bout = engaged(host)
+    phone = seat(screens, night, 0)
+    phone.keyboard.type("AD")
+    night.say(bout, "b", "SWEEP")
+    shows(phone, "READY?", "#controls")
+    phone.keyboard.type("VANCE")
+    press(phone, "READY")
+    shows(phone, "Wait for the call")
+    night.say(bout, "b", "READY")
+    night.on(bout, "engage", exchange=night.bout(bout)["exchange"])
+    shows(phone, "Take your stance")
+    expect(phone.get_by_label("Your line")).to_have_value("")
+
+
+def test_the_start_time_survives_back(screens, host):
+    night = host.tourney()
+    page = screens.wide(at(night, "settings/"), host=True, timezone_id="UTC")
+    page.get_by_label("Starts at").fill("2031-03-20T20:00")
+    page.goto("/rules/")
+    page.go_back()
+    expect(page.get_by_label("Starts at")).to_have_value("2031-03-20T20:00")
+    press(page, "Save the settings")
+    shows(page, "Saved", "#toast")
+    assert host.get(f"/tourneys/{night.code}")["starts_at"].startswith("2031-03-20T20:00")
+
+
+def test_a_setting_can_be_changed_and_changed_back_beside_somebody_elses_change(screens, host):
+    night = host.tourney()
+    page = screens.wide(at(night, "settings/"), host=True)
+    served = page.locator("[name=price]").input_value()
+    night.do("settings", name="Yule")
+    for price in ("77", served):
+        fill(page, price=price)
+        with page.expect_response("**/do/"):
+            press(page, "Save the settings")
+    page.reload()
+    expect(page.locator("[name=price]")).to_have_value(served)
+    expect(page.locator("[name=name]")).to_have_value("Yule")
+
+
+def test_undo_works_at_the_second_try_once_the_bout_has_moved_and_a_ruling_asks_first(screens, host):
+    night = host.tourney(2, start=True)
+    bout = night.call()
+    night.ride(bout, "dodge", "dodge")
+    page = screens.wide(at(night, f"bouts/{bout['id']}/"), host=True)
+    night.ride(bout, "dodge", "dodge")
+    fill(page, why="A slip")
+    press(page, "Undo")
+    shows(page, "now up to date")
+    expect(page.locator("[name=why]")).to_have_value("A slip")
+    press(page, "Undo")
+    page.wait_for_url(re.compile("/desk/"))
+    assert night.bout(bout)["pass"] == 2
+
+    page.goto(at(night, f"bouts/{bout['id']}/"))
+    press(page, "Rule for Knight 2")
+    assert night.bout(bout)["state"] == "live"
+    agree(page)
+    page.wait_for_url(re.compile("/desk/"))
+    assert night.bout(bout)["winner"] == night.ids[1]
