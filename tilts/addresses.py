@@ -34,6 +34,16 @@ def is_loopback(host: str) -> bool:
     return ip.is_loopback if ip else host == "localhost"
 
 
+def is_public() -> bool:
+    """Whether the site can be reached from the internet just now."""
+    return bool(settings.PUBLIC_URL)
+
+
+def is_on_the_internet(address: str) -> bool:
+    ip = as_ip(address)
+    return ip is not None and ip.is_global
+
+
 def lan_addresses() -> list[str]:
     """This machine's IPv4 addresses, the likeliest to be the room's Wi-Fi first."""
     ranked = []

@@ -15,7 +15,7 @@ SETTINGS = {
     "rounds": [None, 2, 4],
     "melee": ["swordplay", "joust", "tilt", "elsewhere", "none"],
     "virtues": [True, True, False],
-    "approval": [False, False, True],
+    "approval": [None, False, True],
     "cap": [None, None, 4],
     "check_in": [False, False, False, True],
     "stock": [None, None, 3],
@@ -41,6 +41,7 @@ WEIGHTS = {
     **dict.fromkeys(["bouts.whisper", "tourneys.settings", "tourneys.favours", "tourneys.jousters"], 1.5),
     **dict.fromkeys(["bouts.forfeit", "bouts.pause", "bouts.resume", "jousters.withdraw", "jousters.edit"], 1),
     "tourneys.host-champion": 1,
+    "tourneys.reopen": 8,
 }
 
 
@@ -74,6 +75,7 @@ LIKELY = {
     "jousters.seat": _is("reserve"),
     "tourneys.break-tie": lambda night: night.tourney.phase == "tilt" and night.plan().tied,
     "tourneys.melee": lambda night: night.tourney.phase == "melee" and night.challenger.gone,
+    "tourneys.reopen": lambda night: night.tourney.ended_early or night.tourney.melee_waived,
     "tourneys.start": lambda night: night.tourney.phase == "pageant",
 }
 
@@ -153,7 +155,7 @@ class Mischief:
         field = [jouster.id for jouster in night.drawn_now()]
         return {
             "by": ["ride_off", "ride_off", "lots"],
-            "champion": everyone,
+            "champion": [*everyone, ""],
             "chat": ["wow", "ffxiv", "discord", "other"],
             "chat_limit": [40, 255],
             "chat_prefix": ["", "/e"],
@@ -166,6 +168,7 @@ class Mischief:
             "face": [*range(1, 7)] if isinstance(game, Tilt) and game.die and night.options.dice == "table" else [None],
             "giver": [f"Lady {number}" for number in range(12)],
             "jouster": knights,
+            "like": [*everyone, ""],
             "loser": [*knights, "both"],
             "open": [True, False],
             "order": [field[::-1]],
@@ -179,6 +182,7 @@ class Mischief:
             "step": [bout.step] * 9 + [None, 0],
             "text": _lines(bout, game),
             "virtue": [*Virtue],
+            "walkovers_stand": [False, False, True],
             "why": ["", "A slip."],
             "winner": knights,
         }

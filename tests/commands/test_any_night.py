@@ -131,7 +131,7 @@ class Walk:
         party = Party(self.host, Role.OWNER)
         offered = [*buttons([screens.board(name, night, party) for name in ("host", "desk")])]
         for name in ONWARD:
-            if queries := [query for do, query in offered if do == name and "open=false" not in query]:
+            if queries := [query for do, query in offered if do == name and "=false" not in query]:
                 fields = dict(parse_qsl(self.chance.choice(queries)))
                 try:
                     return commands.run(name, self.host, self.code, fields.pop("id", ""), fields)

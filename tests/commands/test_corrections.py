@@ -86,7 +86,8 @@ def test_reversing_a_semi_final_resets_the_final_and_makes_the_token_whole(host,
     before = night.facts()
     assert warning(night.on, semi, "reverse") == [
         "Knight 4 wins Knight 1 v Knight 4 (Semi-final) instead.",
-        "Knight 1 v Knight 2 (Final) is stopped. The re-roll comes back to Knight 1.",
+        "Knight 1 v Knight 2 (Final) is stopped.",
+        "The re-roll comes back to Knight 1.",
     ]
     assert night.facts() == before
     night.on(semi, "reverse", confirm=True)
@@ -121,7 +122,7 @@ def test_when_both_fail_to_show_their_next_opponent_has_a_walkover(host):
     assert (pairs(night, "ready"), pairs(night, "waiting")) == ([(2, 3)], [(1, None)])
 
 
-def test_withdrawing_ends_a_live_bout_and_is_undone_by_reinstating_first(host, dice):
+def test_withdrawing_ends_a_live_bout_and_reinstating_takes_it_up_again(host, dice):
     night = host.tourney(4, start=True)
     dice.load(*A_BREAKS_A_LANCE)
     bout = night.ride(night.call())
@@ -131,7 +132,6 @@ def test_withdrawing_ends_a_live_bout_and_is_undone_by_reinstating_first(host, d
         with refused(409, "Knight 1 has left the tourney. Reinstate them first."):
             night.on(bout, verb, confirm=True)
     upon(night, 1, "reinstate")
-    night.on(bout, "undo")
     assert (night.bout(bout)["state"], night.bout(bout)["pass"]) == ("live", 2)
 
 

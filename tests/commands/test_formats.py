@@ -89,9 +89,10 @@ def test_leaving_a_swiss_and_rejoining_earns_nothing(host):
     leaver = pairs(night)[0][1]
     upon(night, leaver, "withdraw")
     night.on(bout := night.bouts("ready")[0], "result", winner=bout["a"])
-    second_round = night.bouts("ready")
+    night.call()
+    second_round = night.bouts("live") + night.bouts("ready")
     upon(night, leaver, "reinstate")
-    assert night.bouts("ready") == second_round
+    assert night.bouts("live") + night.bouts("ready") == second_round
     for bout in second_round:
         night.on(bout, "result", winner=bout["a"])
     (row,) = (row for row in night.facts()["standings"] if seed(night, row["jouster"]) == leaver)
@@ -212,7 +213,7 @@ def test_a_champion_who_goes_home_is_still_champion(host, format):
 def test_disqualifying_the_winner_of_a_table_warns_that_the_title_moves(host):
     night = host.tourney(3, start=True, format="round_robin")
     night.rule_out()
-    assert warning(upon, night, 1, "disqualify") == ["Knight 1 is no longer champion."]
+    assert warning(upon, night, 1, "disqualify") == ["Knight 1 is no longer champion.", "Knight 2 is champion."]
     upon(night, 1, "disqualify", confirm=True)
     assert night.facts()["champion"] == night.ids[1]
     with refused(409, "already left"):

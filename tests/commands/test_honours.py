@@ -111,6 +111,7 @@ def test_reversing_the_final_takes_back_the_melee_and_the_virtue(won, dice):
     assert warning(won.on, won.bouts()[0], "reverse")[1:] == [
         "Knight 1 is no longer champion.",
         "Knight 1 v The Green Knight (Melee) loses its result.",
+        "Knight 2 is champion.",
     ]
     won.on(won.bouts()[0], "reverse", confirm=True)
     assert (honours(won), won.facts()["virtue"]) == (("melee", won.ids[1], None), None)

@@ -114,7 +114,7 @@ _COMMANDS = [
     (ANYONE, "tourneys", "join ask"),
     (STAFF, "tourneys", "parade call-all chat"),
     (HOSTS, "tourneys", "jousters entries approve-all signups start undraw break-tie host-champion melee"),
-    (HOSTS, "tourneys", "settings favours herald relink-herald"),
+    (HOSTS, "tourneys", "settings favours herald relink-herald check-in refuse-all refuse-requests end reopen"),
     (OWNER, "tourneys", "invite dismiss"),
     (JOUSTER, "bouts", "ploy line"),
     (JOUSTER | STAFF, "bouts", "reroll"),

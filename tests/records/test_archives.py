@@ -100,7 +100,7 @@ def test_a_confirmed_champion_stays_confirmed_only_for_the_host_who_crowned_them
 
 
 FAULTS = [
-    ("version", 2, "newer format"),
+    ("version", 3, "newer format"),
     ("version", "1", "version is unknown"),
     ("version", 0, "version is unknown"),
     ("format", "other", "not a Tiltyard archive"),

@@ -65,7 +65,10 @@ def _token(night: Night, favour: Favour) -> dict[str, object]:
 def tokens(request: HttpRequest, code: str) -> HttpResponse:
     """Every token asked for or sold, with totals. For the host."""
     night = tourney_for(request, code, Role.HOST)
-    return answer({**ledger.totals(night)._asdict(), "favours": [_token(night, f) for f in night.favours.values()]})
+    totals = ledger.totals(night)
+    purses = [purse._asdict() for purse in totals.purses]
+    favours = [_token(night, favour) for favour in night.favours.values()]
+    return answer({**totals._asdict(), **purses[0], "purses": purses, "favours": favours})
 
 
 @route("GET", "/tourneys/{code}/desk")

@@ -24,7 +24,7 @@ def story(request: HttpRequest, code: str, format: Markup = Markup.MARKDOWN) -> 
 def _offer(name: str, wanted: downloads.Download) -> None:
     def download(request: HttpRequest, code: str) -> HttpResponse:
         night = tourney_for(request, code, wanted.allowed)
-        return HttpResponse(wanted.content(night), headers=downloads.headers(night, name, wanted.media_type))
+        return downloads.response(night, name)
 
     path, public = f"/tourneys/{{code}}/{name.removesuffix('.json')}", Role.ANYONE in wanted.allowed
     download.__doc__ = f"{wanted.holds}\n\nFor {wanted.allowed.wording}."

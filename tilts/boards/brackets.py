@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from tilts.models import Bout, BoutState, By, Kind, Phase
+from tilts.models import Bout, BoutState, By, Kind
 from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.night import Night
-from tilts.rules import draws
-from tilts.rules.draws import Format, Pairing
+from tilts.rules.draws import Pairing
 from tilts.rules.games import Game
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES
@@ -16,9 +15,12 @@ from .cards import bout_href
 from .knights import Blazon, blazons
 from .regions import Region
 
-TABLES = (Format.ROUND_ROBIN, Format.SWISS)
 SLOTS_SHOWN = 160  # of a table format's rounds; the chronicle has the rest
 _SECTIONS = {"losers": "The losers' half", "final": "The final", "ride_off": "The ride-off", "third": "For third place"}
+_NOTES = {
+    "second_final": "The unbeaten finalist lost the first final. Both have now lost once, so this bout decides.",
+    "rematch": "A rematch",
+}
 _LANDMARKS = {
     "section-main": "Bouts",
     "section-losers": "Losers' half",
@@ -86,7 +88,7 @@ def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Reg
 
     def build() -> Region:
         if bout and not pairing.bye:
-            view = slot(night, bout, notes, pairing.note)
+            view = slot(night, bout, notes, _NOTES.get(pairing.note, ""))
         else:
             holders = (None if seat is None else night.tourney.seats[seat] for seat in pairing.seats)
             places = (Place(blazons(night).get(holder), note) for holder, note in zip(holders, notes, strict=True))
@@ -98,7 +100,9 @@ def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Reg
 
 def _when(pairings: list[Pairing], by_key: dict[str, Bout]) -> str:
     states = {by_key[pairing.key].state for pairing in pairings if not pairing.bye}
-    return "now" if states & {BoutState.READY, BoutState.LIVE} else "future" if BoutState.WAITING in states else "past"
+    if states & {BoutState.READY, BoutState.LIVE}:
+        return "now"
+    return "future" if states & {BoutState.WAITING, BoutState.STRUCK} else "past"
 
 
 def _onward(rounds: list[list[Pairing]], index: int) -> str:
@@ -108,7 +112,7 @@ def _onward(rounds: list[list[Pairing]], index: int) -> str:
 
 
 def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[str, Bout]) -> Region:
-    tree = night.options.format not in TABLES and name in ("main", "losers")
+    tree = not night.format.is_table and name in ("main", "losers")
     whens = [_when(pairings, by_key) for pairings in rounds]
     shown = range(len(rounds))
     if not tree and sum(map(len, rounds)) > SLOTS_SHOWN:
@@ -130,7 +134,8 @@ def _sections(night: Night) -> list[Region]:
     by_key = {bout.key: bout for bout in night.bouts.values()}
     rounds: dict[str, dict[int, list[Pairing]]] = defaultdict(lambda: defaultdict(list))
     for pairing in night.plan().pairings:
-        rounds[pairing.section][pairing.round].append(pairing)
+        if pairing.bye or pairing.key in by_key:
+            rounds[pairing.section][pairing.round].append(pairing)
     sections = [_section(night, name, [each[n] for n in sorted(each)], by_key) for name, each in rounds.items()]
     if melee := by_key.get(MELEE):
         fight = [Region("slot-melee", "draw.slot", slot(night, melee))]
@@ -141,7 +146,7 @@ def _sections(night: Night) -> list[Region]:
 
 def standings(night: Night) -> list[Line]:
     lines = []
-    for seat, rank, _, wins, losses, byes, margin, why in draws.standings(night.draw()):
+    for seat, rank, _, wins, losses, byes, margin, why in night.standings():
         holder = night.jousters[night.tourney.seats[seat]]
         lines.append(Line(blazons(night)[holder.id], rank, wins, losses, byes, margin, why, holder.gone))
     return lines
@@ -160,10 +165,10 @@ def houses(night: Night) -> tuple[tuple[str, int, int], ...]:
 
 def draw(night: Night) -> Region:
     def build() -> Region:
-        if night.tourney.phase == Phase.PAGEANT or night.tourney.kind != Kind.TOURNEY:
+        if not night.tourney.is_drawn or night.tourney.kind != Kind.TOURNEY:
             return Region("draw", "draw.draw")
         parts = _sections(night)
-        if night.options.format in TABLES:
+        if night.format.is_table:
             rows = [
                 Region(f"rank-{night.jousters[row.knight.id].number}", "draw.line", row) for row in standings(night)
             ]
@@ -172,6 +177,6 @@ def draw(night: Night) -> Region:
             rows = [Region(f"house-{place}", "draw.house", house) for place, house in enumerate(tally)]
             parts.append(Region("houses", "draw.houses", None, rows))
         landmarks = tuple((part.id, _LANDMARKS[part.id]) for part in parts[1:] if part.id in _LANDMARKS)
-        return Region("draw", "draw.draw", (draws.FORMAT_NAMES[night.options.format], landmarks), parts)
+        return Region("draw", "draw.draw", (night.format.name, landmarks), parts)
 
     return night.remember("draw", night.draw_stamp, build)

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from tilts import wording
 from tilts.models import Bout, BoutState, By, Kind, Notice, Phase
 from tilts.models.night import Night
 from tilts.refusals import Missing
@@ -38,6 +39,12 @@ class Placing(NamedTuple):
     knight: Blazon
 
 
+class Correction(NamedTuple):
+    text: str
+    by: str
+    why: str
+
+
 class Front(NamedTuple):
     """All but the bouts."""
 
@@ -54,7 +61,7 @@ class Front(NamedTuple):
     standings: tuple[brackets.Line, ...]
     margins: tuple[str, ...]  # what each number of a standing's margin counts
     houses: tuple[tuple[str, int, int], ...]
-    notices: tuple[Notice, ...]
+    notices: tuple[Correction, ...]
 
 
 class Chronicle(NamedTuple):
@@ -65,7 +72,10 @@ class Chronicle(NamedTuple):
 
 
 def _placings(night: Night, honours: crowd.Honours) -> tuple[Placing, ...]:
-    third = night.plan().third if honours.champion else None
+    honoured = {night.tourney.champion_id, night.tourney.runner_up_id}
+    others = [row for row in night.standings() if night.tourney.seats[row.seat] not in honoured]
+    has_third = honours.runner_up and others and others[0].why != "level"
+    third = others[0].seat if has_third else None
     placed = {
         "Victor of the Melee": honours.melee_victor,
         "Runner-up": honours.runner_up,
@@ -76,7 +86,7 @@ def _placings(night: Night, honours: crowd.Honours) -> tuple[Placing, ...]:
 
 def _front(night: Night) -> Front:
     tourney, options, honours = night.tourney, night.options, crowd.honours(night)
-    drawn, finished, whole = tourney.phase != Phase.PAGEANT, tourney.phase == Phase.DONE, tourney.kind == Kind.TOURNEY
+    drawn, finished, whole = tourney.is_drawn, tourney.phase == Phase.DONE, tourney.kind == Kind.TOURNEY
     return Front(
         tourney.name,
         f"{GAME_NAMES[options.game]} · {FORMAT_NAMES[options.format] if whole else 'A single bout'}",
@@ -88,10 +98,10 @@ def _front(night: Night) -> Front:
         _placings(night, honours),
         honours.story if finished else "",
         tuple(knights.portrait(night, each) for each in knights.public_entries(night)),
-        tuple(brackets.standings(night)) if drawn and options.format in brackets.TABLES else (),
+        tuple(brackets.standings(night)) if drawn and night.format.is_table else (),
         ("Unhorsings", "Lances") if options.game is Game.TILT else ("Points",),
         brackets.houses(night) if drawn else (),
-        tuple(night.rows(Notice).values()),
+        tuple(Correction(wording.notice_text(night, each), each.by, each.why) for each in night.rows(Notice).values()),
     )
 
 
@@ -116,10 +126,12 @@ def _tale(night: Night, bout: Bout) -> Tale:
 
 
 def bouts_told(night: Night) -> list[Bout]:
-    """Those in which two knights have met, or were to, in the order of the draw."""
+    """Those in which two knights have met, or were to: a table's round by round, a bracket's as they were ridden."""
     begun = (bout for bout in night.bouts.values() if bout.state in (BoutState.LIVE, BoutState.DONE))
     met = (bout for bout in begun if all(bout.knights) and bout.by != By.BYE)
-    return sorted(met, key=lambda bout: (bout.round, bout.section != "third", bout.section != "main", bout.number))
+    if night.format.is_table:
+        return sorted(met, key=lambda bout: (bout.round, bout.number))
+    return sorted(met, key=lambda bout: (bout.state == BoutState.LIVE, bout.ended, bout.number))
 
 
 def _chapters(night: Night, bouts: list[Bout]) -> tuple[Chapter, ...]:

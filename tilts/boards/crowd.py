@@ -3,8 +3,10 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from tilts import wording
 from tilts.models import BoutState, Kind, Notice, Phase, Status
-from tilts.models.night import Night
+from tilts.models.happenings import What
+from tilts.models.night import RESULTS, Night
 from tilts.rules.games import GAME_NAMES
 
 from . import brackets, cards, knights, prose
@@ -37,6 +39,18 @@ class Honours(NamedTuple):
     single: bool  # one bout, not a tourney
 
 
+class Told(NamedTuple):
+    text: str
+    by: str
+    why: str
+
+
+class Notices(NamedTuple):
+    code: str
+    any: bool
+    more: bool  # than are shown
+
+
 def banner(night: Night) -> Region:
     tourney, whole = night.tourney, night.tourney.kind == Kind.TOURNEY
     open_now = whole and tourney.phase != Phase.DONE
@@ -47,7 +61,7 @@ def banner(night: Night) -> Region:
         Phase(tourney.phase).label if whole else GAME_NAMES[night.options.game],
         tourney.starts_at if tourney.phase == Phase.PAGEANT else None,
         open_now and tourney.signups_open,
-        open_now and night.options.favours,
+        not night.no_tokens_because(),
     )
     return Region("banner", "crowd.banner", view)
 
@@ -106,8 +120,8 @@ def spotlight(night: Night) -> Region:
         if tourney.phase == Phase.MELEE:
             knights = night.jousters[tourney.champion_id or ""], night.host_champion, night.challenger
             return Region("spotlight", "crowd.melee", tuple(each and blazons(night)[each.id] for each in knights))
-        if tied := night.plan().tied:
-            return Region("spotlight", "crowd.tie", tuple(blazons(night)[tourney.seats[seat]] for seat in tied))
+        if tied := night.tied():
+            return Region("spotlight", "crowd.tie", tuple(blazons(night)[knight] for knight in tied))
         return Region("spotlight", "crowd.lull", None if cards.on_show(night) else next(iter(_ready(night)), None))
 
     return night.remember("spotlight", night.draw_stamp, build)
@@ -117,17 +131,42 @@ def up_next(night: Night) -> Region:
     return night.remember("next", night.draw_stamp, lambda: Region("next", "crowd.up_next", _ready(night)))
 
 
+def _standing_notices(night: Night) -> list[Notice]:
+    """What was said of a draw that was taken back is no news once another is made. The chronicle keeps it."""
+    standing: list[Notice] = []
+    for notice in night.rows(Notice).values():
+        if not any(each["what"] == What.DRAW_TAKEN_BACK for each in notice.happenings):
+            standing.append(notice)
+        else:
+            standing = [] if night.tourney.is_drawn else [notice]
+    return standing
+
+
+def _told(night: Night, notice: Notice) -> Told:
+    return Told(wording.notice_text(night, notice), notice.by, notice.why)
+
+
 def notices(night: Night) -> Region:
     def build() -> Region:
-        every = list(night.rows(Notice).values())
-        shown = reversed(every[-NOTICES_SHOWN:])
-        rows = [Region(f"notice-{each.number}", "crowd.notice", (each.text, each.by, each.why)) for each in shown]
-        return Region("notices", "crowd.notices", (night.code, bool(every), len(every) > NOTICES_SHOWN), rows)
+        shown = _standing_notices(night)[-NOTICES_SHOWN:]
+        rows = [Region(f"notice-{each.number}", "crowd.notice", _told(night, each)) for each in reversed(shown)]
+        view = Notices(night.code, bool(shown), more=len(night.rows(Notice)) > len(shown))
+        return Region("notices", "crowd.notices", view, rows)
 
-    return night.remember("notices", night.stamp("Notice"), build)
+    return night.remember("notices", (night.stamp("Notice"), night.cast_stamp), build)
+
+
+def latest_notice(night: Night) -> Region:
+    """Stands beside the stage until the next call or result, so that nobody need look for what changed."""
+
+    def build() -> Region:
+        fresh = [each for each in _standing_notices(night)[-1:] if each.version >= night.stamp(RESULTS)]
+        return Region("latest", "crowd.latest", _told(night, fresh[0]) if fresh else None)
+
+    return night.remember("latest", (night.stamp("Notice"), night.draw_stamp), build)
 
 
 def board(night: Night) -> list[Region]:
     lists = Region("lists", "cards.lists", None, [cards.card(night, bout) for bout in cards.on_show(night)])
     rest = banner(night), spotlight(night), up_next(night), brackets.draw(night), knights.roll(night), notices(night)
-    return [lists, *rest]
+    return [lists, latest_notice(night), *rest]

@@ -23,6 +23,12 @@ class Registered(NamedTuple):
     cautions: tuple[str, ...]
 
 
+class Counts(NamedTuple):
+    entered: int
+    places: int | None
+    reserves: int
+
+
 class Outlook(NamedTuple):
     format: str
     name: str
@@ -37,27 +43,33 @@ class Outlook(NamedTuple):
 def _registered(night: Night, jouster: Jouster, present: frozenset[str]) -> Region:
     row, seen = desk.attendance(night, jouster, present), portrait(night, jouster)
     if jouster.status == Status.PENDING:
-        answers = Action("Approve", order("jousters.approve", id=jouster.id))
-        row = row._replace(actions=(answers, Action("Refuse", order("jousters.remove", id=jouster.id))))
+        approve = Action("Approve", order("jousters.approve", id=jouster.id))
+        refuse = Action(
+            "Refuse", order("jousters.remove", id=jouster.id), ask=f"The entry of {jouster.name} is deleted."
+        )
+        row = row._replace(actions=(approve, refuse))
     view = Registered(row, seen, jouster.notes, seen.stats.cautions if seen.stats else ())
     return Region(f"entry-{jouster.number}", "host.entry", view)
 
 
 def registry(night: Night, present: frozenset[str]) -> Region:
     def build() -> Region:
-        entries = sorted(night.jousters.values(), key=lambda jouster: jouster.status != Status.PENDING)
-        counts = len(night.having(Status.ENTERED)), night.options.cap, len(night.having(Status.RESERVE))
+        entries = [*night.having(Status.PENDING), *desk.in_order(night)]
+        counts = Counts(len(night.having(Status.ENTERED)), night.options.cap, len(night.reserves()))
         return Region("registry", "host.registry", counts, [_registered(night, each, present) for each in entries])
 
     return night.remember("registry", (night.purse_stamp, present), build)
 
 
 def outlooks(night: Night) -> tuple[Outlook, ...]:
-    options, field = night.options, len(night.drawn_now())
+    """For everyone who has a place, since those who have not checked in are still expected."""
+    options = night.options
+    field = len(night.having(Status.ENTERED))
     if night.tourney.phase != Phase.PAGEANT or field < 2:
         return ()
     found, minutes = [], MINUTES_A_BOUT[options.game]
-    for each, name in draws.FORMAT_NAMES.items():
+    possible = {each: rules.name for each, rules in draws.FORMATS.items() if field <= rules.most_knights}
+    for each, name in possible.items():
         bouts, most, rounds = draws.forecast(each, field, third_place=options.third_place, rounds=options.rounds)
         times = round(bouts * minutes), round(rounds * minutes * 1.5)  # a round lasts as long as its slowest bout
         found.append(Outlook(each, name, bouts, most, rounds, times[0], min(times), each is options.format))

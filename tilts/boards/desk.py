@@ -8,7 +8,7 @@ from tilts.rules.knights import Ploy
 from tilts.rules.sides import SIDES, Side
 from tilts.rules.tilt import Tilt
 
-from . import brackets, cards, crowd, prose, script
+from . import brackets, cards, crowd, knights, prose, script
 from .knights import Blazon, blazons, public_entries
 from .regions import Region
 from .steps import Action, next_step, order
@@ -23,6 +23,7 @@ class Hand(NamedTuple):
     contact: str
     awaited: bool
     ploys: tuple[Ploy, ...]  # that the herald may enter for them
+    whispered: bool = False  # staff entered their sealed ploy
 
 
 class Controls(NamedTuple):
@@ -32,6 +33,30 @@ class Controls(NamedTuple):
     question: str
     answers: tuple[Action, ...]
     tools: tuple[Action, ...]
+
+
+class Waiting(NamedTuple):
+    knight: Blazon
+    contact: str
+
+
+class Queued(NamedTuple):
+    bout: str
+    href: str
+    knights: tuple[Waiting, ...]
+    held: bool  # its call was undone, so it is not called by itself
+
+
+class Queue(NamedTuple):
+    bouts: tuple[Queued, ...]
+    more: int
+
+
+class Unanswered(NamedTuple):
+    token: str
+    giver: str
+    description: str
+    knight: str
 
 
 class Attendance(NamedTuple):
@@ -54,27 +79,36 @@ def _hand(night: Night, bout: Bout, side: Side, reached: str) -> Hand:
         return Hand(knight, reached, not bout.engaged and not bout.ready[side], ())
     if game.mid_pass:
         return Hand(knight, reached, game.offer is not None and game.offer.die.side is side, ())
-    whispered = bout.sealed[side] and bout.hands[-1][side] == "herald" and not all(bout.sealed)
-    may_enter = reached != "computer" and (whispered or not bout.sealed[side])
-    return Hand(knight, reached, not bout.sealed[side], game.ploys_open(side) if may_enter else ())
+    whispered = side in bout.entered_by_staff()
+    may_enter = reached != "computer" and not all(bout.sealed) and (whispered or not bout.sealed[side])
+    return Hand(knight, reached, not bout.sealed[side], game.ploys_open(side) if may_enter else (), whispered)
+
+
+def _cannot_type(night: Night, bout: Bout, absent: list[str]) -> tuple[str, list[Action]]:
+    who = " and ".join(absent)
+    if any(night.rider(bout, side).computer for side in SIDES):
+        advice = f"{who} cannot type here, and the computer cannot fight in chat. Rule on it, or undo the call"
+        amend = Action("Rule or undo…", href=f"{cards.bout_href(night, bout)}#amend")
+        return f"{advice}: the host can then lend them a link, or choose another game.", [amend]
+    judge = Action("Judge the log", href=f"/t/{night.code}/judge/?bout={bout.id}")
+    return f"{who} cannot type here. Hold the bout in chat, then judge its log.", [judge]
 
 
 def _question(night: Night, bout: Bout) -> tuple[str, list[Action]]:
     game, advance = bout.position, order("bouts.advance", id=bout.id, step=bout.step)
     if not isinstance(game, Tilt):
         unready = [night.rider(bout, side) for side in SIDES if not (bout.ready[side] or bout.engaged)]
-        if absent := [knight.name for knight in unready if knight.phoneless]:
-            advice = f"{' and '.join(absent)} cannot type here. Hold the bout in chat, then rule its result."
-            return advice, [Action("Judge the log", href=f"/t/{night.code}/judge/")]
+        if absent := [night.label(knight.id) for knight in unready if knight.phoneless]:
+            return _cannot_type(night, bout, absent)
         if all(bout.ready) and not bout.engaged and night.options.judge == "herald":
             word = "Call JOUST" if bout.setup["game"] == "joust" else "Call them on"
             return "Both are ready.", [Action(word, order("bouts.engage", id=bout.id, exchange=bout.exchange))]
     elif game.offer and (knight := night.rider(bout, game.offer.die.side)).phoneless:
         answers = (("Spend the favour", True), ("Keep it", False))
         actions = [Action(label, order("bouts.reroll", id=bout.id, step=bout.step, spend=to)) for label, to in answers]
-        return f"Ask {knight.name}: “{prose.stake(game)}”", actions
+        return f"Ask {night.label(knight.id)}: “{prose.stake(game)}”", actions
     elif game.die:
-        asked = f"{night.rider(bout, game.die.side).name} rolls {prose.purpose(game.die)}, needing {game.die.needs}."
+        asked = f"{night.label(bout.knights[game.die.side])} rolls {prose.purpose(game.die)}, needing {game.die.needs}."
         faces = [Action(str(face), f"{advance}&face={face}") for face in range(1, 7)]
         return asked, faces if night.options.dice == "table" else [Action("Roll the die", advance)]
     elif all(bout.sealed):
@@ -87,7 +121,11 @@ def _tools(night: Night, bout: Bout) -> list[Action]:
     if bout.paused_at:
         tools.append(Action("Resume", order("bouts.resume", id=bout.id)))
     elif cards.clock(bout):
-        tools += [Action("Pause", order("bouts.pause", id=bout.id)), Action("+30 s", order("bouts.extend", id=bout.id))]
+        tools.append(Action("Pause", order("bouts.pause", id=bout.id)))
+    if cards.clock(bout):
+        tools.append(Action("+30 s", order("bouts.extend", id=bout.id)))
+    if bout.entered_by_staff():
+        tools.append(Action("Undo the entered ploy", order("bouts.undo", id=bout.id, step=bout.step)))
     if bout.engaged:
         tools.append(Action("Replay exchange", order("bouts.undo", id=bout.id, step=bout.step)))
     if not isinstance(bout.position, Tilt) and bout.position.tally.points:
@@ -116,29 +154,35 @@ def lists(night: Night, present: frozenset[str]) -> Region:
     return Region("lists", "cards.lists", None, shown)
 
 
+def _queued(night: Night, bout: Bout, present: frozenset[str]) -> Queued:
+    riders = (night.rider(bout, side) for side in SIDES)
+    waiting = tuple(Waiting(blazons(night)[rider.id], contact(rider, present)) for rider in riders)
+    return Queued(bout.id, cards.bout_href(night, bout), waiting, held=bout.paused_at is not None)
+
+
 def queue(night: Night, present: frozenset[str]) -> Region:
     def build() -> Region:
-        ready, named = night.in_state(BoutState.READY), blazons(night)
-        rows = tuple(
-            (
-                bout.id,
-                bout.title,
-                cards.bout_href(night, bout),
-                tuple((named[bout.knights[side]], contact(night.rider(bout, side), present)) for side in SIDES),
-            )
-            for bout in ready[:QUEUE_SHOWN]
-        )
-        return Region("queue", "desk.queue", (rows, len(ready) - len(rows)))
+        ready = night.in_state(BoutState.READY)
+        rows = tuple(_queued(night, bout, present) for bout in ready[:QUEUE_SHOWN])
+        return Region("queue", "desk.queue", Queue(rows, len(ready) - len(rows)))
 
     return night.remember("queue", (night.draw_stamp, present), build)
 
 
+def in_order(night: Night) -> list[Jouster]:
+    """The public entries, with the reserves last and in their own order."""
+    return [each for each in public_entries(night) if each.status != Status.RESERVE] + night.reserves()
+
+
 def attendance(night: Night, jouster: Jouster, present: frozenset[str]) -> Attendance:
-    actions, pageant = [], night.tourney.phase == Phase.PAGEANT
-    standing = "" if jouster.status == Status.ENTERED else Status(jouster.status).label
-    if pageant and night.options.check_in and jouster.status in (Status.ENTERED, Status.RESERVE):
+    actions = []
+    pageant = night.tourney.phase == Phase.PAGEANT
+    standing = knights.standing(night, jouster)
+    expected = jouster.status == Status.RESERVE or (pageant and jouster.status == Status.ENTERED)
+    if night.options.check_in and expected and night.tourney.phase != Phase.DONE:
         if jouster.checked_in:
-            standing = standing or "Checked in"
+            standing = f"{standing}, checked in" if standing else "Checked in"
+            actions.append(Action("Undo check-in", order("jousters.check-in", id=jouster.id, present=False)))
         else:
             actions.append(Action("Check in", order("jousters.check-in", id=jouster.id)))
     if pageant and jouster.status == Status.ENTERED and not night.tourney.signups_open:
@@ -149,7 +193,7 @@ def attendance(night: Night, jouster: Jouster, present: frozenset[str]) -> Atten
 
 def _muster(night: Night, present: frozenset[str]) -> Region:
     def build() -> Region:
-        entries = public_entries(night)
+        entries = in_order(night)
         rows = [Region(f"muster-{j.number}", "desk.attendance", attendance(night, j, present)) for j in entries]
         return Region("muster", "desk.muster", len(rows), rows)
 
@@ -162,7 +206,11 @@ def unanswered_offers(night: Night) -> Region:
     def build() -> Region:
         offered = [each for each in night.favours.values() if each.state == FavourState.OFFERED]
         bearers = [(each, night.jousters[each.bearer_id or ""]) for each in offered]
-        view = tuple((f.id, f.giver, f.description, j.name) for f, j in bearers if j.phoneless or j.computer)
+        view = tuple(
+            Unanswered(favour.id, favour.giver, favour.description, night.label(knight.id))
+            for favour, knight in bearers
+            if knight.phoneless or knight.computer
+        )
         return Region("offers", "desk.offers", view)
 
     return night.remember("unanswered", night.cast_stamp, build)

@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tilts import wording
 from tilts.access.actors import Party
-from tilts.models import Bout, BoutState, By, Entry, Jouster, Notice, Phase
+from tilts.models import Bout, BoutState, By, Entry, Jouster, Notice
 from tilts.models.night import Night
 from tilts.models.options import Options
 from tilts.rules import games
@@ -49,7 +50,7 @@ class BoutSummary(Facts):
     section: str
     round: int
     title: str
-    state: Literal["waiting", "ready", "live", "done"]
+    state: Literal["waiting", "ready", "live", "done", "struck"]
     a: str | None
     b: str | None
     winner: str | None
@@ -90,6 +91,7 @@ class StandingFacts(Facts):
     byes: int
     margin: list[int]
     why: str
+    gone: bool = Field(description="They have withdrawn, and keep their place.")
 
 
 class HouseFacts(Facts):
@@ -118,6 +120,8 @@ class TourneyFacts(Facts):
     listed: bool
     starts_at: datetime | None
     signups_open: bool
+    check_in_open: bool
+    ended_early: bool
     presenting: str | None
     champion: str | None
     runner_up: str | None
@@ -126,6 +130,7 @@ class TourneyFacts(Facts):
     tied: list[str]
     host_champion: JousterFacts | None
     jousters: list[JousterFacts]
+    reserves: list[str] = Field(description="In the order in which they get a place.")
     seeds: list[str | None]
     bouts: list[BoutSummary]
     standings: list[StandingFacts]
@@ -202,29 +207,36 @@ def log(bout: Bout) -> LogFacts:
     return LogFacts(entries=[LogEntry(**_copied(entry, LogEntry)) for entry in entries])
 
 
+def _of_notice(night: Night, notice: Notice) -> NoticeFacts:
+    return NoticeFacts(text=wording.notice_text(night, notice), by=notice.by, why=notice.why, at=notice.at)
+
+
 def of_tourney(night: Night) -> TourneyFacts:
     tourney, options, defender = night.tourney, night.options, night.host_champion
-    drawn = tourney.phase != Phase.PAGEANT
-    table = brackets.standings(night) if drawn else []
+    listed = [bout for bout in night.bouts.values() if bout.by != By.BYE and bout.state != BoutState.STRUCK]
+    table = brackets.standings(night)
     return TourneyFacts(
         **{name: getattr(tourney, name) for name in ("code", "name", "kind", "phase", "listed", "starts_at")},
         format=options.format,
         game=options.game,
         melee=options.melee,
         rules=options.rules.of(options.game),
-        settings=options,
+        settings=options.model_copy(update={"approval": night.needs_approval}),
+        check_in_open=options.check_in and bool(tourney.check_in_open),
+        ended_early=tourney.ended_early,
+        reserves=[reserve.id for reserve in night.reserves()],
         signups_open=tourney.signups_open,
         presenting=tourney.presenting_id,
         champion=tourney.champion_id,
         runner_up=tourney.runner_up_id,
         melee_victor=night.melee.winner_id if night.melee else None,
         virtue=tourney.virtue or None,
-        tied=[tourney.seats[seat] for seat in night.plan().tied] if drawn else [],
+        tied=night.tied(),
         host_champion=of_jouster(night, defender) if defender else None,
         jousters=[of_jouster(night, each) for each in knights.public_entries(night) if each is not defender],
         seeds=tourney.seats,
-        bouts=[BoutSummary(**_summary(bout)) for bout in night.bouts.values() if bout.by != By.BYE],
+        bouts=[BoutSummary(**_summary(bout)) for bout in listed],
         standings=[StandingFacts(**_copied(row, StandingFacts, "jouster"), jouster=row.knight.id) for row in table],
         houses=[HouseFacts(name=name, knights=count, wins=wins) for name, count, wins in brackets.houses(night)],
-        notices=[NoticeFacts(**_copied(notice, NoticeFacts)) for notice in night.rows(Notice).values()],
+        notices=[_of_notice(night, notice) for notice in night.rows(Notice).values()],
     )

@@ -47,6 +47,16 @@ def favoured(night: Night, jouster: Jouster) -> Favoured | None:
     return Favoured(favour.description, favour.giver, night.rerolls_left(jouster)) if favour else None
 
 
+def standing(night: Night, jouster: Jouster) -> str:
+    if jouster.status != Status.RESERVE:
+        return "" if jouster.status == Status.ENTERED else Status(jouster.status).label
+
+    def places() -> dict[str, int]:
+        return {reserve.id: place for place, reserve in enumerate(night.reserves(), 1)}
+
+    return f"Reserve {night.remember('reserves', night.cast_stamp, places)[jouster.id]}"
+
+
 def portrait(night: Night, jouster: Jouster) -> Portrait:
     return Portrait(
         blazons(night)[jouster.id],
@@ -56,7 +66,7 @@ def portrait(night: Night, jouster: Jouster) -> Portrait:
         night.knight(jouster) if Game.TILT in (night.options.game, night.options.melee) else None,
         night.virtue_of(jouster),
         favoured(night, jouster),
-        "" if jouster.status == Status.ENTERED else Status(jouster.status).label,
+        standing(night, jouster),
     )
 
 

@@ -1,14 +1,18 @@
 """Favour tokens, as the host's ledger has them and as one giver sees their own."""
 
+from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
+from tilts import wording
 from tilts.models import Favour, FavourState, Status
 from tilts.models.favour import PAID
 from tilts.models.night import Night
 
 from .knights import Blazon, blazons
 from .regions import Region
+
+REQUESTS_SHOWN = 40
 
 
 class Token(NamedTuple):
@@ -21,47 +25,78 @@ class Token(NamedTuple):
     sold_at: datetime | None
     description: str
     bearer: Blazon | None
-    spent: bool
+    used: bool  # a re-roll was taken, so it can no longer be cancelled
+    spent: bool  # and none is left
     returned: str
+
+
+class Purse(NamedTuple):
+    currency: str
+    takings: int  # a token that was voided with no refund was still paid for
+    refunded: int
 
 
 class Totals(NamedTuple):
     sold: int
-    takings: int
-    refunded: int
-    currency: str
+    voided: int
     left: int | None
+    purses: tuple[Purse, ...]  # the present currency's first
+
+
+class Requests(NamedTuple):
+    waiting: int
+    more: int  # than are listed
+
+
+class LedgerLine(NamedTuple):
+    code: str
+    token: Token
 
 
 def token(night: Night, favour: Favour) -> Token:
-    spent = favour.state == FavourState.WORN and night.rerolls_spent(favour.bearer_id) > 0
+    used = favour.state == FavourState.WORN and night.rerolls_spent(favour.bearer_id) > 0
+    spent = used and not night.rerolls_left(night.jousters[favour.bearer_id or ""])
+    label = FavourState(favour.state).label
+    if used:
+        label = "Spent" if spent else "One re-roll left"
     return Token(
-        favour.id,
-        favour.giver,
-        favour.state,
-        "Spent" if spent else FavourState(favour.state).label,
-        favour.price,
-        night.options.currency,
-        favour.sold_at,
-        favour.description,
-        blazons(night).get(favour.bearer_id),
-        spent,
-        favour.returned,
+        id=favour.id,
+        giver=favour.giver,
+        state=favour.state,
+        label=label,
+        price=favour.price,
+        currency=favour.currency,
+        sold_at=favour.sold_at,
+        description=favour.description,
+        bearer=blazons(night).get(favour.bearer_id),
+        used=used,
+        spent=spent,
+        returned=wording.why_returned(night, favour),
     )
 
 
 def totals(night: Night) -> Totals:
-    paid = [favour.price for favour in night.favours.values() if favour.state in PAID]
-    refunded = sum(favour.price for favour in night.favours.values() if favour.state == FavourState.REFUNDED)
-    stock = night.options.stock
-    return Totals(len(paid), sum(paid), refunded, night.options.currency, stock and max(0, stock - len(paid)))
+    sales = [favour for favour in night.favours.values() if favour.sold_at]
+    takings: Counter[str] = Counter()
+    refunded: Counter[str] = Counter()
+    for favour in sales:
+        (refunded if favour.state == FavourState.REFUNDED else takings)[favour.currency] += favour.price
+    currencies = dict.fromkeys([night.options.currency, *(favour.currency for favour in sales if favour.price)])
+    return Totals(
+        sold=sum(favour.state in PAID for favour in sales),
+        voided=sum(favour.state == FavourState.VOID for favour in sales),
+        left=night.tokens_left(),
+        purses=tuple(Purse(each, takings[each], refunded[each]) for each in currencies),
+    )
 
 
 def requests(night: Night) -> Region:
     def build() -> Region:
         asked = [favour for favour in night.favours.values() if favour.state == FavourState.ASKED]
-        rows = [Region(f"request-{each.number}", "favours.request", token(night, each)) for each in asked]
-        return Region("requests", "favours.requests", len(rows), rows)
+        rows = [
+            Region(f"request-{each.number}", "favours.request", token(night, each)) for each in asked[:REQUESTS_SHOWN]
+        ]
+        return Region("requests", "favours.requests", Requests(len(asked), len(asked) - len(rows)), rows)
 
     return night.remember("requests", night.cast_stamp, build)
 
@@ -69,7 +104,9 @@ def requests(night: Night) -> Region:
 def board(night: Night) -> list[Region]:
     def build() -> list[Region]:
         lines = [favour for favour in reversed(night.favours.values()) if favour.state != FavourState.ASKED]
-        rows = [Region(f"line-{each.number}", "favours.line", (night.code, token(night, each))) for each in lines]
+        rows = [
+            Region(f"line-{each.number}", "favours.line", LedgerLine(night.code, token(night, each))) for each in lines
+        ]
         return [requests(night), Region("ledger", "favours.ledger", totals(night), rows)]
 
     return night.remember("ledger", night.purse_stamp, build)
@@ -77,15 +114,16 @@ def board(night: Night) -> list[Region]:
 
 def unfavoured(night: Night) -> Region:
     def build() -> Region:
-        riding = night.having(Status.ENTERED, Status.HOST_CHAMPION)
+        field = night.having(Status.ENTERED, Status.HOST_CHAMPION)
+        riding = [jouster for jouster in field if jouster.id in night.still_riding()]
         view = tuple(blazons(night)[jouster.id] for jouster in riding if not night.worn_by(jouster.id))
         return Region("unfavoured", "favours.unfavoured", view)
 
-    return night.remember("unfavoured", night.cast_stamp, build)
+    return night.remember("unfavoured", night.draw_stamp, build)
 
 
 def givers_board(night: Night, favour: Favour) -> list[Region]:
     def build() -> list[Region]:
         return [Region("token", "favours.token", token(night, favour)), unfavoured(night)]
 
-    return night.remember(("giver", favour.id), night.purse_stamp, build)
+    return night.remember(("giver", favour.id), night.draw_stamp, build)

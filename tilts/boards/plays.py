@@ -155,7 +155,8 @@ def verdict(night: Night, bout: Bout) -> str:
     if not bout.by:
         return ""
     if bout.winner_id is None:
-        return "Neither goes on"
+        how = "Both knights forfeit" if bout.by == By.FORFEIT else "Nobody rides"
+        return f"{how}, and neither wins" if night.format.is_table else f"{how}, and neither goes on"
     won = bout.side_of(bout.winner_id) or Side.A
     score = f", {bout.score[won]}–{bout.score[won.other]}" if bout.by in (By.LANCES, By.POINTS) else ""
     return f"{night.label(bout.winner_id)} wins {By(bout.by).label}{score}"

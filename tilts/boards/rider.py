@@ -13,7 +13,6 @@ from tilts.rules.swordplay import Swordplay
 from tilts.rules.tilt import Tilt
 
 from . import cards, odds, plays, prose
-from .brackets import TABLES
 from .knights import Blazon, Portrait, blazons, portrait
 from .regions import Region
 
@@ -124,7 +123,7 @@ def _prospect(night: Night, jouster: Jouster, diary: Diary) -> Prospect:
         return Prospect("You are the Champion of the Host", "You meet the winner of the Tilt in the Melee.")
     if tourney.phase == Phase.PAGEANT:
         return _before_the_draw(night, jouster)
-    if night.options.format in TABLES and tourney.phase == Phase.TILT:
+    if night.format.is_table and tourney.phase == Phase.TILT:
         return Prospect("Rest a while", "Other bouts must finish before anything more is known.")
     return Prospect("Your riding is done", "Well fought. Stay and watch the rest.")
 

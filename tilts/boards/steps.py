@@ -1,5 +1,6 @@
 """The one next thing for the host or the herald to do. The first action is the obvious one."""
 
+from collections import Counter
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -9,11 +10,14 @@ from tilts.models.night import Night
 
 from .regions import Region
 
+SUSPICIOUSLY_MANY = 40  # sign-ups from one address
+
 
 class Action(NamedTuple):
     label: str
     do: str = ""  # a command with its fields, as `order` writes it
     href: str = ""
+    ask: str = ""  # what it will do, if that is grave enough to ask first
 
 
 class Step(NamedTuple):
@@ -32,36 +36,88 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
+def _draws(night: Night) -> list[Action]:
+    if len(night.having(Status.ENTERED)) < 2:
+        return []
+    by_lot = Action("Draw by lot", order("tourneys.start"))
+    by_hand = Action("Seed by hand", href=f"/t/{night.code}/seeding/")
+    return [by_hand, by_lot] if night.tourney.hand_seeding else [by_lot, by_hand]
+
+
+def _parade(night: Night, draws: list[Action]) -> Step:
+    field = [jouster.id for jouster in night.having(Status.ENTERED)]
+    presented = night.tourney.presenting_id
+    rest = field[field.index(presented) + 1 :] if presented in field else []
+    onward = [Action(f"Present {night.label(each)}", order("tourneys.parade", jouster=each)) for each in rest[:1]]
+    detail = f"{len(rest)} still to come." if rest else "That was the last. The host makes the draw."
+    end = Action("End the parade", order("tourneys.parade"))
+    return Step(f"Presenting {night.label(presented)}", detail, (*onward, *draws, end))
+
+
+def _clearing(night: Night) -> list[Action]:
+    """One step to be rid of a flood of sign-ups."""
+    undrawn = [each for each in night.jousters.values() if each.origin and each.id not in night.tourney.seats]
+    for origin, count in Counter(each.origin for each in undrawn).most_common(1):
+        if count >= SUSPICIOUSLY_MANY:
+            model = next(each for each in undrawn if each.origin == origin)
+            ask = f"All {count} are deleted, from {model.name} on. Everyone on one Wi-Fi has the same address."
+            return [
+                Action(f"Remove the {count} from one address", order("tourneys.refuse-all", like=model.id), ask=ask)
+            ]
+    return []
+
+
+def _approving(night: Night, others: list[Action]) -> Step:
+    pending = night.having(Status.PENDING)
+    if len(pending) == 1:
+        answers = [Action(f"Approve {pending[0].name}", order("tourneys.approve-all"))]
+    else:
+        refuse = Action("Refuse them all", order("tourneys.refuse-all"), ask="Every sign-up that waits is deleted.")
+        answers = [Action("Approve them all", order("tourneys.approve-all")), refuse]
+    headline = f"{_count(len(pending), 'sign-up')} to approve"
+    return Step(headline, "They are listed in the registry.", (*answers, *others))
+
+
+def _check_in(night: Night) -> tuple[str, list[Action]]:
+    """What to say of it, and the button that opens or closes it."""
+    if not night.options.check_in:
+        return "", []
+    absent = sum(not jouster.checked_in for jouster in night.having(Status.ENTERED))
+    if night.tourney.check_in_open:
+        note = f" {absent} not checked in, who will be left as reserves." if absent else ""
+        return note, [Action("Close check-in", order("tourneys.check-in", open=False))]
+    when = " It opens by itself 30 minutes before the start." if night.check_in_opens_at() else ""
+    note = f" Check-in is closed, and {absent} have not checked in.{when}" if absent else ""
+    return note, [Action("Open check-in", order("tourneys.check-in", open=True))]
+
+
 def _pageant(night: Night, *, host: bool) -> Step:
-    tourney, field, pending = night.tourney, night.having(Status.ENTERED), night.having(Status.PENDING)
-    ids = [jouster.id for jouster in field]
-    lot = Action("Draw by lot", order("tourneys.start"))
-    draws = (lot, Action("Seed by hand", href=f"/t/{night.code}/seeding/")) if host and len(field) > 1 else ()
+    tourney = night.tourney
+    field = night.having(Status.ENTERED)
+    draws = _draws(night) if host else []
     if tourney.presenting_id:
-        rest = field[ids.index(tourney.presenting_id) + 1 :] if tourney.presenting_id in ids else []
-        onward = [Action(f"Present {each.name}", order("tourneys.parade", jouster=each.id)) for each in rest[:1]]
-        detail = f"{len(rest)} still to come." if rest else "That was the last. The host makes the draw."
-        end = Action("End the parade", order("tourneys.parade"))
-        return Step(f"Presenting {night.label(tourney.presenting_id)}", detail, (*onward, *draws, end))
-    if host and pending:
-        approve = Action(
-            "Approve them all" if pending[1:] else f"Approve {pending[0].name}", order("tourneys.approve-all")
-        )
-        return Step(
-            f"{_count(len(pending), 'sign-up')} to approve", "They are listed in the registry.", (approve, *draws)
-        )
-    reopen = (Action("Reopen sign-ups", order("tourneys.signups", open=True)),) * (host and not tourney.signups_open)
+        return _parade(night, draws)
+    if host and night.having(Status.PENDING):
+        return _approving(night, [*_clearing(night), *draws])
+    reopen = [Action("Reopen sign-ups", order("tourneys.signups", open=True))]
     if len(field) < 2:
-        return Step("Gather the knights", "Jousters scan the code to sign up. The draw needs two.", reopen)
-    entered, parade = f"{_count(len(field), 'knight')} entered", order("tourneys.parade", jouster=ids[0])
-    absent = sum(not jouster.checked_in for jouster in field) * night.options.check_in
-    absent_note = f" {absent} not checked in, who will be left as reserves." if absent else ""
+        can_reopen = host and not tourney.signups_open
+        advice = "Jousters sign up with the link or the code. The draw needs two."
+        return Step("Gather the knights", advice, tuple(reopen) if can_reopen else ())
+    entered = f"{_count(len(field), 'knight')} entered"
+    parade = Action("Begin the parade", order("tourneys.parade", jouster=field[0].id))
     if not host:
-        return Step(entered, "Present them while the host readies the draw.", (Action("Begin the parade", parade),))
+        return Step(entered, "Present them while the host readies the draw.", (parade,))
+    note, check_in = _check_in(night)
     if tourney.signups_open:
-        close = Action("Close sign-ups", order("tourneys.signups", open=False))
-        return Step(entered, f"Close sign-ups when everyone is in.{absent_note}", (close, *draws))
-    return Step("Make the draw", f"{entered}.{absent_note}", (*draws, Action("Begin the parade", parade), *reopen))
+        step = Step(entered, f"Close sign-ups when everyone is in.{note}")
+        actions = [Action("Close sign-ups", order("tourneys.signups", open=False)), *draws]
+    else:
+        step = Step("Make the draw", f"{entered}.{note}")
+        actions = [*draws, parade, *reopen]
+    must_check_in = not tourney.check_in_open and len(night.drawn_now()) < 2
+    actions = [*check_in, *actions] if must_check_in else [*actions, *check_in]
+    return step._replace(actions=(*actions, *_clearing(night)))
 
 
 def _lists(night: Night, *, host: bool) -> Step:
@@ -82,13 +138,14 @@ def _lists(night: Night, *, host: bool) -> Step:
         actions.append(Action(f"Show {defender.name}'s link", href=f"/t/{night.code}/cards/?knight={defender.id}"))
     actions += [Action(f"Call all {len(ready)} ready bouts", order("tourneys.call-all"))] * (len(ready) > 1)
     under_way = f" {_count(len(live), 'bout')} under way." if live else ""
-    return Step(f"{names[0]} v {names[1]}", f"{bout.title}.{under_way}", tuple(actions))
+    held = " Its call was undone, so it waits for you to call it." if bout.paused_at else ""
+    return Step(f"{names[0]} v {names[1]}", f"{bout.title}.{held}{under_way}", tuple(actions))
 
 
 def _decision(night: Night) -> Step | None:
     """What only the host can settle."""
-    if night.tourney.phase == Phase.TILT and (tied := night.plan().tied):
-        names = ", ".join(night.label(night.tourney.seats[seat]) for seat in tied)
+    if tied := night.tied():
+        names = ", ".join(map(night.label, tied))
         ride_off = Action("Ride off", order("tourneys.break-tie", by="ride_off"))
         return Step(
             "Level for first", f"{names}.", (ride_off, Action("Draw lots", order("tourneys.break-tie", by="lots")))
@@ -113,6 +170,8 @@ def _step(night: Night, *, host: bool) -> Step:
     if tourney.phase != Phase.DONE:
         return _lists(night, host=host)
     actions = [Action("Read the chronicle", href=f"/t/{night.code}/chronicle/")]
+    if host and (tourney.ended_early or tourney.melee_waived):
+        actions.append(Action("Take back the ending", order("tourneys.reopen"), ask="The tourney goes on."))
     if not tourney.champion_id:
         return Step("It is over, with no champion", "", tuple(actions))
     if tourney.kind != Kind.TOURNEY:
@@ -131,6 +190,9 @@ def next_step(night: Night, *, host: bool, at_desk: bool = True) -> Region:
         if to_proclaim and not at_desk:
             desk = Action("Open the herald's desk", href=f"/t/{night.code}/desk/")
             step = step._replace(actions=(*step.actions, desk))
+        if host and night.tourney.signups_open and night.tourney.phase in (Phase.TILT, Phase.MELEE):
+            close = Action("Close late sign-ups", order("tourneys.signups", open=False))
+            step = step._replace(actions=(*step.actions, close, *_clearing(night)))
         return Region("step", "desk.step", step)
 
     return night.remember(("step", host, at_desk), night.draw_stamp, build)

@@ -1,6 +1,21 @@
 """Every write. Pages, sockets and the API all find a command in `COMMANDS` and hand it to `run`."""
 
-from . import admission, clocks, corrections, draw, favours, honours, lists, registry, staff, tilting, tourneys, typed
+from . import (
+    admission,
+    clocks,
+    corrections,
+    draw,
+    ending,
+    favours,
+    honours,
+    leaving,
+    lists,
+    registry,
+    staff,
+    tilting,
+    tourneys,
+    typed,
+)
 from .catalogue import COMMANDS, Answer, Command, run
 
 __all__ = [
@@ -11,8 +26,10 @@ __all__ = [
     "clocks",
     "corrections",
     "draw",
+    "ending",
     "favours",
     "honours",
+    "leaving",
     "lists",
     "registry",
     "run",

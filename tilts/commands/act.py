@@ -4,21 +4,26 @@ import copy
 import random
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from django.db import OperationalError, connection, transaction
 from django.db.models import Model
 
-from tilts import notify
+from tilts import notify, wording
 from tilts.access.actors import Actor, Role, party_to
 from tilts.models import Bout, BoutState, Entry, Notice, Part, Tourney
+from tilts.models.happenings import Happening, What
 from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, load
 from tilts.refusals import Unavailable
 from tilts.rules.draws import Plan
 
+from .events import committed
+
 P = TypeVar("P", bound=Part)
+
+HAPPENINGS_IN_A_NOTICE = 11  # a warning lists them all
 
 chance: random.Random = random.SystemRandom()
 _BOUT_STAMPS = {"spent": SPENT} | dict.fromkeys(("state", "a_id", "b_id", "seats", "winner_id", "by"), RESULTS)
@@ -33,7 +38,7 @@ class Act:
         self.tourney.version += 1
         self.party = party_to(before, actor)
         self.now = time.time()
-        self.undone: list[str] = []  # play that this act wipes out, for the warning
+        self.undone: list[Happening] = []  # play that this act wipes out, for the warning
         self.plan: Plan | None = None  # the one that the bouts were last brought into line with
         self._touched: dict[str, Part] = {}
         self._dropped: list[Part] = []
@@ -80,8 +85,15 @@ class Act:
             bout.step += 1
             self._entries.append(Entry(bout_id=bout.id, sequence=bout.step, kind=kind, data=data, by=self.author))
 
-    def announce(self, text: str, why: str = "") -> None:
-        self.add(Notice(text=text, by=self.author, why=why))
+    def announce(self, *happenings: Happening, why: str = "") -> None:
+        """Tells the crowd."""
+        told = list(happenings[:HAPPENINGS_IN_A_NOTICE])
+        if untold := len(happenings) - len(told):
+            told.append(Happening(What.AND_MORE, number=untold))
+        self.add(Notice(happenings=[each.stored() for each in told], by=self.author, why=why))
+
+    def in_words(self, happenings: Iterable[Happening]) -> list[str]:
+        return [wording.told(self.night, each) for each in happenings]
 
     def set_options(self, **changes: Any) -> None:
         self.night.options = self.night.options.changed(changes)
@@ -106,9 +118,10 @@ class Act:
                 kind._default_manager.bulk_create(rows)
         if self._entries:
             Entry.objects.bulk_create(self._entries)
-        for row in self._dropped:
-            type(row)._default_manager.filter(id=row.id).delete()
-            stamped |= {type(row).__name__, DROPPED}
+        for kind in PARTS:
+            if dropped := [row.id for row in self._dropped if isinstance(row, kind)]:
+                kind._default_manager.filter(id__in=dropped).delete()
+                stamped |= {kind.__name__, DROPPED}
         changes = _changes(self.before.tourney, tourney)
         if changes.keys() - {"version"}:
             stamped.add(SETTINGS)
@@ -123,6 +136,7 @@ class Act:
             night.plan(self.plan)
         hold(night)
         notify.changed(self.tourney.code, self.tourney.version)
+        committed.send_robust(Act, before=self.before, after=night)
 
 
 def _changes(was: Model | None, now: Model) -> dict[str, Any]:

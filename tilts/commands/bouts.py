@@ -4,6 +4,7 @@ from typing import Any
 
 from tilts.models import Bout, BoutState, By
 from tilts.models.bout import FOUGHT, blanks, zeros
+from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
 from tilts.refusals import Illegal, Stale
 from tilts.rules import games
@@ -20,7 +21,17 @@ def versus(night: Night, bout: Bout) -> str:
     return f"{names[0]} v {names[1]} ({bout.title})"
 
 
+def happened(what: What, bout: Bout, *others: str | None, number: int = 0) -> Happening:
+    return Happening(what, (*bout.knights, *others), bout.title, number)
+
+
+def refuse_if_struck(bout: Bout) -> None:
+    if bout.state == BoutState.STRUCK:
+        raise Stale("The tourney was ended before that bout was finished.")
+
+
 def require_live(bout: Bout) -> None:
+    refuse_if_struck(bout)
     if bout.state == BoutState.DONE:
         raise Stale("That bout is over.")
     if bout.state != BoutState.LIVE:
@@ -130,6 +141,7 @@ def finish(act: Act, bout: Bout, winner: str | None, by: By, why: str = "") -> N
     bout.state, bout.winner_id, bout.by = BoutState.DONE, winner, by.value
     bout.ended = bout.ended or act.tourney.version  # a reversal leaves it where it was in the order of riding
     bout.score = list(games.result(bout.position).score) if bout.setup else zeros()
+    bout.taken_back = {}
     _stand_down(bout)
     act.log(bout, "result", winner=winner, by=by.value, score=bout.score, why=why)
 
@@ -144,8 +156,21 @@ def cut_back(act: Act, bout: Bout, keep: int, why: str) -> None:
     bout.moves = bout.moves[:keep]
     bout.hands = bout.hands[: len(games.stages(bout.setup, bout.moves))]
     _count_rerolls(bout)
+    paused_at = bout.paused_at
     _stand_down(bout)
+    bout.paused_at = paused_at  # whoever stopped the clock to put things right starts it again
     act.log(bout, "undo", keep=keep, why=why)
+
+
+def tell_knights(bout: Bout, what: str, why: str, *, idle: bool = False) -> None:
+    """Their phones say what vanished, until the next move."""
+    bout.taken_back = {"what": what, "why": why, "idle": idle}
+
+
+def strike(bout: Bout) -> None:
+    """Its play is kept, in case the ending is taken back."""
+    _stand_down(bout)
+    bout.state = BoutState.STRUCK
 
 
 def wipe(act: Act, bout: Bout, why: str = "") -> None:
@@ -154,6 +179,7 @@ def wipe(act: Act, bout: Bout, why: str = "") -> None:
         act.log(bout, "reset", why=why)
     bout.state, bout.winner_id, bout.by, bout.score, bout.ended = BoutState.WAITING, None, "", zeros(), 0
     bout.setup, bout.moves, bout.spent, bout.hands, bout.salutes = {}, [], zeros(), [], zeros()
+    bout.taken_back = {}
     _stand_down(bout)
 
 

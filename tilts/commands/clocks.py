@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable
 from typing import Annotated
 
-from django.db.models import Min
+from django.db.models import Min, Q, QuerySet
+from django.utils import timezone
 
+from tilts.access import rates
 from tilts.access.actors import Actor, Role
-from tilts.models import Bout, Pulse
+from tilts.models import Bout, Kind, Pulse
 from tilts.models.bout import SALUTES, Timer, replaced
 from tilts.models.values import Between, Values
 from tilts.refusals import Illegal, Missing, Stale, Unavailable
@@ -23,10 +25,12 @@ from . import bouts, tilting, timers, typed
 from .act import Act, acting, writing
 from .catalogue import command
 from .progress import move_on
+from .tourneys import PRACTICE_LASTS
 
 logger = logging.getLogger(__name__)
 PULSE_SECONDS = 1.0
 OUTAGE_SECONDS = 3.0  # a longer gap between pulses means that no server was watching
+PRACTICES_A_TICK = 1  # anyone can start one, and a ploy may be waiting for the lock
 REJOIN_SECONDS = 3.0  # for phones to find the server again
 
 
@@ -69,20 +73,28 @@ def extend(act: Act, bout: Bout, order: Extension) -> None:
 
 def tick(*, restarted: bool = False) -> float | None:
     """Acts on every timer that has run out, and says when the next one will. Any number of processes may tick."""
-    running = Bout.objects.filter(wake__isnull=False)
-    if not running.exists():
+    if not _running().exists():
         return None
     now = time.time()
     _take_pulse(now, restarted=restarted)
     if time.time() - now > OUTAGE_SECONDS:
         return now  # nobody could move while the database was locked, and the next pulse gives that time back
+    due = _running().filter(wake__lte=time.time()).values_list("tourney_id", "id")
+    in_earnest = due.exclude(tourney__kind=Kind.PRACTICE).order_by("wake")
+    at_practice = due.filter(tourney__kind=Kind.PRACTICE).order_by("-wake")[:PRACTICES_A_TICK]
     broken = []
-    for code, bout_id in running.filter(wake__lte=time.time()).order_by("wake").values_list("tourney_id", "id"):
+    for code, bout_id in [*in_earnest, *at_practice]:
         if not _attend(code, [bout_id], _run_out):
             _attend(code, [bout_id], _stop_clock)  # the desk then shows it paused, and the herald can rule on it
             broken.append(bout_id)
-    soonest: float | None = running.exclude(id__in=broken).aggregate(soonest=Min("wake"))["soonest"]
+    soonest: float | None = _running().exclude(id__in=broken).aggregate(soonest=Min("wake"))["soonest"]
     return soonest
+
+
+def _running() -> QuerySet[Bout]:
+    """A practice that has outlived its hour is only waiting to be swept away."""
+    expired = Q(tourney__kind=Kind.PRACTICE, tourney__created_at__lt=timezone.now() - PRACTICE_LASTS)
+    return Bout.objects.filter(wake__isnull=False).exclude(expired)
 
 
 def _attend(code: str, bout_ids: list[str], change: Callable[[Act, Bout], None]) -> bool:
@@ -103,19 +115,21 @@ def _attend(code: str, bout_ids: list[str], change: Callable[[Act, Bout], None])
 
 
 def _take_pulse(now: float, *, restarted: bool) -> None:
-    """Nobody is timed out for the time that the server was down, or the laptop shut."""
+    """Nobody is timed out for the time that the server was down or the laptop shut, nor waits out a clock set back."""
     last = Pulse.objects.values_list("at", flat=True).first() or 0.0
     gap = now - last
 
     def give_back(act: Act, bout: Bout) -> None:
         # After a quiet spell the pulse is old too, but then every timer is new.
-        if restarted or any(act.now - since > OUTAGE_SECONDS for _, since, _ in bout.timers.values()):
+        if restarted or any(abs(act.now - since) > OUTAGE_SECONDS for _, since, _ in bout.timers.values()):
             timers.restart(bout, last, act.now)
             timers.extend(bout, REJOIN_SECONDS)
 
-    if restarted or gap > OUTAGE_SECONDS:
+    if gap < -OUTAGE_SECONDS:
+        rates.limiter("").storage.reset()  # its windows end at a time of day too
+    if restarted or abs(gap) > OUTAGE_SECONDS:
         running: dict[str, list[str]] = {}
-        for code, bout_id in Bout.objects.filter(wake__isnull=False).values_list("tourney_id", "id"):
+        for code, bout_id in _running().exclude(tourney__kind=Kind.PRACTICE).values_list("tourney_id", "id"):
             running.setdefault(code, []).append(bout_id)
         for code, bout_ids in running.items():
             _attend(code, bout_ids, give_back)
@@ -141,7 +155,7 @@ def _run_out(act: Act, bout: Bout) -> None:
     elif name == Timer.CALL:
         typed.engage(act, bout)
     elif name == Timer.IDLE:
-        typed.break_off(act, bout, "Nobody moved.")
+        typed.break_off(act, bout, "Nobody moved.", idle=True)
     else:
         typed.speak(act, bout, JUDGE, swordplay.TIME)
     move_on(act, bout)

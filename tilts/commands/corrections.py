@@ -4,21 +4,28 @@ from pydantic import Field
 
 from tilts.access.actors import Role
 from tilts.models import Bout, BoutState, By, Phase
-from tilts.models.bout import FOUGHT
+from tilts.models.bout import FOUGHT, replaced
+from tilts.models.happenings import Happening, What
 from tilts.models.values import Flag, Id, Sentence, Values
 from tilts.refusals import Illegal, Stale, Unconfirmed
 from tilts.rules.games import stages
 from tilts.rules.sides import SIDES, Side
 from tilts.rules.tilt import Tilt
 
-from . import bouts, typed
+from . import bouts, tokens, typed
 from .act import Act
 from .catalogue import command
-from .favours import hand_back
 from .progress import pair_afresh, settle, take_back
 from .tilting import Step
 
-UNDONE_TOLD = 10  # in a notice; the warning lists them all
+_UNDOINGS = {
+    "result": What.RESULT_UNDONE,
+    "open exchange": What.OPEN_EXCHANGE_UNDONE,
+    "entered ploy": What.PLOY_UNDONE,
+    "call": What.CALL_UNDONE,
+    "last pass": What.PASS_UNDONE,
+    "last exchange": What.EXCHANGE_UNDONE,
+}
 
 
 class Reason(Values):
@@ -41,19 +48,40 @@ class Forfeit(Reason):
     loser: Id = Field(description="A jouster's id, or `both`.")
 
 
-def conclude(act: Act, order: Correction, notice: str, *, warn: str = "") -> None:
+def conclude(act: Act, order: Correction, *happenings: Happening, warn: str = "") -> None:
     """Lets a correction run its course. If that wipes out later play and nobody has agreed, nothing is saved."""
     settle(act)
+    followed = [*act.undone, *_change_of_title(act)]
     if (warn or act.undone) and not order.confirm:
-        raise Unconfirmed([warn, *act.undone] if warn else act.undone)
-    for favour in list(act.night.favours.values()) if act.tourney.phase != Phase.DONE else ():
-        if (bearer := act.night.jousters.get(favour.bearer_id or "")) and bearer.gone:
-            hand_back(act, bearer)  # it was spent in a bout that no longer stands
-    untold = len(act.undone) - UNDONE_TOLD
-    act.announce(" ".join([notice, *act.undone[:UNDONE_TOLD], *[f"And {untold} more."] * (untold > 0)]), order.why)
+        consequences = act.in_words(followed)
+        raise Unconfirmed([warn, *consequences] if warn else consequences)
+    _hand_back_from_leavers(act)
+    act.announce(*happenings, *followed, why=order.why)
+
+
+def _change_of_title(act: Act) -> list[Happening]:
+    """Who has it now, if somebody lost it."""
+    was, now = act.before.tourney.champion_id, act.tourney.champion_id
+    return [Happening(What.CROWNED, (now,))] if was and now and was != now else []
+
+
+def _hand_back_from_leavers(act: Act) -> None:
+    """Their favour may have been spent in a bout that no longer stands."""
+    if act.tourney.phase == Phase.DONE:
+        return
+    bearers = {favour.bearer_id for favour in act.night.favours.values() if favour.bearer_id}
+    for bearer in (act.night.jousters[each] for each in sorted(bearers)):
+        if bearer.gone:
+            tokens.hand_back(act, bearer)
+
+
+def refuse_if_ended(act: Act) -> None:
+    if act.tourney.ended_early:
+        raise Illegal("The tourney was ended early. The host must take the ending back first, from the dashboard.")
 
 
 def _require_open(bout: Bout) -> None:
+    bouts.refuse_if_struck(bout)
     if bout.state == BoutState.DONE:
         raise Stale("That bout already has a result. It can be reversed or undone.")
     if bout.state == BoutState.WAITING:
@@ -66,7 +94,7 @@ def result(act: Act, bout: Bout, order: Ruling) -> None:
     _require_open(bout)
     winner = bout.knights[bouts.side_named(bout, order.winner, "winner")]
     bouts.finish(act, bout, winner, By.RULING if act.night.game_of(bout) else By.ELSEWHERE, order.why)
-    act.announce(f"{bouts.versus(act.night, bout)} was awarded to {act.night.label(winner)}.", order.why)
+    act.announce(bouts.happened(What.AWARDED, bout, winner), why=order.why)
     settle(act)
 
 
@@ -74,26 +102,31 @@ def result(act: Act, bout: Bout, order: Ruling) -> None:
 def forfeit(act: Act, bout: Bout, order: Forfeit) -> None:
     """One knight, or both, forfeits a ready or live bout."""
     _require_open(bout)
-    side = None if order.loser == "both" else bouts.side_named(bout, order.loser, "loser")
-    bouts.finish(act, bout, None if side is None else bout.knights[side.other], By.FORFEIT, order.why)
-    who = "Both knights" if side is None else act.night.label(bout.knights[side])
-    act.announce(f"{who} forfeited {bouts.versus(act.night, bout)}.", order.why)
+    if order.loser == "both":
+        bouts.finish(act, bout, None, By.FORFEIT, order.why)
+        act.announce(bouts.happened(What.BOTH_FORFEITED, bout), why=order.why)
+    else:
+        side = bouts.side_named(bout, order.loser, "loser")
+        bouts.finish(act, bout, bout.knights[side.other], By.FORFEIT, order.why)
+        act.announce(bouts.happened(What.FORFEITED, bout, bout.knights[side]), why=order.why)
     settle(act)
 
 
 @command(Role.STAFF)
 def reverse(act: Act, bout: Bout, order: Undoing) -> None:
     """Gives a finished bout to its loser. It always warns first."""
+    refuse_if_ended(act)
     bouts.require_step(bout, order.step)
     won = bout.side_of(bout.winner_id)
     if won is None or None in bout.knights:
         raise Illegal("Only a bout with a winner and a loser can be reversed.")
     if bout.by == By.WALKOVER:
         _require_present(act, bout, won.other)
-    winner, versus = act.night.label(bout.knights[won.other]), bouts.versus(act.night, bout)
-    bouts.finish(act, bout, bout.knights[won.other], By.RULING, order.why)
+    winner = bout.knights[won.other]
+    bouts.finish(act, bout, winner, By.RULING, order.why)
     pair_afresh(act, bout)
-    conclude(act, order, f"{versus} was reversed in favour of {winner}.", warn=f"{winner} wins {versus} instead.")
+    warning = f"{act.night.label(winner)} wins {bouts.versus(act.night, bout)} instead."
+    conclude(act, order, bouts.happened(What.REVERSED, bout, winner), warn=warning)
 
 
 def _require_present(act: Act, bout: Bout, side: Side) -> None:
@@ -115,6 +148,8 @@ def undoes(bout: Bout) -> str:
         return "result"
     if bout.engaged:
         return "open exchange"
+    if bout.entered_by_staff():
+        return "entered ploy"
     if not bout.setup or not stages(bout.setup, bout.moves):
         return "call"
     return "last pass" if isinstance(bout.position, Tilt) else "last exchange"
@@ -122,7 +157,8 @@ def undoes(bout: Bout) -> str:
 
 @command(Role.STAFF)
 def undo(act: Act, bout: Bout, order: Undoing) -> None:
-    """Takes back the last thing: a ruling or forfeit, else the last pass or exchange, else the call."""
+    """Takes back the last thing: a ruling or forfeit, a ploy that staff entered, a pass or exchange, or the call."""
+    refuse_if_ended(act)
     bouts.require_step(bout, order.step)
     if bout.state not in (BoutState.LIVE, BoutState.DONE):
         raise Illegal("Nothing has happened in that bout yet.")
@@ -132,16 +168,31 @@ def undo(act: Act, bout: Bout, order: Undoing) -> None:
     if what == "call":
         bouts.wipe(act, bout, order.why)
         bout.paused_at = act.now if act.night.options.auto_lists else None  # or it would be called again at once
-    elif bout.engaged:
+    elif what == "open exchange":
         typed.break_off(act, bout, order.why)
-    elif what != "result":
+    elif what == "entered ploy":
+        _unseal(act, bout, order.why)
+    elif what == "result":
+        bouts.tell_knights(bout, "result", order.why)
+    else:
         bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], order.why)
-    _ride_on(act, bout, order, f"The {what} of {bouts.versus(act.night, bout)} was undone.")
+        bouts.tell_knights(bout, "pass" if what == "last pass" else "exchange", order.why)
+    ride_on(act, [bout])
+    conclude(act, order, bouts.happened(_UNDOINGS[what], bout))
+
+
+def _unseal(act: Act, bout: Bout, why: str) -> None:
+    for side in bout.entered_by_staff():
+        bout.sealed = replaced(bout.sealed, side, "")
+        bout.hands = [*bout.hands[:-1], replaced(bout.hands[-1], side, "")]
+    act.log(bout, "undo", keep=len(bout.moves), why=why)
+    bouts.tell_knights(bout, "ploy", why)
 
 
 @command(Role.STAFF)
 def void(act: Act, bout: Bout, order: Undoing) -> None:
     """Strikes out the last point of a typed game, with anything typed since."""
+    refuse_if_ended(act)
     bouts.require_step(bout, order.step)
     if bout.by == By.POINTS:
         _reopen(act, bout, order.why)
@@ -149,7 +200,9 @@ def void(act: Act, bout: Bout, order: Undoing) -> None:
     if not points:
         raise Illegal("No point has been scored yet.")
     bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[points - 1], order.why)
-    _ride_on(act, bout, order, f"Point {points} of {bouts.versus(act.night, bout)} was voided.")
+    bouts.tell_knights(bout, "point", order.why)
+    ride_on(act, [bout])
+    conclude(act, order, bouts.happened(What.POINT_VOIDED, bout, number=points))
 
 
 def _rivals(act: Act, bout: Bout) -> list[Bout]:
@@ -158,15 +211,17 @@ def _rivals(act: Act, bout: Bout) -> list[Bout]:
     return [other for other in live if other is not bout and {*other.knights} & {*bout.knights}]
 
 
-def _ride_on(act: Act, bout: Bout, order: Correction, notice: str) -> None:
-    if bout.state == BoutState.LIVE:
-        bouts.proceed(act, bout)
-    for other in _rivals(act, bout):
-        if not other.moves:
-            take_back(act, other)
-    if act.before.bouts[bout.id].state == BoutState.DONE:
-        pair_afresh(act, bout)
+def ride_on(act: Act, corrected: list[Bout]) -> None:
+    """Lets play go on from bouts that were cut back or opened again. The earliest comes first."""
+    for bout in corrected:
+        if bout.state == BoutState.LIVE:
+            bouts.proceed(act, bout)
+        for other in _rivals(act, bout):
+            if not other.moves:
+                take_back(act, other)
+    if corrected and act.before.bouts[corrected[0].id].state == BoutState.DONE:
+        pair_afresh(act, corrected[0])
     settle(act)
-    for other in _rivals(act, bout):
-        raise Illegal(f"Let {bouts.versus(act.night, other)} finish first: nobody can ride two bouts at once.")
-    conclude(act, order, notice)
+    for bout in corrected:
+        for other in _rivals(act, bout):
+            raise Illegal(f"Let {bouts.versus(act.night, other)} finish first: nobody can ride two bouts at once.")

@@ -5,21 +5,18 @@ from typing import Literal
 from pydantic import Field
 
 from tilts.access.actors import Role
-from tilts.models import Kind, Phase, Status
-from tilts.models.options import FIELD_LIMIT
-from tilts.models.values import Flag, Id, Values
+from tilts.models import Kind, Phase, Status, Tourney
+from tilts.models.happenings import Happening, What
+from tilts.models.values import Id, Values
 from tilts.refusals import Illegal, Invalid, Stale
+from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import Game
 
 from .act import Act
-from .admission import fill_places
+from .admission import Opening, share_places
 from .catalogue import command
 from .corrections import Correction, conclude
 from .progress import settle, strike_out
-
-
-class SignUps(Values):
-    open: Flag
 
 
 class Presentation(Values):
@@ -36,7 +33,7 @@ class TieBreak(Values):
 
 
 @command(Role.HOST)
-def signups(act: Act, order: SignUps) -> None:
+def signups(act: Act, order: Opening) -> None:
     """Opens or closes sign-ups. After the draw, those who sign up join the reserves."""
     act.tourney.signups_open = order.open
 
@@ -58,7 +55,11 @@ def _field(act: Act) -> list[str]:
     for jouster in night.having(Status.ENTERED, Status.RESERVE):
         act.edit(jouster).status = Status.ENTERED if jouster.id in chosen else Status.RESERVE
     if len(field) < 2:
-        raise Illegal(f"A draw needs at least two knights{' who have checked in' * night.options.check_in}.")
+        who = "knights who have checked in" if night.options.check_in else "knights"
+        raise Illegal(f"A draw needs at least two {who}.")
+    if len(field) > night.format.most_knights:
+        most = f"{night.format.name} takes at most {night.format.most_knights} knights."
+        raise Illegal(f"{most} For this field, choose a Swiss.", field="format")
     if night.options.game is Game.TILT and (bare := [j.name for j in field if night.knight(j) is None]):
         raise Illegal(f"The tilt needs Body and Handling, and these have none: {', '.join(bare)}.")
     return [jouster.id for jouster in field]
@@ -70,14 +71,18 @@ def start(act: Act, order: Seeding) -> None:
     tourney = act.tourney
     if tourney.phase != Phase.PAGEANT:
         raise Stale("The draw has already been made.")
+    tourney.field_before_draw = [jouster.id for jouster in act.night.having(Status.ENTERED)]
     seats = _field(act)
     if order.seeding == "random":
         act.chance.shuffle(seats)
     elif order.seeding == "hand":
         if sorted(order.order) != sorted(seats):
             raise Invalid("The order must name every knight in the field once. Has the field changed?", field="order")
-        seats = order.order
-    tourney.seats, tourney.phase, tourney.signups_open, tourney.presenting_id = seats, Phase.TILT, False, None
+        seats = tourney.hand_seeding = order.order
+    tourney.seats = seats
+    tourney.phase = Phase.TILT
+    tourney.signups_open = False
+    tourney.presenting_id = None
     settle(act)
 
 
@@ -85,14 +90,31 @@ def start(act: Act, order: Seeding) -> None:
 def undraw(act: Act, order: Correction) -> None:
     """Throws the draw away and goes back to the Pageant."""
     tourney = act.tourney
-    if tourney.phase == Phase.PAGEANT or tourney.kind != Kind.TOURNEY:
+    if not tourney.is_drawn or tourney.kind != Kind.TOURNEY:
         raise Stale("There is no draw to take back.")
     for bout in list(act.night.bouts.values()):
         strike_out(act, bout)
-    tourney.phase, tourney.seats, tourney.tie_breaks = Phase.PAGEANT, [], []
-    tourney.champion_id, tourney.runner_up_id, tourney.virtue, tourney.runner_up_fights = None, None, "", False
-    fill_places(act)
-    conclude(act, order, "The draw was taken back.", warn="The draw is thrown away.")
+    tourney.phase = Phase.PAGEANT
+    tourney.seats = []
+    tourney.tie_breaks = []
+    _forget_honours(tourney)
+    _restore_places(act)
+    conclude(act, order, Happening(What.DRAW_TAKEN_BACK), warn="The draw is thrown away.")
+
+
+def _forget_honours(tourney: Tourney) -> None:
+    tourney.champion_id = tourney.runner_up_id = None
+    tourney.runner_up_fights = tourney.melee_waived = False
+    tourney.virtue = tourney.ending = ""
+    tourney.places = []
+
+
+def _restore_places(act: Act) -> None:
+    """The draw made reserves of those who had not checked in, and gave their places to others."""
+    if held := set(act.tourney.field_before_draw):
+        for jouster in act.night.having(Status.ENTERED, Status.RESERVE):
+            act.edit(jouster).status = Status.ENTERED if jouster.id in held else Status.RESERVE
+    share_places(act)
 
 
 @command(Role.HOST)
@@ -101,10 +123,11 @@ def break_tie(act: Act, order: TieBreak) -> None:
     tied = list(act.night.plan().tied) if act.tourney.phase == Phase.TILT else []
     if not tied:
         raise Stale("There is no tie to break.")
-    present = [seat for seat in tied if not act.night.jousters[act.tourney.seats[seat]].gone]
-    lot = act.chance.choice(present or tied) if order.by == "lots" else None
+    level = tuple(act.night.tied())
+    lot = act.chance.choice(tied) if order.by == "lots" else None
     act.tourney.tie_breaks = [*act.tourney.tie_breaks, [tied, lot]]
-    names = {seat: act.night.label(act.tourney.seats[seat]) for seat in tied}
-    outcome = "They ride off for it." if lot is None else f"Lots were drawn, and fell to {names[lot]}."
-    act.announce(f"Level for first: {', '.join(names.values())}. {outcome}")
+    if lot is None:
+        act.announce(Happening(What.RIDE_OFF, level))
+    else:
+        act.announce(Happening(What.LOTS_DRAWN, (*level, act.tourney.seats[lot])))
     settle(act)

@@ -5,13 +5,14 @@ from pydantic import Field
 
 from tilts.access import links, rates
 from tilts.access.actors import Role
-from tilts.models import Favour, FavourState, Jouster, Kind, Phase, Status
+from tilts.models import Favour, FavourState, Jouster, Phase, Status
 from tilts.models.favour import CANCELLED, FAVOUR_LIMIT, PAID
+from tilts.models.happenings import Happening, What
 from tilts.models.values import Id, Name, Values, Words
 from tilts.refusals import Illegal, Stale
 from tilts.rules.names import folded
 
-from . import bouts
+from . import bouts, strangers, tokens
 from .act import Act
 from .catalogue import Answer, command
 from .progress import review
@@ -43,20 +44,35 @@ def _name_giver(act: Act, favour: Favour, giver: str) -> None:
 
 
 def _open_account(act: Act, giver: str) -> Favour:
-    if act.tourney.kind != Kind.TOURNEY or act.tourney.phase == Phase.DONE:
+    if act.night.no_tokens_because() == "over":
         raise Illegal("No more tokens are sold at this tourney.")
-    if len(act.night.favours) >= FAVOUR_LIMIT:
-        raise Illegal(f"The ledger is full: it holds at most {FAVOUR_LIMIT:,} lines.")
     _require_stock(act)
-    favour = act.add(Favour(price=act.night.options.price))
+    options = act.night.options
+    favour = act.add(Favour(price=options.price, currency=options.currency, origin=strangers.origin(act)))
     _name_giver(act, favour, giver)
     return favour
 
 
 def _require_stock(act: Act) -> None:
-    stock = act.night.options.stock
-    if stock is not None and sum(favour.state in PAID for favour in act.night.favours.values()) >= stock:
+    if act.night.tokens_left() == 0:
         raise Illegal("The tokens are sold out.")
+
+
+def _unpaid(act: Act) -> list[Favour]:
+    return [favour for favour in act.night.favours.values() if favour.sold_at is None]
+
+
+def _make_room_to_ask(act: Act) -> None:
+    """Requests are counted apart from sales, and refused ones are forgotten when their room is needed."""
+    unpaid = _unpaid(act)
+    waiting = [favour for favour in unpaid if favour.state == FavourState.ASKED]
+    strangers.require_share(act, waiting, "requests waiting")
+    if len(waiting) >= FAVOUR_LIMIT:
+        raise Illegal("Too many requests are waiting for the host. Try again later.")
+    if len(unpaid) >= FAVOUR_LIMIT:
+        for favour in unpaid:
+            if favour.state != FavourState.ASKED:
+                act.drop(favour)
 
 
 def _require(favour: Favour, *states: FavourState) -> None:
@@ -69,20 +85,6 @@ def _require_riding(act: Act) -> None:
         raise Illegal("The tourney is over, so no more favours are given.")
 
 
-def _return(favour: Favour, why: str) -> None:
-    favour.state, favour.bearer_id, favour.returned = FavourState.SOLD, None, why
-
-
-def hand_back(
-    act: Act, jouster: Jouster, why: str = "Its knight left the tourney.", *, keep: Favour | None = None
-) -> None:
-    """Tokens offered to this knight go back to their givers, and so does a worn one that is unspent."""
-    spent = act.night.rerolls_spent(jouster.id)
-    for favour in list(act.night.favours.values()):
-        if favour.bearer_id == jouster.id and favour is not keep and not (spent and favour.state == FavourState.WORN):
-            _return(act.edit(favour), why)
-
-
 @command(Role.ANYONE)
 def ask(act: Act, order: Request) -> Answer:
     """A spectator asks for a token, and gets the `key` to it."""
@@ -91,7 +93,15 @@ def ask(act: Act, order: Request) -> Answer:
         raise Illegal("The host is not taking requests for tokens.")
     if act.party.favour and act.party.favour.state not in CANCELLED:
         raise Illegal("You already have a token, or have asked for one. It is one each.")
+    _make_room_to_ask(act)
     return _receipt(_open_account(act, order.giver))
+
+
+@command(Role.HOST)
+def refuse_requests(act: Act) -> None:
+    """Deletes every request for a token that has not been paid for."""
+    for favour in _unpaid(act):
+        act.drop(favour)
 
 
 @command(Role.HOST, "favours")
@@ -107,7 +117,10 @@ def confirm(act: Act, favour: Favour) -> None:
     """The token that was asked for has been paid for."""
     _require(favour, FavourState.ASKED)
     _require_stock(act)
-    favour.state, favour.sold_at = FavourState.SOLD, timezone.now()
+    if len(act.night.favours) - len(_unpaid(act)) >= FAVOUR_LIMIT:
+        raise Illegal(f"The ledger is full: it holds at most {FAVOUR_LIMIT:,} sales.")
+    favour.state = FavourState.SOLD
+    favour.sold_at = timezone.now()
 
 
 @command(Role.GIVER | Role.HOST)
@@ -118,10 +131,15 @@ def offer(act: Act, favour: Favour, order: Offer) -> None:
     knight = act.night.jousters.get(order.jouster)
     if knight is None or knight.status not in (Status.ENTERED, Status.HOST_CHAMPION):
         raise Illegal("Choose a knight who is riding in this tourney.", field="jouster")
+    if knight.id not in act.night.still_riding():
+        raise Illegal(f"{knight.name} has no bout left to ride. Choose another knight.", field="jouster")
     if act.night.worn_by(knight.id):
         raise Illegal(f"{knight.name} already wears a favour. Choose another knight.", field="jouster")
-    favour.state, favour.bearer_id = FavourState.OFFERED, knight.id
-    favour.description, favour.returned = order.description, ""
+    favour.state = FavourState.OFFERED
+    favour.bearer_id = knight.id
+    favour.description = order.description
+    favour.came_back = {}
+    favour.returned = ""
 
 
 def _answering(act: Act, favour: Favour) -> Jouster:
@@ -135,7 +153,8 @@ def accept(act: Act, favour: Favour) -> None:
     knight = _answering(act, favour)
     _require_riding(act)
     favour.state = FavourState.WORN
-    hand_back(act, knight, f"{knight.name} took another's favour.", keep=favour)
+    for other in tokens.held_by(act, knight.id, FavourState.OFFERED):
+        tokens.give_back(act, other, What.TOOK_ANOTHER)
     if (bout := act.night.live_bout(knight.id)) and (side := bout.side_of(knight.id)) is not None:
         bouts.take_favour(act, act.edit(bout), side)
 
@@ -143,7 +162,8 @@ def accept(act: Act, favour: Favour) -> None:
 @command(Role.JOUSTER | Role.STAFF)
 def decline(act: Act, favour: Favour) -> None:
     """The token goes back to its giver, who may offer it to another."""
-    _return(favour, f"{_answering(act, favour).name} declined it.")
+    _require(favour, FavourState.OFFERED)
+    tokens.give_back(act, favour, What.DECLINED)
 
 
 def _cancel(act: Act, favour: Favour, state: FavourState) -> None:
@@ -152,7 +172,7 @@ def _cancel(act: Act, favour: Favour, state: FavourState) -> None:
         raise Illegal("That token has been spent on a re-roll, so it stands.")
     favour.state, favour.bearer_id = state, None
     if worn:
-        act.announce(f"The favour worn by {act.night.label(bearer)} was taken back.")
+        act.announce(Happening(What.FAVOUR_CANCELLED, (bearer,)))
         review(act)
 
 

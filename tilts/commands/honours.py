@@ -6,15 +6,18 @@ from pydantic import Field
 
 from tilts.access.actors import Role
 from tilts.models import Jouster, Kind, Phase, Status, Tourney
+from tilts.models.happenings import Happening, What
 from tilts.models.values import Id, Values
 from tilts.refusals import Illegal, Stale
 from tilts.rules.knights import Virtue
+from tilts.rules.names import folded
 
-from . import registry
+from . import bouts, registry, tokens
 from .act import Act
 from .catalogue import Answer, command
 from .corrections import Correction, conclude
-from .progress import review, settle
+from .ending import waive_melee
+from .progress import review
 
 
 class MeleeChoice(Correction):
@@ -22,11 +25,21 @@ class MeleeChoice(Correction):
 
 
 class Reward(Values):
-    virtue: Virtue
+    virtue: Virtue | None = Field(description="Null, from a host, lets the champion choose again.")
 
 
 class Recognition(Values):
     champion: Id = Field(description="The id that they had in a tourney of this host's which they won.")
+
+
+def _dismiss_champion(act: Act, champion: Jouster) -> None:
+    """Their successor takes over the entry, but not its link, its favour or its fight."""
+    melee = act.night.melee
+    if melee and (bouts.was_contested(melee) or melee.by):
+        advice = "To name another, undo the Melee first. To mend a spelling, edit their entry."
+        raise Illegal(f"{champion.name} has already met the winner of the Tilt. {advice}", field="name")
+    tokens.hand_back(act, champion)
+    champion.generation += 1
 
 
 @command(Role.HOST)
@@ -36,11 +49,13 @@ def host_champion(act: Act, order: registry.Entry) -> Answer:
         raise Illegal("A single bout has no Melee.")
     if named := act.night.host_champion:
         champion = act.edit(named)
+        if folded(order.name) != folded(champion.name):
+            _dismiss_champion(act, champion)
         champion.computer = order.computer
         registry.amend(act, champion, order)
     else:
         (champion,) = registry.enrol(act, [order], Status.HOST_CHAMPION)
-        settle(act)
+        review(act)
     return registry.introduction(champion)
 
 
@@ -51,8 +66,7 @@ def melee(act: Act, order: MeleeChoice) -> None:
     if tourney.phase != Phase.MELEE:
         raise Stale("The Melee is not due now.")
     if order.choice == "end":
-        act.set_options(melee="none")
-        conclude(act, order, "The tourney ends without a Melee.")
+        waive_melee(act, order)
     elif tourney.runner_up_fights:
         raise Stale("The runner-up has already been sent.")
     elif not night.jousters[tourney.champion_id or ""].gone:
@@ -61,7 +75,7 @@ def melee(act: Act, order: MeleeChoice) -> None:
         raise Illegal("There is no runner-up to send. End the tourney here.")
     else:
         tourney.runner_up_fights = True
-        conclude(act, order, f"{night.label(tourney.runner_up_id)} goes to the Melee in the champion's place.")
+        conclude(act, order, Happening(What.RUNNER_UP_SENT, (tourney.runner_up_id,)))
 
 
 @command(Role.JOUSTER | Role.HOST)
@@ -73,7 +87,7 @@ def virtue(act: Act, jouster: Jouster, order: Reward) -> None:
         raise Illegal("Only the champion chooses a Virtue.")
     if act.tourney.virtue and not act.party.roles & Role.HOST:
         raise Stale("You have chosen already. The host can change it.")
-    act.tourney.virtue = order.virtue.value
+    act.tourney.virtue = order.virtue.value if order.virtue else ""
 
 
 @command(Role.HOST)

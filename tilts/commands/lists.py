@@ -12,6 +12,7 @@ from .catalogue import command
 @command(Role.STAFF)
 def call(act: Act, bout: Bout) -> None:
     """A ready bout goes live."""
+    bouts.refuse_if_struck(bout)
     if bout.state == BoutState.WAITING:
         raise Illegal("That bout is waiting for an earlier one to finish.")
     if bout.state != BoutState.READY:

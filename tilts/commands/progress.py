@@ -2,11 +2,15 @@
 
 from tilts.models import Bout, BoutState, By, Jouster, Phase
 from tilts.models.bout import MELEE
+from tilts.models.happenings import Happening, What
+from tilts.models.tourney import Ending
 from tilts.rules import draws
-from tilts.rules.draws import Format, Pairing, Plan
+from tilts.rules.draws import Pairing, Plan
 
-from . import bouts
+from . import bouts, tokens
 from .act import Act
+
+_REPEATS = {"rematch": What.REMATCH, "second_bye": What.SECOND_BYE}
 
 
 def move_on(act: Act, bout: Bout) -> None:
@@ -18,6 +22,8 @@ def move_on(act: Act, bout: Bout) -> None:
 
 def review(act: Act) -> None:
     """After a change to the settings, an entry or a favour, which may start or stop a clock or end an offer."""
+    if act.tourney.phase == Phase.DONE:
+        return  # only a correction changes a tourney that is over
     for bout in act.night.in_state(BoutState.LIVE):
         bouts.proceed(act, act.edit(bout))
     settle(act)
@@ -25,19 +31,39 @@ def review(act: Act) -> None:
 
 def settle(act: Act, *, in_line: frozenset[Pairing] = frozenset()) -> None:
     """Pairings that are `in_line` need no looking at: ordinary play changes only a few, however large the draw."""
-    if act.tourney.phase == Phase.PAGEANT:
+    tourney = act.tourney
+    if not tourney.is_drawn:
         return
-    while _follow(act, plan := act.night.plan(), in_line):
+    tourney.places = []
+    if tourney.ended_early:
+        _crown_leader(act)
+    else:
+        _follow_the_draw(act, in_line)
+    if tourney.phase == Phase.DONE:
+        tourney.places = [row.stored() for row in draws.standings(act.night.draw())]
+    tokens.withdraw_idle_offers(act)
+
+
+def _follow_the_draw(act: Act, in_line: frozenset[Pairing]) -> None:
+    plan = act.night.plan()
+    while _follow(act, plan, in_line):
+        plan = act.night.plan()
         in_line = frozenset()
     act.plan = plan
-    _crown(act, plan)
+    _crown(act, plan.champion, plan.runner_up)
+    act.tourney.tie_breaks = act.tourney.tie_breaks[: plan.tie_breaks_used]
     _arrange_melee(act, plan)
     _fill_lists(act)
 
 
+def _crown_leader(act: Act) -> None:
+    crowns = act.tourney.ending == Ending.LEADER_CROWNED
+    _crown(act, draws.leader(act.night.draw()) if crowns else None, None)
+
+
 def pair_afresh(act: Act, changed: Bout) -> None:
     """Swiss rounds that followed from a changed result go, unless one of their bouts has begun or they are the same."""
-    if act.night.options.format is not Format.SWISS:
+    if not act.night.format.pairs_by_results:
         return
     draw = act.night.draw()
     unridden = draws.stale_keys(draw)
@@ -47,7 +73,8 @@ def pair_afresh(act: Act, changed: Bout) -> None:
         frozenset(pairing.seats) for pairing in fresh.pairings if pairing.key in stale or pairing.key not in draw.met
     }
     if stale and pairs != {frozenset(bout.seats) for bout in stale.values()}:
-        act.undone += [f"{title} is paired afresh." for title in dict.fromkeys(bout.title for bout in stale.values())]
+        titles = dict.fromkeys(bout.title for bout in stale.values())
+        act.undone += [Happening(What.PAIRED_AFRESH, stage=title) for title in titles]
         for bout in stale.values():
             strike_out(act, bout)
 
@@ -61,10 +88,10 @@ def take_back(act: Act, bout: Bout) -> Bout:
     """Wipes a bout, and notes for the warning whatever was played in it."""
     bout = act.edit(bout)
     if bouts.was_contested(bout):
-        how = "is stopped" if bout.state == BoutState.LIVE else "loses its result"
-        spenders = [act.night.label(knight) for knight, spent in zip(bout.knights, bout.spent, strict=True) if spent]
-        refund = f" The re-roll comes back to {' and '.join(spenders)}." if spenders else ""
-        act.undone.append(f"{bouts.versus(act.night, bout)} {how}.{refund}")
+        act.undone.append(bouts.happened(What.STOPPED if bout.state == BoutState.LIVE else What.RESULT_LOST, bout))
+        for knight, spent in zip(bout.knights, bout.spent, strict=True):
+            if spent:
+                act.undone.append(Happening(What.REROLL_RETURNED, (knight,)))
     bouts.wipe(act, bout)
     return bout
 
@@ -72,7 +99,7 @@ def take_back(act: Act, bout: Bout) -> Bout:
 def _follow(act: Act, plan: Plan, in_line: frozenset[Pairing]) -> bool:
     """Whether a result was given or taken away, which changes the plan."""
     stored = {bout.key: bout for bout in act.night.bouts.values() if bout.key != MELEE}
-    keeps_byes = act.night.options.format is Format.SWISS
+    keeps_byes = act.night.format.pairs_by_results
     again = False
     for pairing in plan.pairings:
         if pairing.bye and not keeps_byes:
@@ -86,6 +113,8 @@ def _follow(act: Act, plan: Plan, in_line: frozenset[Pairing]) -> bool:
         awaits_opponent = None in pairing.seats and not (pairing.ready or pairing.bye)
         if bout.state != BoutState.DONE or not _same(bout.seats, pairing.seats) or awaits_opponent:
             again |= _seat(act, bout, pairing)
+        if not known and pairing.note in _REPEATS:
+            act.announce(bouts.happened(_REPEATS[pairing.note], bout))
     for bout in stored.values():
         again |= bout.state == BoutState.DONE
         strike_out(act, bout)
@@ -113,24 +142,24 @@ def _seat(act: Act, bout: Bout, pairing: Pairing) -> bool:
     return was_done
 
 
-def _crown(act: Act, plan: Plan) -> None:
+def _crown(act: Act, first: int | None, second: int | None) -> None:
     tourney = act.tourney
-    champion, runner_up = (None if seat is None else tourney.seats[seat] for seat in (plan.champion, plan.runner_up))
+    champion = None if first is None else tourney.seats[first]
+    runner_up = None if second is None else tourney.seats[second]
     if champion != tourney.champion_id:
         if tourney.champion_id:
-            act.undone.append(f"{act.night.label(tourney.champion_id)} is no longer champion.")
+            act.undone.append(Happening(What.TITLE_LOST, (tourney.champion_id,)))
         tourney.virtue = ""
     melee = act.night.melee if champion else None
     is_back = champion and not act.night.jousters[champion].gone and not (melee and (melee.setup or melee.by))
     if is_back or (champion, runner_up) != (tourney.champion_id, tourney.runner_up_id):
         tourney.runner_up_fights = False
     tourney.champion_id, tourney.runner_up_id = champion, runner_up
-    tourney.tie_breaks = tourney.tie_breaks[: plan.tie_breaks_used]
 
 
 def _arrange_melee(act: Act, plan: Plan) -> None:
     night = act.night
-    challenger = night.challenger if plan.finished and night.options.melee != "none" else None
+    challenger = night.challenger if plan.finished and night.has_melee else None
     defender, melee = night.host_champion, night.melee
     if melee and not (challenger and defender and {*melee.knights} == {challenger.id, defender.id}):
         strike_out(act, melee)

@@ -5,19 +5,21 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from tilts import addresses
 from tilts.access import links, rates
 from tilts.access.actors import HERALD_POST, Role
 from tilts.models import Jouster, Kind, Phase, Status
+from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
-from tilts.models.options import FIELD_LIMIT
 from tilts.models.values import Flag, Name, Notes, Save, Sentence, Stat, Title, Values, Words
 from tilts.refusals import Illegal, Invalid
 from tilts.rules import arms
+from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import Game
 from tilts.rules.knights import ENTRY_LIMIT, PLATE, Virtue
 from tilts.rules.names import folded
 
-from . import naming
+from . import naming, strangers
 from .act import Act
 from .catalogue import Answer, command
 from .progress import review
@@ -67,13 +69,15 @@ def introduction(jouster: Jouster) -> Answer:
 
 
 def has_room(act: Act) -> bool:
-    return len(act.night.having(Status.ENTERED)) < (act.night.options.cap or FIELD_LIMIT)
+    return len(act.night.having(Status.ENTERED)) < act.night.place_count
 
 
 def _place(act: Act) -> Status:
     if act.tourney.phase == Phase.PAGEANT and has_room(act):
         return Status.ENTERED
-    if act.tourney.phase == Phase.PAGEANT and not act.night.options.cap:
+    # Strangers may have filled the field with junk, which must not stop the host.
+    may_wait = act.party.roles & Role.HOST and any(each.origin for each in act.night.having(Status.ENTERED))
+    if act.tourney.phase == Phase.PAGEANT and not act.night.options.cap and not may_wait:
         raise Illegal(f"The field is full: a tourney has at most {FIELD_LIMIT} knights.")
     return Status.RESERVE
 
@@ -109,13 +113,18 @@ def _refuse_namesakes(act: Act) -> None:
         seen.add(identity)
 
 
-def enrol(act: Act, orders: Iterable[SignUp], status: Status | None = None) -> list[Jouster]:
+def enrol(
+    act: Act, orders: Iterable[SignUp], status: Status | None = None, *, self_made: bool = False
+) -> list[Jouster]:
     borne = {jouster.arms for jouster in act.night.jousters.values()}
-    enrolled = []
+    origin = strangers.origin(act) if self_made else ""
+    # Sign-ups and the host's entries are counted apart, so that neither can shut the other out.
+    room = ENTRY_LIMIT - sum(bool(jouster.origin) == bool(origin) for jouster in act.night.jousters.values())
+    enrolled: list[Jouster] = []
     for order in orders:
-        if len(act.night.jousters) >= ENTRY_LIMIT:
+        if len(enrolled) >= room:
             raise Illegal(f"The registry is full: it holds at most {ENTRY_LIMIT} entries, reserves included.")
-        jouster = Jouster(status=status or _place(act), arms=arms.generate(order.name, borne).code)
+        jouster = Jouster(status=status or _place(act), arms=arms.generate(order.name, borne).code, origin=origin)
         describe(act, jouster, order)
         borne.add(jouster.arms)
         enrolled.append(act.add(jouster))
@@ -128,9 +137,9 @@ def amend(act: Act, jouster: Jouster, order: SignUp) -> None:
     describe(act, jouster, order)
     _refuse_namesakes(act)
     if (name, house) != (jouster.name, jouster.house):
-        naming.retell(act, jouster.id, act.night.label(jouster.id))
+        naming.retell(act, {jouster.id: act.night.label(jouster.id)})
     if act.tourney.phase != Phase.PAGEANT and name != jouster.name and jouster.status != Status.PENDING:
-        act.announce(f"An entry was renamed {act.night.label(jouster.id)}.")
+        act.announce(Happening(What.RENAMED, (jouster.id,)))
     review(act)
 
 
@@ -157,6 +166,14 @@ def entries(act: Act, order: Entries) -> Answer:
     return {"jousters": [introduction(jouster) for jouster in enrol(act, order.entries)]}
 
 
+def _waits_for_approval(act: Act) -> bool:
+    if act.party.roles & Role.HOST:
+        return False
+    # A router's open port makes a site public without its knowing.
+    from_afar = act.night.options.approval is None and addresses.is_on_the_internet(act.party.actor.address)
+    return act.night.needs_approval or from_afar
+
+
 @command(Role.ANYONE)
 def join(act: Act, order: SignUp) -> Answer:
     """Signs oneself up."""
@@ -166,9 +183,11 @@ def join(act: Act, order: SignUp) -> Answer:
     if act.party.jouster:
         raise Illegal(f"You are already entered, as {act.party.jouster.name}.")
     _require_registry(act, late=True)
-    waits = act.night.options.approval and not act.party.roles & Role.HOST
-    (jouster,) = enrol(act, [order], Status.PENDING if waits else None)
-    jouster.checked_in, jouster.staff = act.night.options.check_in, next(iter(act.party.posts), "")
+    strangers.require_share(act, act.night.jousters.values(), "sign-ups")
+    (jouster,) = enrol(act, [order], Status.PENDING if _waits_for_approval(act) else None, self_made=True)
+    is_late = act.tourney.is_drawn and act.night.options.check_in
+    jouster.checked_in = is_late or act.night.check_in_is_open(act.now)
+    jouster.staff = next(iter(act.party.posts), "")
     return introduction(jouster)
 
 
@@ -179,7 +198,7 @@ def edit(act: Act, jouster: Jouster, order: Amendment) -> None:
 
 
 def is_fixed(night: Night, jouster: Jouster) -> bool:
-    vetted = night.options.approval and jouster.status != Status.PENDING
+    vetted = night.needs_approval and jouster.status != Status.PENDING
     return vetted or night.tourney.phase != Phase.PAGEANT
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from tilts.access.actors import Role
 from tilts.models import Bout
 from tilts.models.bout import blanks, replaced
+from tilts.models.happenings import Happening, What
 from tilts.models.values import Between, Count, Flag, Id, Values
 from tilts.refusals import Illegal, Invalid, Stale
 from tilts.rules.knights import Ploy
@@ -98,7 +99,7 @@ def reroll(act: Act, bout: Bout, order: Reroll) -> None:
         if not knight.phoneless:
             raise Illegal(f"That is for {knight.name} to answer, on their own phone.")
         if order.spend:
-            act.announce(f"{act.night.label(knight.id)}'s favour was spent on a re-roll, at their word.")
+            act.announce(Happening(What.FAVOUR_SPENT_FOR_THEM, (knight.id,)))
     bouts.play(act, bout, SPEND if order.spend else KEEP)
     move_on(act, bout)
 

@@ -1,16 +1,16 @@
 """Making tourneys, changing their settings, and deleting them."""
 
+import time
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
-from django.conf import settings
 from django.utils import timezone
 from pydantic import AfterValidator, AwareDatetime, Field
 
 from tilts import notify
 from tilts.access import lookup, rates
 from tilts.access.actors import Actor, Role, party_to
-from tilts.models import Kind, Phase, Status, Tourney
+from tilts.models import Kind, Status, Tourney
 from tilts.models.night import load
 from tilts.models.options import ChatOptions, HouseRules, Options
 from tilts.models.values import Flag, Id, Name, Values
@@ -20,12 +20,14 @@ from tilts.rules.names import folded
 
 from . import draw, naming, registry
 from .act import Act, founding, writing
-from .admission import fill_places
+from .admission import share_places
 from .catalogue import Answer, command
 from .hosts import require_host
-from .progress import review
+from .progress import review, settle
 
 PRACTICE_LASTS = timedelta(hours=1)
+_SWEPT_AT_ONCE = 5
+_REST_SECONDS = 0.03
 _OWN_FIELDS = {"name", "listed", "starts_at"}
 _FIXED_BY_THE_DRAW = ("game", "format", "rounds")
 
@@ -69,15 +71,18 @@ def _apply(act: Act, order: Settings) -> None:
     act.set_options(**order.model_dump(exclude_unset=True, exclude={*_OWN_FIELDS, "copy_of"}))
     for name in _OWN_FIELDS & order.model_fields_set:
         setattr(act.tourney, name, getattr(order, name))
+    if act.tourney.starts_at != act.before.tourney.starts_at:
+        act.tourney.check_in_open = None
+    if act.night.check_in_is_open(act.now):
+        act.tourney.check_in_open = True
 
 
 def first_options() -> Options:
-    """Under a public address the code may be seen on a stream, so sign-ups wait for approval."""
-    return Options(approval=bool(settings.PUBLIC_URL))
+    return Options()
 
 
 def create(actor: Actor, order: NewTourney) -> Answer:
-    tourney = Tourney(host_id=require_host(actor), chosen=first_options().model_dump(mode="json"))
+    tourney = Tourney(host_id=require_host(actor))
     if order.copy_of:
         model = lookup.find(order.copy_of, actor)
         party_to(model, actor).require(Role.HOST)
@@ -121,10 +126,12 @@ def create_practice(actor: Actor, code: str, order: Practice) -> Answer:
 
 
 def sweep_practices() -> None:
+    """A few at a time, with a rest between, since every tourney's ploys wait for the same lock."""
     old = Tourney.objects.filter(kind=Kind.PRACTICE, created_at__lt=timezone.now() - PRACTICE_LASTS)
-    if old.exists():
+    while codes := list(old.values_list("code", flat=True)[:_SWEPT_AT_ONCE]):
         with writing():
-            old.delete()
+            Tourney.objects.filter(code__in=codes).delete()
+        time.sleep(_REST_SECONDS)
 
 
 @command(Role.HOST, "settings")
@@ -136,14 +143,27 @@ def change_settings(act: Act, order: Settings) -> None:
         raise Illegal("A practice bout has no settings.")
     if act.tourney.kind == Kind.FRIENDLY and act.night.options.melee != "none":
         raise Illegal("A single bout has no Melee.", field="melee")
-    if act.tourney.phase != Phase.PAGEANT:
-        for name in _FIXED_BY_THE_DRAW:
-            if getattr(was, name) != getattr(act.night.options, name):
-                raise Illegal(f"The {name} cannot change after the draw. Take the draw back first.", field=name)
-    fill_places(act)
+    if act.tourney.is_drawn:
+        _check_fits_the_draw(act, was)
+    share_places(act)
+    if (was.melee, was.third_place) != (act.night.options.melee, act.night.options.third_place):
+        act.tourney.melee_waived = act.tourney.melee_waived and was.melee == act.night.options.melee
+        settle(act)  # these two can give a finished tourney another bout
     review(act)
     if act.undone:
-        raise Illegal(f"That would undo play. {' '.join(act.undone)}")
+        raise Illegal(" ".join(["That would undo play.", *act.in_words(act.undone)]))
+
+
+def _check_fits_the_draw(act: Act, was: Options) -> None:
+    now = act.night.options
+    fixed = [*_FIXED_BY_THE_DRAW, "third_place"] if act.tourney.ended_early else _FIXED_BY_THE_DRAW
+    for name in fixed:
+        if getattr(was, name) != getattr(now, name):
+            setting = name.replace("_", " ")
+            raise Illegal(f"The {setting} cannot change after the draw. Take the draw back first.", field=name)
+    drawn = sum(holder is not None for holder in act.tourney.seats)
+    if now.cap != was.cap and act.night.place_count < drawn:
+        raise Illegal(f"The draw has {drawn} knights. To have fewer, take the draw back first.", field="cap")
 
 
 @command(Role.STAFF)

@@ -85,12 +85,13 @@ def engage(act: Act, bout: Bout) -> None:
         speak(act, bout, JUDGE, joust.CALL)
 
 
-def break_off(act: Act, bout: Bout, why: str) -> None:
+def break_off(act: Act, bout: Bout, why: str, *, idle: bool = False) -> None:
     """Strikes the open exchange from the record; both must say again that they are ready."""
     start = begin(bout.setup)
     assert not isinstance(start, Tilt)
     scored = [places[-1] + 1 for places, point in exchanges(start, bout.moves) if point]
     bouts.cut_back(act, bout, max(scored, default=0), why)
+    bouts.tell_knights(bout, "exchange", "" if idle else why, idle=idle)
 
 
 @command(Role.JOUSTER)

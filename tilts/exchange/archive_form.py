@@ -20,7 +20,9 @@ from tilts.commands.typed import LINE_LIMIT
 from tilts.models import BoutState, By, FavourState, Phase, Status
 from tilts.models.bout import MELEE, SALUTES
 from tilts.models.favour import FAVOUR_LIMIT
+from tilts.models.happenings import What
 from tilts.models.options import Options
+from tilts.models.tourney import Ending as EarlyEnding
 from tilts.models.values import Between, Id, Name, Notes, Save, Sentence, Stat, Title, Values, Words, explain
 from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms
@@ -29,7 +31,7 @@ from tilts.rules.knights import ENTRY_LIMIT, Ploy, Virtue
 from .sheets import read_setup
 from .text import printable
 
-FORMAT, VERSION = "tiltyard-archive", 1
+FORMAT, VERSION = "tiltyard-archive", 2
 ROW_LIMIT = 100_000  # of bouts, of notices, and of the entries in one log
 MOVE_LIMIT = LINE_LIMIT + 1000  # the judge may still speak once the knights may not
 
@@ -108,12 +110,19 @@ class Knight(Values):
     virtue: Virtue | None
     same_as: Id
     status: Status
-    left_late: bool
+    left_late: bool = Field(False, exclude=True)  # only in version 1
     checked_in: bool
     phoneless: bool
     computer: bool
     staff: Literal["host", "herald"] | None
     cheers: Amount
+
+
+class Event(Values):
+    what: What
+    knights: Annotated[Many[Tally | None], Field(max_length=ENTRY_LIMIT + 1)]  # 0 for an entry that was removed
+    stage: Words
+    number: Tally
 
 
 class Token(Values):
@@ -124,6 +133,8 @@ class Token(Values):
     description: Words
     bearer: Number | None
     returned: Annotated[Prose, Field(max_length=280)]
+    came_back: Event | None = None
+    currency: Title | None = None  # in version 1, the tourney's
 
 
 class Beginning(Values):
@@ -196,9 +207,21 @@ class Meeting(Values):
 
 class Announcement(Values):
     text: Prose
+    happenings: Annotated[Many[Event], Field(max_length=100)] = []  # if there are any, `text` is only their wording
     by: Author
     why: Sentence
     at: Moment
+
+
+class Place(Values):
+    seat: Seat
+    rank: Number
+    played: Tally
+    wins: Tally
+    losses: Tally
+    byes: Tally
+    margin: Annotated[Many[Annotated[int, Between(-10_000_000, 10_000_000)]], Field(max_length=2)]
+    why: Literal["", "head to head", "margin", "ride-off", "lots", "level"]
 
 
 class Occasion(Values):
@@ -220,6 +243,12 @@ class Occasion(Values):
     runner_up: Number | None
     runner_up_fights: bool
     virtue: Virtue | None
+    check_in_open: bool | None = None
+    field_before_draw: Annotated[Many[Number], Field(max_length=ENTRY_LIMIT)] = []
+    hand_seeding: Annotated[Many[Number], Field(max_length=ENTRY_LIMIT)] = []
+    melee_waived: bool = False
+    ending: EarlyEnding | None = None
+    places: Annotated[Many[Place], Field(max_length=ENTRY_LIMIT)] = []
 
 
 class Label(BaseModel):
@@ -236,8 +265,8 @@ class Archive(Values):
     version: int
     tourney: Occasion
     settings: Options
-    jousters: Annotated[Many[Knight], Field(max_length=ENTRY_LIMIT)]
-    favours: Annotated[Many[Token], Field(max_length=FAVOUR_LIMIT)]
+    jousters: Annotated[Many[Knight], Field(max_length=2 * ENTRY_LIMIT)]  # the host's, and sign-ups
+    favours: Annotated[Many[Token], Field(max_length=2 * FAVOUR_LIMIT)]  # sales, and requests
     bouts: Annotated[Many[Meeting], Field(max_length=ROW_LIMIT)]
     notices: Annotated[Many[Announcement], Field(max_length=ROW_LIMIT)]
 
@@ -258,8 +287,8 @@ def _check_label(text: str) -> None:
         raise stranger
     if isinstance(label.version, int) and label.version > VERSION:
         raise unsound(f"The archive is of a newer format than version {VERSION}. Upgrade Tiltyard to import it.")
-    if label.version != VERSION:
-        raise unsound(f"The archive's format version is unknown. This Tiltyard reads version {VERSION}.")
+    if label.version not in range(1, VERSION + 1):
+        raise unsound(f"The archive's format version is unknown. This Tiltyard reads versions 1 to {VERSION}.")
 
 
 def read_archive(text: str) -> Archive:

@@ -1,6 +1,9 @@
 """One tourney, whole, out to an archive and back in. Only the fields that the archive's form names are copied."""
 
+import gzip
+import io
 import time
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
@@ -9,11 +12,26 @@ from typing import Any
 from django.conf import settings
 from pydantic_core import to_json
 
+from tilts import wording
 from tilts.access.actors import HERALD_POST, Actor
 from tilts.commands import Answer, cheers, timers
 from tilts.commands.act import Act, founding
 from tilts.commands.hosts import require_host
-from tilts.models import Bout, BoutState, Cohost, Entry, Favour, Jouster, Kind, Notice, Part, Tourney
+from tilts.commands.progress import review
+from tilts.models import (
+    Bout,
+    BoutState,
+    Cohost,
+    Entry,
+    Favour,
+    Jouster,
+    Kind,
+    Notice,
+    Part,
+    Phase,
+    Tourney,
+    first_release,
+)
 from tilts.models.night import Night
 from tilts.models.tourney import new_id
 from tilts.models.values import Values
@@ -21,11 +39,14 @@ from tilts.rules import games
 from tilts.rules.names import folded
 
 from . import archive_form as form
-from .coherence import check_night, check_void
-from .text import as_text, check_size
+from .coherence import check_draw, check_rows, check_void
+from .text import MEGABYTE, as_text, check_size
 
 Fields = dict[str, Any]
 _KNIGHTS = {"presenting", "champion", "runner_up", "bearer", "a", "b", "winner"}  # the fields that refer to one
+_KNIGHT_LISTS = ("seats", "field_before_draw", "hand_seeding")  # of the tourney's own row
+GZIP = b"\x1f\x8b"
+UNPACKED_LIMIT = 128 * MEGABYTE
 
 
 def _renamed(data: Fields, rename: Callable[[Any], Any]) -> Fields:
@@ -39,7 +60,8 @@ def _written(row: object, kind: type[Values], numbers: Mapping[str, int], /, **g
     def value(name: str) -> object:
         return numbers.get(getattr(row, f"{name}_id")) if name in _KNIGHTS else getattr(row, name)
 
-    return {name: given[name] if name in given else value(name) for name in kind.model_fields}
+    names = [name for name, field in kind.model_fields.items() if not field.exclude]
+    return {name: given[name] if name in given else value(name) for name in names}
 
 
 def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterable[Fields]:
@@ -72,6 +94,7 @@ def _place(bout: Fields) -> tuple[bool, int, bytes]:
 
 
 def export(night: Night) -> bytes:
+    """JSON, which is gzipped if it would be too large to import."""
     tourney, cheered = night.tourney, cheers.totals(night.code)
     numbers = {jouster.id: jouster.number for jouster in night.jousters.values()}
 
@@ -80,20 +103,40 @@ def export(night: Night) -> bytes:
         given = {"virtue": jouster.virtue or None, "staff": post, "cheers": cheered.get(jouster.id, 0)}
         return _written(jouster, form.Knight, numbers, **given)
 
-    kind = Kind.TOURNEY if tourney.kind == Kind.TOURNEY else Kind.FRIENDLY
-    seats = [numbers.get(holder) for holder in tourney.seats]
-    return to_json(
+    def event(happening: Fields) -> Fields:
+        return happening | {"knights": [each and numbers.get(each, 0) for each in happening["knights"]]}
+
+    def token(favour: Favour) -> Fields:
+        return _written(favour, form.Token, numbers, came_back=event(favour.came_back) if favour.came_back else None)
+
+    def announcement(notice: Notice) -> Fields:
+        text = wording.notice_text(night, notice)
+        return _written(notice, form.Announcement, numbers, text=text, happenings=list(map(event, notice.happenings)))
+
+    occasion = _written(
+        tourney,
+        form.Occasion,
+        numbers,
+        kind=Kind.TOURNEY if tourney.kind == Kind.TOURNEY else Kind.FRIENDLY,
+        seats=[numbers.get(holder) for holder in tourney.seats],
+        field_before_draw=[numbers[each] for each in tourney.field_before_draw if each in numbers],
+        hand_seeding=[numbers[each] for each in tourney.hand_seeding if each in numbers],
+        virtue=tourney.virtue or None,
+        ending=tourney.ending or None,
+    )
+    written = to_json(
         {
             "format": form.FORMAT,
             "version": form.VERSION,
-            "tourney": _written(tourney, form.Occasion, numbers, kind=kind, seats=seats, virtue=tourney.virtue or None),
+            "tourney": occasion,
             "settings": night.options,
             "jousters": [knight(jouster) for jouster in night.jousters.values()],
-            "favours": [_written(favour, form.Token, numbers) for favour in night.favours.values()],
+            "favours": [token(favour) for favour in night.favours.values()],
             "bouts": sorted(_written_bouts(night, numbers), key=_place),
-            "notices": [_written(notice, form.Announcement, numbers) for notice in night.rows(Notice).values()],
+            "notices": [announcement(notice) for notice in night.rows(Notice).values()],
         }
     )
+    return written if len(written) <= settings.ARCHIVE_LIMIT else gzip.compress(written, compresslevel=6, mtime=0)
 
 
 class _Reading:
@@ -103,21 +146,41 @@ class _Reading:
         self._ids = {knight.number: new_id() for knight in archive.jousters}
         if len(self._ids) < len(archive.jousters):
             raise form.unsound("Two knights have the same number.")
+        lists = {name: [self._id(each) for each in getattr(archive.tourney, name)] for name in _KNIGHT_LISTS}
         self.tourney = Tourney(
-            **self._fields(archive.tourney, "seats"),
-            seats=[self._id(number) for number in archive.tourney.seats],
+            **self._fields(archive.tourney, *_KNIGHT_LISTS),
+            **lists,
             host_id=host_id,
             chosen=archive.settings.model_dump(mode="json"),
             version=max((bout.ended for bout in archive.bouts), default=0),
         )
         self.jousters = self._jousters(archive.jousters, host_id)
-        self.favours = [
-            Favour(**self._fields(token), giver_folded=folded(token.giver), number=number)
-            for number, token in enumerate(archive.favours, 1)
-        ]
-        self.notices = [Notice(**self._fields(each), number=number) for number, each in enumerate(archive.notices, 1)]
+        currency = archive.settings.currency
+        self.favours = [self._favour(token, number, currency) for number, token in enumerate(archive.favours, 1)]
+        self.notices = [self._notice(each, number) for number, each in enumerate(archive.notices, 1)]
         self.entries: list[Entry] = []
         self.bouts = sorted(map(self._bout, archive.bouts), key=attrgetter("number"))
+        self.left_early: set[str] | None = None  # version 1 stored this in place of the places
+        if archive.version == 1:
+            self.tourney.chosen = first_release.upgraded_options(self.tourney.chosen)
+            late = {self._ids[knight.number] for knight in archive.jousters if knight.left_late}
+            self.left_early = {jouster.id for jouster in self.jousters if jouster.gone} - late
+
+    def _happening(self, event: form.Event) -> Fields:
+        knights = ["removed" if number == 0 else self._id(number) for number in event.knights]
+        return event.model_dump(mode="json") | {"knights": knights}
+
+    def _favour(self, token: form.Token, number: int, usual_currency: str) -> Favour:
+        favour = Favour(**self._fields(token, "came_back"), giver_folded=folded(token.giver), number=number)
+        favour.came_back = self._happening(token.came_back) if token.came_back else {}
+        favour.currency = usual_currency if token.currency is None else token.currency
+        return favour
+
+    def _notice(self, announcement: form.Announcement, number: int) -> Notice:
+        notice = Notice(**self._fields(announcement, "happenings"), number=number)
+        notice.happenings = [self._happening(event) for event in announcement.happenings]
+        notice.text = "" if notice.happenings else notice.text
+        return notice
 
     def _id(self, number: int | None) -> str | None:
         if number is not None and number not in self._ids:
@@ -178,12 +241,30 @@ class _Reading:
         Entry.objects.bulk_create(self.entries, batch_size=1000)
 
 
+def _unpacked(data: bytes) -> bytes:
+    if not data.startswith(GZIP):
+        return data
+    try:
+        with gzip.open(io.BytesIO(data)) as packed:
+            unpacked = packed.read(UNPACKED_LIMIT + 1)
+    except (OSError, EOFError, zlib.error):
+        raise form.unsound("The file is damaged, or cut short.") from None
+    check_size(unpacked, UNPACKED_LIMIT, "unpacked archive")
+    return unpacked
+
+
 def import_archive(actor: Actor, data: bytes) -> Answer:
     """All is checked before the database is locked, so that other tourneys wait only for the saving."""
     host_id = require_host(actor)
     check_size(data, settings.ARCHIVE_LIMIT, "archive")
-    reading = _Reading(form.read_archive(as_text(data)), host_id)
-    check_night(reading.night())
+    reading = _Reading(form.read_archive(as_text(_unpacked(data))), host_id)
+    night = reading.night()
+    check_rows(night)
+    if reading.left_early is not None and night.tourney.phase == Phase.DONE:
+        night.tourney.places = first_release.places(night.tourney, night.bouts.values(), reading.left_early)
+    check_draw(night, by_older_rules=reading.left_early is not None)
     with founding(reading.tourney, actor) as act:
         reading.add_to(act)
+        if reading.left_early is not None:
+            review(act)
     return {"code": reading.tourney.code}

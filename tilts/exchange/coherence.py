@@ -3,7 +3,6 @@
 from collections.abc import Collection, Hashable
 
 from tilts.access.actors import Actor
-from tilts.boards.brackets import TABLES
 from tilts.commands.act import Act
 from tilts.commands.progress import settle
 from tilts.models import Bout, BoutState, By, FavourState, Kind, Phase, Status
@@ -11,7 +10,6 @@ from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.favour import CANCELLED, PAID
 from tilts.models.night import Night
 from tilts.refusals import Illegal
-from tilts.rules.draws import Format
 from tilts.rules.draws.terms import knockout_rounds
 from tilts.rules.games import Game
 from tilts.rules.joust import Joust
@@ -23,6 +21,9 @@ from .archive_form import unsound
 from .sheets import DICE_IN_A_PASS
 
 _SEATED = (Status.ENTERED, Status.WITHDRAWN, Status.DISQUALIFIED)
+_SETTLED = ("state", "seats", "knights", "step")
+_UNCALLED_FOR = "The bouts are not those that the draw calls for."
+_UNHONOURED = "The phase or the honours do not follow from the results."
 
 
 def _require(holds: object, otherwise: str) -> None:
@@ -39,7 +40,7 @@ def check_void(bout: Bout) -> None:
     _require(not left, f"Bout {bout.number} is void, so it can keep nothing but its log.")
 
 
-def check_night(night: Night) -> None:
+def check_rows(night: Night) -> None:
     _check_registry(night)
     _check_ledger(night)
     _check_seats(night)
@@ -50,8 +51,6 @@ def check_night(night: Night) -> None:
         _check_knights(night, bout)
         _check_result(bout)
         _check_play(night, bout)
-    if night.tourney.phase != Phase.PAGEANT:
-        _check_draw(night)
 
 
 def _check_registry(night: Night) -> None:
@@ -75,14 +74,18 @@ def _check_seats(night: Night) -> None:
     seats, holders = tourney.seats, [holder for holder in tourney.seats if holder]
     _require(tourney.champion_id or not (tourney.virtue or tourney.runner_up_fights), "There is no champion to honour.")
     _require(tourney.kind == Kind.TOURNEY or len(seats) == 2, "A friendly is between two knights.")
-    if tourney.phase == Phase.PAGEANT:
-        drawn = seats or night.bouts or tourney.tie_breaks or tourney.champion_id or tourney.runner_up_id
+    _require(tourney.phase == Phase.DONE or not (tourney.ending or tourney.places), "It has an end, yet goes on.")
+    _require(tourney.ending or not night.in_state(BoutState.STRUCK), "A bout is struck out, yet the tourney went on.")
+    if tourney.phase == Phase.PAGEANT or (tourney.ending and not seats):
+        drawn = (
+            seats or night.bouts or tourney.places or tourney.tie_breaks or tourney.champion_id or tourney.runner_up_id
+        )
         _require(not drawn, "The Pageant has not ended, yet there is a draw.")
         return
     _require(not tourney.presenting_id, "The Pageant has ended, yet a knight is being presented.")
     _require(len(holders) > 1 and _distinct(holders), "The draw needs two knights or more, each in one seat.")
     _require(all(night.jousters[holder].status in _SEATED for holder in holders), "A seat's knight is not entered.")
-    filled = len(seats) if night.options.format in TABLES else 2 ** knockout_rounds(len(seats)) // 2 + 1
+    filled = len(seats) if night.format.is_table else 2 ** knockout_rounds(len(seats)) // 2 + 1
     _require(all(seats[:filled]), "A seat is empty that cannot be a bye.")
 
 
@@ -95,8 +98,8 @@ def _check_knights(night: Night, bout: Bout) -> None:
         seated = len(known) == 2 and not taken
     else:
         seated = [seat is None for seat in bout.seats] == [knight is None for knight in bout.knights]
-    _require(seated and (known or night.options.format is not Format.SWISS), f"Bout {bout.number} lacks a knight.")
-    if bout.state != BoutState.DONE and len(known) == 2:
+    _require(seated and (known or not night.format.pairs_by_results), f"Bout {bout.number} lacks a knight.")
+    if bout.state not in (BoutState.DONE, BoutState.STRUCK) and len(known) == 2:
         gone = any(night.jousters[knight].gone for knight in known)
         _require(not gone, f"Bout {bout.number} waits for a knight who has left.")
 
@@ -116,7 +119,7 @@ def _check_result(bout: Bout) -> None:
 
 
 def _check_play(night: Night, bout: Bout) -> None:
-    live = bout.state == BoutState.LIVE
+    live = bout.state == BoutState.LIVE or (bout.state == BoutState.STRUCK and bool(bout.setup))
     if not bout.setup:
         begun = live or bout.moves or bout.hands or bout.engaged or any(bout.spent)
         _require(not begun, f"Bout {bout.number} has play, but was never called.")
@@ -146,17 +149,60 @@ def _outline(night: Night) -> tuple[object, ...]:
     return tourney.phase, tourney.champion_id, tourney.runner_up_id, tourney.tie_breaks
 
 
-def _check_draw(night: Night) -> None:
-    """Every command ends by settling the draw, so settling it again must change nothing."""
-    uncalled_for = "The bouts are not those that the draw calls for."
+def check_draw(night: Night, *, by_older_rules: bool) -> None:
+    if not night.tourney.is_drawn:
+        return
     # Asked first, since filling in the missing bouts could set off thousands of walkovers.
     due = {pairing.key for pairing in night.plan().pairings if not pairing.bye}
-    _require(due <= {bout.key for bout in night.bouts.values()}, uncalled_for)
+    stored = {bout.key for bout in night.bouts.values()}
+    undecided = {key for key in due if by_older_rules and key.startswith("X")}  # its ride-offs may differ
+    _require(due - undecided <= stored, _UNCALLED_FOR)
+    if night.tourney.phase == Phase.DONE:
+        _check_finished(night)
+    else:
+        _check_unfinished(night, by_older_rules=by_older_rules)
+
+
+def _check_finished(night: Night) -> None:
+    """Its places and honours are not judged again, but they must agree with each other."""
+    tourney = night.tourney
+    pairings = {pairing.key: pairing for pairing in night.plan().pairings}
+    for bout in night.bouts.values():
+        _require(bout.state in (BoutState.DONE, BoutState.STRUCK), _UNHONOURED)
+        if bout.key != MELEE and bout.section != "ride_off":
+            _require(bout.key in pairings, _UNCALLED_FOR)
+            _require({*bout.seats} == {*pairings[bout.key].seats}, _unfollowed(bout))
+    seats = [row.seat for row in night.standings()]
+    seated = all(seat < len(tourney.seats) and tourney.seats[seat] for seat in seats)
+    _require(seated and _distinct(seats), "A place is given to an empty seat, or twice.")
+    ranks = {tourney.seats[row.seat]: row.rank for row in night.standings()}
+    stayers = {holder for holder in tourney.seats if holder and not night.jousters[holder].gone}
+    _require(stayers <= ranks.keys(), "A knight in the draw has no place.")
+    for honoured in (tourney.champion_id, tourney.runner_up_id):
+        if honoured:
+            stayers.discard(honoured)
+            _require(honoured in ranks and all(ranks[each] > ranks[honoured] for each in stayers), _UNHONOURED)
+    anyone_left = any(night.jousters[holder].gone for holder in tourney.seats if holder)
+    _require(tourney.champion_id or tourney.ending or anyone_left or night.plan().champion is None, _UNHONOURED)
+
+
+def _unfollowed(bout: Bout) -> str:
+    return f"Bout {bout.number} does not follow from the draw and the results before it."
+
+
+def _check_unfinished(night: Night, *, by_older_rules: bool) -> None:
+    """Every command ends by settling the draw, so settling it again must change nothing."""
     trial = Act(night, Actor())
     trial.set_options(auto_lists=0)
     settle(trial)
-    _require(trial.night.bouts.keys() == night.bouts.keys(), uncalled_for)
-    for bout, settled in zip(night.bouts.values(), trial.night.bouts.values(), strict=True):
-        same = all(getattr(bout, name) == getattr(settled, name) for name in ("state", "seats", "knights", "step"))
-        _require(same, f"Bout {bout.number} does not follow from the draw and the results before it.")
-    _require(_outline(trial.night) == _outline(night), "The phase or the honours do not follow from the results.")
+    # Release 0.1 had other rules for knights who left, so what follows the last round may be due to change.
+    may_change = by_older_rules and any(jouster.gone for jouster in night.jousters.values())
+    was, settled = (
+        {bout.id: bout for bout in each.bouts.values() if not (may_change and bout.section in ("ride_off", MELEE))}
+        for each in (night, trial.night)
+    )
+    _require(was.keys() == settled.keys(), _UNCALLED_FOR)
+    for bout in was.values():
+        same = all(getattr(bout, name) == getattr(settled[bout.id], name) for name in _SETTLED)
+        _require(same, _unfollowed(bout))
+    _require(may_change or _outline(trial.night) == _outline(night), _UNHONOURED)

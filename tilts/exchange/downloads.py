@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from pydantic_core import to_json
@@ -62,6 +63,14 @@ def headers(night: Night, name: str, media_type: str) -> dict[str, str]:
         "Content-Type": f"{media_type}; charset=utf-8",
         "Content-Disposition": str(content_disposition_header(True, f"{stem}-{name}")),
     }
+
+
+def response(night: Night, name: str) -> HttpResponse:
+    wanted = DOWNLOADS[name]
+    content = wanted.content(night)
+    if content.startswith(archives.GZIP):
+        return HttpResponse(content, headers=headers(night, f"{name}.gz", "") | {"Content-Type": "application/gzip"})
+    return HttpResponse(content, headers=headers(night, name, wanted.media_type))
 
 
 def score_sheet(night: Night, bout: Bout) -> bytes:

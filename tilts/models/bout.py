@@ -23,6 +23,7 @@ class BoutState(models.TextChoices):
     READY = "ready"
     LIVE = "live"
     DONE = "done"
+    STRUCK = "struck"  # unfinished when the host ended the tourney; it goes on if the ending is taken back
     VOID = "void"  # a correction took it out of the draw; only its log remains
 
 
@@ -67,17 +68,18 @@ def replaced(pair: list[Any], side: Side, value: Any) -> list[Any]:
 
 
 @lru_cache(maxsize=8192)
-def _met(seats: Pair[int | None], state: str, by: str, won: Side | None, score: Pair[int]) -> Met:
+def met(seats: Pair[int | None], state: str, by: str, won: Side | None, score: Pair[int]) -> Met:
     if state != BoutState.DONE:
         return Met(seats, begun=state == BoutState.LIVE)
-    met = Met(seats, by not in (By.WALKOVER, By.BYE), True, None if won is None else seats[won])
+    winner = None if won is None else seats[won]
+    result = Met(seats, begun=by not in (By.WALKOVER, By.BYE), done=True, winner=winner, forfeited=by == By.FORFEIT)
     if by not in FOUGHT:
-        return met
+        return result
     a, b = ((score[side] - score[side.other],) for side in SIDES)
     if by == By.POINTS:
-        return met._replace(margin=(a, b))
+        return result._replace(margin=(a, b))
     felled = by in (By.UNHORSED, By.WOUNDS)
-    return met._replace(margin=((int(felled and won is Side.A), *a), (int(felled and won is Side.B), *b)))
+    return result._replace(margin=((int(felled and won is Side.A), *a), (int(felled and won is Side.B), *b)))
 
 
 class Bout(Part):
@@ -100,6 +102,7 @@ class Bout(Part):
 
     sealed = models.JSONField(default=blanks)  # secret until both are revealed
     hands = models.JSONField(default=list)  # for each pass, who gave each ploy if not its knight: "herald", "clock"
+    taken_back = models.JSONField(default=dict)  # what has just been undone and why, for its knights to be told
     salutes = models.JSONField(default=zeros)
     ready = models.JSONField(default=zeros)
     engaged = models.BooleanField(default=False)  # a typed exchange is open
@@ -113,7 +116,7 @@ class Bout(Part):
     winner = models.ForeignKey(Jouster, models.RESTRICT, null=True, related_name="+")
     by = models.CharField(max_length=10, choices=By, blank=True)
     score = models.JSONField(default=zeros)
-    ended = models.PositiveIntegerField(default=0)  # the tourney's version then, which orders results
+    ended = models.PositiveBigIntegerField(default=0)  # the tourney's version then, which orders results
 
     _replayed: tuple[object, object, State] | None = None
 
@@ -131,11 +134,15 @@ class Bout(Part):
     def as_met(self) -> Met:
         """The bout as a draw knows it."""
         won = self.side_of(self.winner_id) if self.by else None
-        return _met((self.seats[0], self.seats[1]), self.state, self.by, won, (self.score[0], self.score[1]))
+        return met((self.seats[0], self.seats[1]), self.state, self.by, won, (self.score[0], self.score[1]))
 
     def side_of(self, jouster_id: str | None) -> Side | None:
         knights = self.knights
         return SIDES[knights.index(jouster_id)] if jouster_id and jouster_id in knights else None
+
+    def entered_by_staff(self) -> list[Side]:
+        """The sides whose sealed ploy was given to the herald."""
+        return [side for side in SIDES if self.sealed[side] and self.hands[-1][side] == "herald"]
 
     @property
     def position(self) -> State:
@@ -148,6 +155,7 @@ class Bout(Part):
     def play(self, move: Any) -> None:
         position = self.position.play(move)
         self.moves = [*self.moves, move]
+        self.taken_back = {}
         self._replayed = (self.setup, self.moves, position)
 
 

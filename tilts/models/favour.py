@@ -4,7 +4,7 @@ from django.db.models import Q
 from .jouster import Jouster
 from .tourney import Part
 
-FAVOUR_LIMIT = 2000
+FAVOUR_LIMIT = 2000  # of sales, and again of requests that were never paid
 
 
 class FavourState(models.TextChoices):
@@ -28,10 +28,13 @@ class Favour(Part):
     generation = models.PositiveIntegerField(default=0)  # of the giver's private link
     state = models.CharField(max_length=10, choices=FavourState, default=FavourState.ASKED)
     price = models.PositiveIntegerField(default=0)
+    currency = models.CharField(max_length=80, blank=True)
+    origin = models.CharField(max_length=16, blank=True)  # a digest of the address that it was asked for from
     sold_at = models.DateTimeField(null=True)
     description = models.CharField(max_length=120, blank=True)
     bearer = models.ForeignKey(Jouster, models.RESTRICT, null=True, related_name="+")  # offered to, or worn by
-    returned = models.CharField(max_length=280, blank=True)  # why it last came back to its giver
+    came_back = models.JSONField(default=dict)  # the happening that last returned it to its giver
+    returned = models.CharField(max_length=280, blank=True)  # the same in words, from release 0.1
 
     class Meta:
         constraints = [

@@ -27,7 +27,7 @@ class Jouster(Part):
     same_as = models.CharField(max_length=16, blank=True)  # the past champion that the host says this is
 
     status = models.CharField(max_length=15, choices=Status, default=Status.ENTERED)
-    left_late = models.BooleanField(default=False)  # withdrew once the table was complete, and so keeps their place
+    origin = models.CharField(max_length=16, blank=True)  # a digest of the address that they signed up from
     checked_in = models.BooleanField(default=False)
     phoneless = models.BooleanField(default=False)
     computer = models.BooleanField(default=False)

@@ -5,11 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from tilts.rules.draws import Format
+from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import DEFAULT_POINTS, Game
 
 from .values import Between, Flag, Passes, Points, Title, Values, line_of
-
-FIELD_LIMIT = 256
 
 
 class HouseRules(Values):
@@ -41,9 +40,9 @@ class Options(ChatOptions):
     rules: HouseRules = HouseRules()
     virtues: Flag = True
 
-    approval: Flag = Field(False, description="Sign-ups wait for the host. On by default under a public URL.")
+    approval: Flag | None = Field(None, description="Sign-ups wait for the host. Null: while the site is public.")
     cap: Annotated[int, Between(2, FIELD_LIMIT)] | None = Field(None, description="Later entries become reserves.")
-    check_in: Flag = Field(False, description="Only those who check in, or sign up from now on, are drawn.")
+    check_in: Flag = Field(False, description="Only those who check in, or sign up while it is open, are drawn.")
 
     favours: Flag = Field(True, description="Spectators may ask for tokens.")
     price: Annotated[int, Between(0, 1_000_000_000)] = 0

@@ -34,6 +34,13 @@ class Phase(models.TextChoices):
     DONE = "done", "The honours"
 
 
+class Ending(models.TextChoices):
+    """How the host ended a tourney before its last bout."""
+
+    UNCROWNED = "uncrowned"
+    LEADER_CROWNED = "leader_crowned"
+
+
 _options = lru_cache(maxsize=256)(Options.model_validate_json)
 
 
@@ -51,20 +58,36 @@ class Tourney(models.Model):
 
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.PAGEANT)
     signups_open = models.BooleanField(default=True)
+    check_in_open = models.BooleanField(null=True)  # null until the host says, or the start draws near
     presenting = models.ForeignKey("Jouster", models.SET_NULL, null=True, related_name="+")
     seats = models.JSONField(default=list)  # who holds each seat of the draw, top seed first; null for a bye
+    field_before_draw = models.JSONField(default=list)  # who held the places, for when a draw is taken back
+    hand_seeding = models.JSONField(default=list)  # the last order that the host chose
     tie_breaks = models.JSONField(default=list)  # [seats tied, the seat that the lots chose or null for a ride-off]
     champion = models.ForeignKey("Jouster", models.SET_NULL, null=True, related_name="+")
     runner_up = models.ForeignKey("Jouster", models.SET_NULL, null=True, related_name="+")
     runner_up_fights = models.BooleanField(default=False)  # in the Melee, for a champion who has left
     virtue = models.CharField(max_length=20, blank=True)  # the champion's choice
+    melee_waived = models.BooleanField(default=False)  # this once; the setting stays for copies
+    ending = models.CharField(max_length=15, choices=Ending, blank=True)
+    # Stored at the end, so that later rules cannot change them. Each is a `Standing` as a mapping.
+    places = models.JSONField(default=list)
 
-    version = models.PositiveIntegerField(default=0)  # rises with every change
+    version = models.PositiveBigIntegerField(default=0)  # rises with every change
     stamps = models.JSONField(default=dict)  # the version at which each part of the tourney last changed
 
     @property
     def options(self) -> Options:
         return _options(to_json(self.chosen))
+
+    @property
+    def ended_early(self) -> bool:
+        return bool(self.ending)
+
+    @property
+    def is_drawn(self) -> bool:
+        """Not the same as being past the Pageant: a tourney can be ended before its draw."""
+        return bool(self.seats)
 
 
 class Part(models.Model):
@@ -73,7 +96,7 @@ class Part(models.Model):
     id = models.CharField(primary_key=True, max_length=16, default=new_id)
     tourney = models.ForeignKey(Tourney, models.CASCADE, related_name="+")
     number = models.PositiveIntegerField(default=0)  # its place among the tourney's rows of this kind, from 1
-    version = models.PositiveIntegerField(default=0)
+    version = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         abstract = True
@@ -82,7 +105,8 @@ class Part(models.Model):
 class Notice(Part):
     """A correction or a drawing of lots, for the crowd to read."""
 
-    text = models.TextField()
+    happenings = models.JSONField(default=list)  # the correction, then what followed from it
+    text = models.TextField(blank=True)  # in their place, in a notice of release 0.1
     by = models.CharField(max_length=150)
     why = models.CharField(max_length=280, blank=True)
     at = models.DateTimeField(default=timezone.now)

@@ -83,6 +83,8 @@ def explain(errors: Sequence[Mapping[str, Any]]) -> Invalid:
         message = f"{label} is needed."
     elif error["type"] == "extra_forbidden":
         message = f"There is no {'rule' if 'rules' in path[:-1] else 'field'} called {name!r}."
+    elif error["type"] in ("enum", "literal_error"):
+        message = f"{label} must be {detail['expected']}."
     elif error["type"] == "string_too_long":
         message = f"{label} can have at most {detail['max_length']} characters."
     elif error["type"] == "value_error" and (reason := str(detail["error"]))[0].islower():

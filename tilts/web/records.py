@@ -38,9 +38,7 @@ def forum_post(request: HttpRequest, code: str, markup: Markup) -> HttpResponse:
 
 @require_safe
 def download(request: HttpRequest, code: str, name: str) -> HttpResponse:
-    wanted = DOWNLOADS[name]
-    night = visit(request, code, wanted.allowed).night
-    return HttpResponse(wanted.content(night), headers=downloads.headers(night, name, wanted.media_type))
+    return downloads.response(visit(request, code, DOWNLOADS[name].allowed).night, name)
 
 
 @require_safe

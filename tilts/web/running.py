@@ -8,9 +8,11 @@ from tilts.access import links, lookup
 from tilts.access.actors import Role
 from tilts.addresses import site_address
 from tilts.boards import hosting, ledger
+from tilts.boards.knights import blazons
 from tilts.commands import tourneys
 from tilts.commands.catalogue import parse
-from tilts.models import Favour, Jouster, Status
+from tilts.models import Favour, Jouster, Phase
+from tilts.rules import draws
 
 from .forms import form_fields
 from .jinja import qr
@@ -37,7 +39,10 @@ def tokens(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def settings(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
-    return here.page("run/settings.html", listed=here.night.tourney.listed, starts_at=here.night.tourney.starts_at)
+    night = here.night
+    seat = draws.leader(night.draw()) if night.tourney.phase == Phase.TILT else None
+    leader = None if seat is None else blazons(night)[night.tourney.seats[seat]]
+    return here.page("run/settings.html", tourney=night.tourney, leader=leader)
 
 
 @require_POST
@@ -51,7 +56,9 @@ def delete(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def seeding(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
-    return here.page("run/seeding.html", field=here.night.drawn_now())
+    seeds = {knight: seed for seed, knight in enumerate(here.night.tourney.hand_seeding)}
+    field = sorted(here.night.drawn_now(), key=lambda knight: seeds.get(knight.id, len(seeds)))
+    return here.page("run/seeding.html", field=[blazons(here.night)[knight.id] for knight in field])
 
 
 @require_safe
@@ -65,7 +72,8 @@ def knight(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
         crowned=tourney.champion_id == jouster_id,
         earned=tourney.virtue,
         me=next(iter(here.party.posts)),
-        reserves=night.having(Status.RESERVE),
+        reserves=night.reserves(),
+        named=blazons(night),
         champions=hosting.past_champions(tourney.host_id, but=night.code) if here.holds("HOST") else [],
     )
 
@@ -82,7 +90,8 @@ def cards(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     night, only = here.night, request.GET.get("knight")
     chosen = [lookup.row(night, Jouster, only)] if only else [j for j in night.jousters.values() if not j.computer]
-    return here.page("run/cards.html", cards=[(each, links.of_jouster(each).path) for each in chosen], single=only)
+    cards = [(blazons(night)[each.id], links.of_jouster(each).path) for each in chosen]
+    return here.page("run/cards.html", cards=cards, single=only)
 
 
 @require_safe

@@ -17,7 +17,7 @@ def test_a_second_final_is_ridden_only_if_the_unbeaten_finalist_loses(field):
     night.reverse(night.titled("Final")[0])
     (deciding,) = night.ready
     assert (deciding.title, night.plan.finished, night.plan.champion) == ("Deciding final", False, None)
-    assert "Both have now lost once" in deciding.note
+    assert deciding.note == "second_final"
     night.win(1, 0)
     assert (len(night.bouts), night.plan.champion, night.plan.runner_up) == (2 * field - 1, 1, 0)
 

@@ -29,12 +29,17 @@ def check_the_end(night):
     rows = standings(night.draw)
     assert sorted(row.seat for row in rows) == night.draw.field
     if plan.champion is not None:
-        assert [row.seat for row in rows if row.rank == 1] == [plan.champion]
+        rank = next(row.rank for row in rows if row.seat == plan.champion)
+        assert night.draw.gone.issuperset(row.seat for row in rows if row.rank <= rank and row.seat != plan.champion)
+    if plan.champion in night.draw.gone:
+        theirs = [met for met in night.met.values() if plan.champion in met.seats]
+        assert any(met.begun and met.winner == plan.champion for met in theirs)
+        assert all(met.begun or met.winner == plan.champion for met in theirs)
     if night.draw.format not in LIVES:
-        # A bye is (seat, None), so this rules out a second bye as well as a rematch.
-        meetings = [frozenset(pairing.seats) for pairing in plan.pairings if pairing.section == "main"]
+        # A bye is (seat, None), so this rules out an unnoted second bye as well as a rematch.
+        meetings = [frozenset(each.seats) for each in plan.pairings if each.section == "main" and not each.note]
         assert len(meetings) == len(set(meetings))
-        assert (plan.champion is None) == night.draw.gone.issuperset(night.draw.field)
+        assert plan.champion is not None or night.draw.gone.issuperset(night.draw.field)
 
 
 def upset(night, chance):

@@ -90,14 +90,23 @@ def test_margin_parts_a_ring():
     assert night.table == [(B, 1, "margin"), (A, 2, "margin"), (C, 3, "margin")]
 
 
-def test_a_knight_who_is_gone_ranks_last_and_wins_nothing():
+def test_a_knight_who_leaves_after_their_last_bout_keeps_place_and_title():
     night = robin(3)
     night.win(B, C)
     night.win(A, B)
     night.record(night.between(C, A), A)
     night.leave(A)
-    assert [seat for seat, _, _ in night.table] == [B, C, A]
-    assert (night.plan.champion, night.plan.runner_up, night.plan.third) == (B, C, None)
+    assert [seat for seat, _, _ in night.table] == [A, B, C]
+    assert (night.plan.champion, night.plan.runner_up, night.plan.third) == (A, B, C)
+
+
+def test_a_knight_who_leaves_with_a_bout_to_ride_keeps_their_place_but_not_the_title():
+    night = robin(4)
+    for result in (A, D), (B, C), (A, B), (D, C):
+        night.win(*result)
+    night.leave(A)
+    night.win(B, D)
+    assert ([seat for seat, _, _ in night.table][:2], night.plan.champion) == ([A, B], B)
 
 
 def test_a_late_arrival_to_an_odd_field_changes_no_other_pairing():

@@ -1,5 +1,7 @@
+from itertools import combinations
 from random import Random
 
+import networkx
 import pytest
 
 from tests.rules.draws.night import Night
@@ -62,11 +64,28 @@ def test_a_small_field_does_not_pair_itself_into_a_corner(field):
         assert swiss(field, 5).ride_out(Random(seed).choice).plan.rounds == 5
 
 
-def test_it_ends_early_sooner_than_allow_a_rematch():
+def test_the_last_two_ride_a_rematch_sooner_than_end_early():
     night = swiss(4)
     night.win(0, 2)
     night.leave(1, 3)
-    assert (night.plan.finished, night.plan.rounds, night.plan.champion) == (True, 1, 0)
+    assert [(bout.seats, bout.note) for bout in night.ready] == [((0, 2), "rematch")]
+
+
+@pytest.mark.parametrize(("field", "rounds"), [(10, 8), (10, 9), (9, 9), (12, 11), (7, 7)])
+def test_every_round_that_was_asked_for_is_ridden_with_the_fewest_repeats(field, rounds):
+    for seed in range(15):
+        night, met = swiss(field, rounds).ride_out(Random(seed).choice), set()
+        for number in range(1, rounds + 1):
+            pairings = night.titled(f"Round {number}")
+            seats = [seat for pairing in pairings for seat in pairing.seats]
+            assert set(seats) - {None} == set(range(field))
+            fresh = networkx.Graph(
+                [(str(a), str(b)) for a, b in combinations(seats, 2) if frozenset((a, b)) not in met]
+            )
+            repeats = [pairing for pairing in pairings if frozenset(pairing.seats) in met]
+            assert len(repeats) == len(pairings) - len(networkx.max_weight_matching(fresh, maxcardinality=True))
+            assert repeats == [pairing for pairing in pairings if pairing.note]
+            met.update(frozenset(pairing.seats) for pairing in pairings)
 
 
 def test_matching_reaches_across_the_whole_table_when_it_must():

@@ -3,17 +3,21 @@
 import copy
 from collections import Counter
 from collections.abc import Callable, Hashable
+from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from tilts import addresses
 from tilts.models.bout import MELEE, Bout, BoutState
-from tilts.models.favour import Favour, FavourState
+from tilts.models.favour import PAID, Favour, FavourState
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
-from tilts.models.options import FIELD_LIMIT, Options
-from tilts.models.tourney import Notice, Part, Tourney
-from tilts.rules.draws import Draw, Plan, TieBreak, plan
+from tilts.models.options import Options
+from tilts.models.tourney import Kind, Notice, Part, Phase, Tourney
+from tilts.rules import draws
+from tilts.rules.draws import FORMATS, Draw, FormatRules, Plan, Standing, TieBreak
+from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import Game
 from tilts.rules.knights import Knight, Virtue
 from tilts.rules.names import folded
@@ -29,6 +33,8 @@ SETTINGS = "Tourney"  # the tourney's own row
 RESULTS = "results"  # who meets whom and how it ended, but not the moves of a live bout
 SPENT = "spent"  # re-rolls
 DROPPED = "dropped"  # a row was deleted, which no query by version would show
+
+CHECK_IN_LEAD = timedelta(minutes=30)
 
 _folded = lru_cache(maxsize=4096)(folded)
 
@@ -88,12 +94,77 @@ class Night:
     def having(self, *statuses: Status) -> list[Jouster]:
         return [jouster for jouster in self.jousters.values() if jouster.status in statuses]
 
+    @property
+    def format(self) -> FormatRules:
+        return FORMATS[self.options.format]
+
+    @property
+    def needs_approval(self) -> bool:
+        """A public site's code may be seen on a stream, and a stranger's words would go straight to the projector."""
+        return addresses.is_public() if self.options.approval is None else self.options.approval
+
+    @property
+    def place_count(self) -> int:
+        return self.options.cap or FIELD_LIMIT
+
+    def in_line(self, jousters: list[Jouster]) -> list[Jouster]:
+        """Those who are here before those who are not, and then the longest waiting."""
+        return sorted(jousters, key=lambda each: (self.options.check_in and not each.checked_in, each.number))
+
+    def reserves(self) -> list[Jouster]:
+        return self.in_line(self.having(Status.RESERVE))
+
+    def check_in_opens_at(self) -> datetime | None:
+        """When it will open by itself."""
+        tourney = self.tourney
+        waits = self.options.check_in and tourney.check_in_open is None
+        return tourney.starts_at - CHECK_IN_LEAD if waits and tourney.starts_at else None
+
+    def check_in_is_open(self, now: float) -> bool:
+        if opens_at := self.check_in_opens_at():
+            return opens_at.timestamp() <= now
+        return self.options.check_in and bool(self.tourney.check_in_open)
+
     def drawn_now(self) -> list[Jouster]:
         """Who a draw would take. Those who have not checked in give their places to reserves who have."""
         if not self.options.check_in:
             return self.having(Status.ENTERED)
-        waiting = self.having(Status.ENTERED) + self.having(Status.RESERVE)
-        return [jouster for jouster in waiting if jouster.checked_in][: self.options.cap or FIELD_LIMIT]
+        waiting = self.having(Status.ENTERED) + self.reserves()
+        return [jouster for jouster in waiting if jouster.checked_in][: self.place_count]
+
+    def still_riding(self) -> frozenset[str | None]:
+        """Those who have a bout to come, or may have."""
+        return self.remember("still riding", self.draw_stamp, self._still_riding)
+
+    def _still_riding(self) -> frozenset[str | None]:
+        tourney = self.tourney
+        if tourney.phase == Phase.DONE:
+            return frozenset()
+        riding = {knight for bout in self.bouts.values() if bout.state != BoutState.DONE for knight in bout.knights}
+        if tourney.phase == Phase.PAGEANT or self.has_rounds_to_come():
+            riding.update(each.id for each in self.having(Status.ENTERED))
+        else:
+            riding.update(tourney.seats[seat] for seat in self.plan().tied)
+        if self.has_melee:
+            riding.update(each.id for each in (self.challenger, self.host_champion) if each)
+        return frozenset(each.id for each in self.jousters.values() if each.id in riding and not each.gone)
+
+    def has_rounds_to_come(self) -> bool:
+        """Whose bouts are not stored yet."""
+        return max(bout.round for bout in self.bouts.values()) < self.plan().rounds
+
+    def no_tokens_because(self) -> str:
+        """Why a spectator cannot ask for one: "over", "closed" or "sold_out". Empty if they can."""
+        if self.tourney.kind != Kind.TOURNEY or self.tourney.phase == Phase.DONE:
+            return "over"
+        if not self.options.favours:
+            return "closed"
+        return "sold_out" if self.tokens_left() == 0 else ""
+
+    def tokens_left(self) -> int | None:
+        if self.options.stock is None:
+            return None
+        return max(0, self.options.stock - sum(favour.state in PAID for favour in self.favours.values()))
 
     def in_state(self, state: BoutState) -> list[Bout]:
         return [bout for bout in self.bouts.values() if bout.state == state]
@@ -104,6 +175,10 @@ class Night:
     @property
     def host_champion(self) -> Jouster | None:
         return next(iter(self.having(Status.HOST_CHAMPION)), None)
+
+    @property
+    def has_melee(self) -> bool:
+        return self.options.melee != "none" and not self.tourney.melee_waived
 
     @property
     def challenger(self) -> Jouster | None:
@@ -128,9 +203,12 @@ class Night:
         jouster = self.jousters[jouster_id or ""]
         if not jouster.house:
             return jouster.name
-        everyone = self.jousters.values()
-        names = self.remember("names", self.cast_stamp, lambda: Counter(_folded(each.name) for each in everyone))
-        return f"{jouster.name} ({jouster.house})" if names[_folded(jouster.name)] > 1 else jouster.name
+        names = self.remember("names", self.cast_stamp, self._public_names)
+        is_shared = jouster.status == Status.PENDING or names[_folded(jouster.name)] > 1
+        return f"{jouster.name} ({jouster.house})" if is_shared else jouster.name
+
+    def _public_names(self) -> Counter[str]:
+        return Counter(_folded(each.name) for each in self.jousters.values() if each.status != Status.PENDING)
 
     def virtue_of(self, jouster: Jouster) -> Virtue | None:
         return Virtue(jouster.virtue) if jouster.virtue and self.options.virtues else None
@@ -188,19 +266,36 @@ class Night:
                 entry["wounds"] = max(1, min(tilt.riders[last.knights.index(jouster.id)].wounds, knight.body))
         return entry
 
+    def _seats_of(self, *statuses: Status) -> frozenset[int]:
+        holders = {jouster.id for jouster in self.having(*statuses)}
+        return frozenset(seat for seat, holder in enumerate(self.tourney.seats) if holder in holders)
+
     def draw(self) -> Draw:
-        tourney, options = self.tourney, self.options
-        gone = {jouster.id for jouster in self.having(Status.WITHDRAWN, Status.DISQUALIFIED) if not jouster.left_late}
         return Draw(
-            options.format,
-            tuple(holder is not None for holder in tourney.seats),
-            {bout.key: bout.as_met() for bout in self.bouts.values() if bout.key != MELEE},
-            frozenset(seat for seat, holder in enumerate(tourney.seats) if holder in gone),
-            options.third_place,
-            options.rounds,
-            tuple(TieBreak(frozenset(among), lot) for among, lot in tourney.tie_breaks),
+            format=self.options.format,
+            seats=tuple(holder is not None for holder in self.tourney.seats),
+            met={bout.key: bout.as_met() for bout in self.bouts.values() if bout.key != MELEE},
+            gone=self._seats_of(Status.WITHDRAWN, Status.DISQUALIFIED),
+            disqualified=self._seats_of(Status.DISQUALIFIED),
+            third_place=self.options.third_place,
+            rounds=self.options.rounds,
+            tie_breaks=tuple(TieBreak(frozenset(among), lot) for among, lot in self.tourney.tie_breaks),
         )
 
     def plan(self, known: Plan | None = None) -> Plan:
         """`known` saves working it out again, after the act that has just done so."""
-        return self.remember("plan", self.draw_stamp, lambda: known or plan(self.draw()))
+
+        def build() -> Plan:
+            return known or draws.plan(self.draw()._replace(over=bool(self.tourney.places)))
+
+        return self.remember("plan", self.draw_stamp, build)
+
+    def standings(self) -> tuple[Standing, ...]:
+        if self.tourney.phase == Phase.DONE:
+            return tuple(Standing.read(row) for row in self.tourney.places)
+        return draws.standings(self.draw()) if self.tourney.is_drawn else ()
+
+    def tied(self) -> list[str]:
+        """Those who are level for first, while the host has yet to part them."""
+        seats = self.plan().tied if self.tourney.phase == Phase.TILT else ()
+        return [self.tourney.seats[seat] for seat in seats]

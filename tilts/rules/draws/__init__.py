@@ -1,4 +1,4 @@
-"""Who meets whom, in four formats behind one interface.
+"""Who meets whom, in every format, behind one interface.
 
 Nothing is remembered between calls: `plan` works out the whole draw from the stored bouts. Its caller stores what
 it lists, resets bouts whose seats changed, drops those that vanished, awards walkovers, and asks again until
@@ -6,65 +6,80 @@ nothing changes.
 """
 
 from tilts.refusals import Illegal
-from tilts.rules.draws import bracket, double_elimination, knockout, round_robin, swiss, table
-from tilts.rules.draws.swiss import stale_keys
-from tilts.rules.draws.terms import FORMAT_NAMES, Draw, Forecast, Format, Met, Pairing, Plan, Source, Standing, TieBreak
+
+from . import honours
+from .formats import FORMATS, Format, FormatRules
+from .schedule import unfinished_in
+from .swiss import stale_keys
+from .terms import Draw, Forecast, Met, Pairing, Plan, Source, Standing, TieBreak
 
 __all__ = [
+    "FORMATS",
     "FORMAT_NAMES",
     "Draw",
     "Forecast",
     "Format",
+    "FormatRules",
     "Met",
     "Pairing",
     "Plan",
     "Source",
     "Standing",
     "TieBreak",
+    "first_release_standings",
     "forecast",
     "free_seat",
+    "leader",
     "plan",
     "stale_keys",
     "standings",
 ]
 
-_PLANS = {
-    Format.KNOCKOUT: knockout.plan,
-    Format.DOUBLE_ELIMINATION: double_elimination.plan,
-    Format.ROUND_ROBIN: round_robin.plan,
-    Format.SWISS: swiss.plan,
-}
-_BRACKETS = {Format.KNOCKOUT, Format.DOUBLE_ELIMINATION}
+FORMAT_NAMES = {format: rules.name for format, rules in FORMATS.items()}
+
+
+def _rules(draw: Draw) -> FormatRules:
+    if sum(draw.seats) < 2:
+        raise Illegal("A draw needs at least two knights.")
+    return FORMATS[Format(draw.format)]
 
 
 def plan(draw: Draw) -> Plan:
-    if sum(draw.seats) < 2:
-        raise Illegal("A draw needs at least two knights.")
-    return _PLANS[draw.format](draw)
+    rules = _rules(draw)
+    schedule = rules.schedule(draw)
+    if unfinished_in(draw, schedule.pairings):
+        return honours.so_far(draw, schedule)
+    return honours.conclude(draw, schedule, rules.rank(draw, schedule.pairings))
 
 
 def standings(draw: Draw) -> tuple[Standing, ...]:
-    rank = bracket.standings if draw.format in _BRACKETS else table.standings
-    return rank(draw, plan(draw))
+    rules = _rules(draw)
+    pairings = rules.schedule(draw).pairings
+    return honours.standings(draw, pairings, rules.rank(draw, pairings))
+
+
+def leader(draw: Draw) -> int | None:
+    """The seat that is alone at the top of an unfinished table, of those who can hold the title."""
+    rules = _rules(draw)
+    if not rules.is_table:
+        return None
+    ranking = rules.rank(draw, rules.schedule(draw).pairings)
+    best = honours.best_placed(draw, ranking.tiers, ranking.records)
+    return best[0] if len(best) == 1 else None
+
+
+def first_release_standings(draw: Draw, ranked_last: frozenset[int]) -> tuple[Standing, ...]:
+    """The places that release 0.1 showed for a finished draw, and did not store. Its tables put leavers last."""
+    return standings(draw._replace(gone=ranked_last, disqualified=frozenset(), ranked_last=ranked_last, over=True))
 
 
 def free_seat(draw: Draw) -> int | None:
     """The seat that a late arrival can take without undoing a bout, if there is one."""
-    if draw.format in _BRACKETS:
-        return bracket.free_seat(draw, plan)
-    return swiss.free_seat(draw) if draw.format == Format.SWISS else round_robin.free_seat(draw)
+    return _rules(draw).free_seat(draw)
 
 
 def forecast(format: Format, field: int, *, third_place: bool = False, rounds: int | None = None) -> Forecast:
     """How many bouts and rounds a field means if everyone stays. Ride-offs are not counted."""
     if field < 2:
         return Forecast(0, 0, 0)
-    match format:
-        case Format.KNOCKOUT:
-            return knockout.forecast(field, third_place=third_place)
-        case Format.DOUBLE_ELIMINATION:
-            return double_elimination.forecast(field)
-        case Format.ROUND_ROBIN:
-            return round_robin.forecast(field)
-        case Format.SWISS:
-            return swiss.forecast(field, rounds=rounds)
+    return FORMATS[format].forecast(Draw(format, (True,) * field, {}, third_place=third_place, rounds=rounds))

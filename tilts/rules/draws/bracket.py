@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from tilts.rules.draws.records import Tier, ranked, split, tally
-from tilts.rules.draws.terms import Draw, Pairing, Plan, Source, Standing, knockout_rounds
+from .records import split, tally
+from .terms import Draw, Pairing, Ranking, Schedule, Source, Tier, knockout_rounds
 
 Feed = int | Source | None  # a seed, another slot's winner or loser, or a hole
 Known = dict[Feed, int | None]  # None once it is certain that nobody comes; absent while it is undecided
@@ -80,9 +80,9 @@ def _awaited(feed: Feed, known: Known) -> Source | None:
     return feed if feed not in known and isinstance(feed, Source) else None
 
 
-def standings(draw: Draw, plan: Plan) -> tuple[Standing, ...]:
+def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
     """Seats by how far they went. Those still riding share the top rank."""
-    last = {seat: pairing for pairing in plan.pairings for seat in pairing.seats}
+    last = {seat: pairing for pairing in pairings for seat in pairing.seats}
 
     def reach(seat: int) -> tuple[float, ...]:
         pairing = last[seat]
@@ -92,28 +92,29 @@ def standings(draw: Draw, plan: Plan) -> tuple[Standing, ...]:
             return pairing.round - 1, 1 if out else 2
         return pairing.round if out else inf, 0
 
-    return ranked(split(Tier(tuple(draw.field)), reach), tally(draw, plan.pairings))
+    tiers = split(Tier(tuple(draw.field)), reach)
+    return Ranking(tiers, tally(draw, pairings), top_is_out=reach(tiers[0].seats[0])[0] != inf)
 
 
-def free_seat(draw: Draw, plan: Callable[[Draw], Plan]) -> int | None:
+def free_seat(draw: Draw, schedule: Callable[[Draw], Schedule]) -> int | None:
     """The place of the lowest seed's bye that can become a bout without undoing any other."""
     size = 2 ** knockout_rounds(len(draw.seats))
     field = set(draw.field)
-    started = _started(draw, plan(draw))
+    started = _started(draw, schedule(draw))
     riding = {seat for pairing in started for seat in pairing.seats}
     for seat in range(size):
         if seat in field or size - 1 - seat in riding:
             continue
         # The new bout's loser can also end a bye among the losers, whose holder may have ridden on.
         joined = draw._replace(seats=tuple(each in field or each == seat for each in range(size)))
-        if started <= _started(joined, plan(joined)):
+        if started <= _started(joined, schedule(joined)):
             return seat
     return None
 
 
-def _started(draw: Draw, plan: Plan) -> set[Pairing]:
+def _started(draw: Draw, schedule: Schedule) -> set[Pairing]:
     return {
         pairing
-        for pairing in plan.pairings
+        for pairing in schedule.pairings
         if pairing.ready and (met := draw.stored(pairing.key, pairing.seats)) and (met.begun or met.done)
     }

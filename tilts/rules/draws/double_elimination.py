@@ -1,13 +1,11 @@
 """Two losses and out. The once-beaten ride in a bracket of their own, whose winner meets the unbeaten knight."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from tilts.rules.draws import bracket
-from tilts.rules.draws.bracket import Feed, Slot
-from tilts.rules.draws.terms import Draw, Forecast, Plan, knockout_rounds
-
-WHY_A_SECOND_FINAL = "The unbeaten finalist lost the first final. Both have now lost once, so this bout decides."
+from . import bracket
+from .bracket import Feed, Slot
+from .terms import Draw, Forecast, FormatRules, Schedule, knockout_rounds
 
 
 def _title(number: int, to_come: int) -> str:
@@ -43,27 +41,26 @@ def _slots(seats: tuple[bool, ...]) -> tuple[Slot, ...]:
 
 def _deciding(final: Slot) -> Slot:
     (slot,) = bracket.lay_round("F2", "final", final.blank.round + 1, "Deciding final", [final.loser, final.winner])
-    return slot._replace(blank=slot.blank._replace(note=WHY_A_SECOND_FINAL))
+    return slot._replace(blank=slot.blank._replace(note="second_final"))
 
 
-def plan(draw: Draw) -> Plan:
+def schedule(draw: Draw) -> Schedule:
     slots = _slots(draw.seats)
     known = bracket.seeds(draw)
     pairings = bracket.fill(draw, slots, known)
-    before, final = slots[-2:]
+    final = slots[-1]
     unbeaten = known.get(final.first)
     if unbeaten is not None and known.get(final.loser) == unbeaten:
         final = _deciding(final)
         pairings += bracket.fill(draw, [final], known)
-    return Plan(
-        tuple(pairings),
-        finished=final.winner in known,
-        champion=known.get(final.winner),
-        runner_up=known.get(final.loser),
-        third=known.get(before.loser) if before.blank.section == "losers" else None,
-        rounds=final.blank.round,
-    )
+    return Schedule(pairings, rounds=final.blank.round)
 
 
-def forecast(field: int) -> Forecast:
+def forecast(draw: Draw) -> Forecast:
+    field = len(draw.field)
     return Forecast(2 * field - 2, 2 * field - 1, 2 * knockout_rounds(field))
+
+
+RULES = FormatRules(
+    "Double elimination", schedule, bracket.rank, partial(bracket.free_seat, schedule=schedule), forecast
+)

@@ -1,10 +1,10 @@
 """One loss and out, with an optional bout for third place."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from tilts.rules.draws import bracket
-from tilts.rules.draws.bracket import Slot
-from tilts.rules.draws.terms import Draw, Forecast, Plan, knockout_rounds
+from . import bracket
+from .bracket import Slot
+from .terms import Draw, Forecast, FormatRules, Schedule, knockout_rounds
 
 LAST_ROUNDS = ("Final", "Semi-final", "Quarter-final")
 
@@ -22,22 +22,18 @@ def _slots(seats: tuple[bool, ...], third_place: bool) -> tuple[Slot, ...]:
     return tuple(slot for slots in rounds for slot in slots)
 
 
-def plan(draw: Draw) -> Plan:
+def schedule(draw: Draw) -> Schedule:
     slots = _slots(draw.seats, draw.third_place)
     known = bracket.seeds(draw)
     pairings = bracket.fill(draw, slots, known)
     final = slots[-1]
-    third = next((slot.winner for slot in slots[-2:] if slot.blank.section == "third"), None)
-    return Plan(
-        tuple(pairings),
-        finished=final.winner in known and third in known,
-        champion=known.get(final.winner),
-        runner_up=known.get(final.loser),
-        third=known.get(third),
-        rounds=final.blank.round,
-    )
+    return Schedule(pairings, final.blank.round, finalists=(known.get(final.winner), known.get(final.loser)))
 
 
-def forecast(field: int, *, third_place: bool) -> Forecast:
-    bouts = field - 1 + (third_place and field > 3)
+def forecast(draw: Draw) -> Forecast:
+    field = len(draw.field)
+    bouts = field if draw.third_place and field > 3 else field - 1
     return Forecast(bouts, bouts, knockout_rounds(field))
+
+
+RULES = FormatRules("Knockout", schedule, bracket.rank, partial(bracket.free_seat, schedule=schedule), forecast)

@@ -1,4 +1,4 @@
-"""Pairing one Swiss round: like scores meet, nobody meets twice and nobody has a second bye."""
+"""Pairing one Swiss round: like scores meet, and if it can be helped nobody meets twice or has a second bye."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
@@ -7,6 +7,7 @@ from typing import NamedTuple
 BYE = -1  # stands in an odd field as one more opponent, so a second bye is just a rematch
 WINDOW = 12  # matching takes cubic time, so the table is paired a few seats at a time
 SMALL_FIELD = 16
+REPEAT_WEIGHT = 10**12  # more than all of a round's other unfairness together
 
 Pair = tuple[int, int]
 
@@ -32,6 +33,12 @@ def pair_round(pool: Pool, *, another_follows: bool) -> list[Pair] | None:
     if pairs and another_follows and len(order) <= SMALL_FIELD:
         pairs = _leaving_a_way_on(pool, order, pairs)
     return pairs and sorted(pairs, key=lambda pair: pair[1] == BYE)
+
+
+def pair_with_fewest_repeats(pool: Pool) -> list[Pair]:
+    """For a round that `pair_round` cannot pair. Only a small field comes to that, so it is matched whole."""
+    pairs = _fairest(pool, _ideal_order(pool), repeats=True)
+    return sorted(pairs, key=lambda pair: pair[1] == BYE)
 
 
 def _leaving_a_way_on(pool: Pool, order: Sequence[int], best: list[Pair]) -> list[Pair]:
@@ -77,16 +84,23 @@ def _match(pool: Pool, seats: Sequence[int]) -> list[Pair] | None:
     neighbours = list(zip(seats[::2], seats[1::2], strict=True))
     if all(map(pool.allows, neighbours)):
         return neighbours
+    pairs = _fairest(pool, seats, repeats=False)
+    return pairs if 2 * len(pairs) == len(seats) else None
 
+
+def _fairest(pool: Pool, seats: Sequence[int], *, repeats: bool) -> list[Pair]:
     import networkx  # slow to load, and most tourneys never need it
 
     graph = networkx.Graph()
     for (high, first), (low, second) in combinations(enumerate(seats), 2):
+        # The distance down the order only chooses among pairings that are equally fair.
+        weight = _unfairness(pool, first, second) * len(seats) ** 2 + low - high
         if pool.allows((first, second)):
-            # The distance down the order only chooses among pairings that are equally fair.
-            graph.add_edge(high, low, weight=_unfairness(pool, first, second) * len(seats) ** 2 + low - high)
+            graph.add_edge(high, low, weight=weight)
+        elif repeats:
+            graph.add_edge(high, low, weight=weight + REPEAT_WEIGHT)
     places = sorted(map(sorted, networkx.min_weight_matching(graph)))
-    return [(seats[high], seats[low]) for high, low in places] if 2 * len(places) == len(seats) else None
+    return [(seats[high], seats[low]) for high, low in places]
 
 
 def _unfairness(pool: Pool, first: int, second: int) -> int:

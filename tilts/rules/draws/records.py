@@ -1,32 +1,9 @@
 """Each seat's wins, losses and margin over some pairings, and the ranking of seats by any such measure."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
-from typing import NamedTuple
 
-from tilts.rules.draws.terms import Draw, Margin, Met, Pairing, Standing
-
-
-@dataclass
-class Record:
-    played: int = 0
-    wins: int = 0
-    losses: int = 0
-    byes: int = 0
-    margin: Margin = ()
-    faced: set[int] = field(default_factory=set)
-    beaten: set[int] = field(default_factory=set)
-
-
-Records = dict[int, Record]
-
-
-class Tier(NamedTuple):
-    """Seats that nothing has yet told apart, and what last parted them from others."""
-
-    seats: tuple[int, ...]
-    why: str = ""
+from .terms import Draw, Margin, Met, Pairing, Record, Records, Standing, Tier
 
 
 def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False) -> Records:
@@ -49,10 +26,13 @@ def _enter(records: Records, met: Met) -> None:
     for seat, other, margin in zip(met.seats, met.seats[::-1], met.margin, strict=True):
         if seat is None:
             continue
-        record, won = records[seat], met.winner == seat
+        record = records[seat]
+        won = met.winner == seat
         record.played += 1
         record.wins += won
         record.losses += not won
+        record.earned += won and met.was_contested
+        record.missed += not won and not met.was_contested
         record.margin = _added(record.margin, margin)
         if other is not None:
             record.faced.add(other)
@@ -73,7 +53,8 @@ def split(tier: Tier, measure: Callable[[int], tuple[float, ...]], why: str = ""
 def ranked(tiers: Sequence[Tier], records: Records) -> tuple[Standing, ...]:
     rows: list[Standing] = []
     for tier in tiers:
-        rank, why = len(rows) + 1, "level" if len(tier.seats) > 1 else tier.why
+        rank = len(rows) + 1
+        why = "level" if len(tier.seats) > 1 else tier.why
         for seat in tier.seats:
             record = records[seat]
             rows.append(

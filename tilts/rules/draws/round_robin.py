@@ -1,15 +1,15 @@
 """Everyone meets everyone once, in Berger order."""
 
-from tilts.rules.draws import table
-from tilts.rules.draws.schedule import all_meet, rounds_to_meet_all, unfinished_in
-from tilts.rules.draws.terms import Draw, Forecast, Plan
+from . import table
+from .schedule import all_meet, rounds_to_meet_all, unfinished_in
+from .terms import Draw, Forecast, FormatRules, Schedule
 
 SERIES = "R"
 
 
-def plan(draw: Draw) -> Plan:
+def schedule(draw: Draw) -> Schedule:
     field = draw.field
-    return table.conclude(draw, all_meet(draw, field, SERIES), rounds_to_meet_all(len(field)))
+    return Schedule(all_meet(draw, field, SERIES), rounds_to_meet_all(len(field)))
 
 
 def free_seat(draw: Draw) -> int | None:
@@ -18,6 +18,10 @@ def free_seat(draw: Draw) -> int | None:
     return len(draw.seats) if len(field) % 2 and unfinished_in(draw, all_meet(draw, field, SERIES)) else None
 
 
-def forecast(field: int) -> Forecast:
+def forecast(draw: Draw) -> Forecast:
+    field = len(draw.field)
     bouts = field * (field - 1) // 2
     return Forecast(bouts, bouts, rounds_to_meet_all(field))
+
+
+RULES = FormatRules("Round robin", schedule, table.rank, free_seat, forecast, is_table=True, most_knights=64)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from tilts.rules.draws.terms import Draw, Pairing, Seats
+from .terms import Draw, Pairing, Seats
 
-MOST_UNFINISHED = 500  # a round robin of 256 has 32,640 bouts, too many to store at the draw
+MOST_UNFINISHED = 500  # a round robin of 64 has 2,016 bouts, too many to store at the draw
 
 
 def key_of(series: str, number: int, place: int) -> str:

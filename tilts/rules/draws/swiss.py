@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from tilts.rules.draws import table
-from tilts.rules.draws.matching import BYE, Pool, pair_round
-from tilts.rules.draws.records import tally
-from tilts.rules.draws.schedule import in_turn, key_of, rounds_to_meet_all, stored_in, unfinished_in
-from tilts.rules.draws.terms import Draw, Forecast, Met, Pairing, Plan, Seats, knockout_rounds
+from . import table
+from .matching import BYE, Pool, pair_round, pair_with_fewest_repeats
+from .records import tally
+from .schedule import in_turn, key_of, rounds_to_meet_all, stored_in, unfinished_in
+from .terms import Draw, Forecast, FormatRules, Met, Pairing, Ranking, Schedule, Seats, knockout_rounds
 
 SERIES = "S"
 
@@ -54,29 +54,55 @@ def _pool(draw: Draw, pairings: Sequence[Pairing], ridden: int) -> Pool:
 
 def _next_round(draw: Draw, pairings: Sequence[Pairing], number: int, rounds: int) -> list[Pairing]:
     pool = _pool(draw, pairings, number - 1)
-    pairs = pair_round(pool, another_follows=number < rounds) if len(pool.wins) > 1 else None
+    if len(pool.wins) < 2:
+        return []
+    pairs = pair_round(pool, another_follows=number < rounds) or pair_with_fewest_repeats(pool)
     return [
         _pairing(number, place, (first, None if second == BYE else second))
-        for place, (first, second) in enumerate(pairs or ())
+        for place, (first, second) in enumerate(pairs)
     ]
 
 
-def plan(draw: Draw) -> Plan:
+def _with_repeats_noted(pairings: Sequence[Pairing]) -> list[Pairing]:
+    noted = []
+    seen = set()
+    for pairing in pairings:
+        meeting = frozenset(pairing.seats)
+        if meeting in seen:
+            pairing = pairing._replace(note="second_bye" if pairing.bye else "rematch")
+        seen.add(meeting)
+        noted.append(pairing)
+    return noted
+
+
+def schedule(draw: Draw) -> Schedule:
     pairings = _with_late_arrival(draw, _stored(draw))
     reached = pairings[-1].round if pairings else 0
     rounds = max(reached, _rounds(len(draw.field), draw.rounds))
     if reached < rounds and not unfinished_in(draw, pairings):
-        fresh = _next_round(draw, pairings, reached + 1, rounds)
+        fresh = [] if draw.over else _next_round(draw, pairings, reached + 1, rounds)
         pairings += fresh
         rounds = rounds if fresh else reached
-    return table.conclude(draw, in_turn(draw, pairings), rounds)
+    return Schedule(in_turn(draw, _with_repeats_noted(pairings)), rounds)
+
+
+def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
+    ranking = table.rank(draw, pairings)
+    rounds_of: dict[int, list[int]] = {}
+    for pairing in pairings:
+        for seat in pairing.seats:
+            if seat is not None:
+                rounds_of.setdefault(seat, []).append(pairing.round)
+    for seat, rounds in rounds_of.items():
+        since_arriving = pairings[-1].round - rounds[0] + 1
+        ranking.records[seat].missed += since_arriving - len(rounds)
+    return ranking
 
 
 def free_seat(draw: Draw) -> int | None:
     """A new seat, if there is a bye to take now or a round still to be paired."""
-    now = plan(draw)
-    pairings = [pairing for pairing in now.pairings if pairing.section == "main"]
-    rounds_remain = bool(pairings) and pairings[-1].round < now.rounds
+    pairings, rounds, _ = schedule(draw)
+    rounds_remain = bool(pairings) and pairings[-1].round < rounds
     return len(draw.seats) if rounds_remain or _open_bye(draw, pairings) else None
 
 
@@ -96,6 +122,10 @@ def _contested(draw: Draw, met: Met) -> bool:
     return None not in met.seats and (met.begun or (met.done and draw.gone.isdisjoint(met.seats)))
 
 
-def forecast(field: int, *, rounds: int | None) -> Forecast:
-    rounds = _rounds(field, rounds)
+def forecast(draw: Draw) -> Forecast:
+    field = len(draw.field)
+    rounds = _rounds(field, draw.rounds)
     return Forecast(field // 2 * rounds, field // 2 * rounds, rounds)
+
+
+RULES = FormatRules("Swiss", schedule, rank, free_seat, forecast, is_table=True, pairs_by_results=True)

@@ -1,26 +1,13 @@
 """What every format is given and what it answers. A seat is a place in the seeding, from 0, never a person."""
 
-from collections.abc import Mapping
-from enum import StrEnum
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+FIELD_LIMIT = 256
 
 Seats = tuple[int | None, int | None]
 Margin = tuple[int, ...]
-
-
-class Format(StrEnum):
-    KNOCKOUT = "knockout"
-    DOUBLE_ELIMINATION = "double_elimination"
-    ROUND_ROBIN = "round_robin"
-    SWISS = "swiss"
-
-
-FORMAT_NAMES: dict[Format, str] = {
-    Format.KNOCKOUT: "Knockout",
-    Format.DOUBLE_ELIMINATION: "Double elimination",
-    Format.ROUND_ROBIN: "Round robin",
-    Format.SWISS: "Swiss",
-}
 
 
 class Met(NamedTuple):
@@ -31,6 +18,12 @@ class Met(NamedTuple):
     done: bool = False
     winner: int | None = None  # nobody wins a double forfeit
     margin: tuple[Margin, Margin] = ((), ())  # by side; empty for walkovers and rulings
+    forfeited: bool = False
+
+    @property
+    def was_contested(self) -> bool:
+        """Ridden or ruled on: not a bye, a walkover or a forfeit."""
+        return self.begun and not self.forfeited
 
 
 class TieBreak(NamedTuple):
@@ -41,13 +34,16 @@ class TieBreak(NamedTuple):
 
 
 class Draw(NamedTuple):
-    format: Format
+    format: str
     seats: tuple[bool, ...]  # False is a hole, left where a late arrival took a bye's place further down
     met: Mapping[str, Met]
-    gone: frozenset[int] = frozenset()
+    gone: frozenset[int] = frozenset()  # withdrawn or disqualified
     third_place: bool = False
     rounds: int | None = None
     tie_breaks: tuple[TieBreak, ...] = ()
+    disqualified: frozenset[int] = frozenset()
+    over: bool = False  # its places are stored, so no further round is paired
+    ranked_last: frozenset[int] = frozenset()  # only for `first_release_standings`
 
     @property
     def field(self) -> list[int]:
@@ -80,7 +76,15 @@ class Pairing(NamedTuple):
     sources: tuple[Source | None, Source | None] = (None, None)  # only for a side that is not known yet
     ready: bool = False  # stays True once the bout is done; never True of a bye
     bye: bool = False
-    note: str = ""
+    note: str = ""  # "second_final", or in a Swiss "rematch" or "second_bye"
+
+
+class Schedule(NamedTuple):
+    """A format's own bouts, as far ahead as they can be listed."""
+
+    pairings: Sequence[Pairing]
+    rounds: int
+    finalists: Seats = (None, None)  # the winner first, once a final is decided with a lesser bout still to ride
 
 
 class Plan(NamedTuple):
@@ -104,11 +108,62 @@ class Standing(NamedTuple):
     margin: Margin
     why: str  # "", "head to head", "margin", "ride-off", "lots" or "level"
 
+    def stored(self) -> dict[str, Any]:
+        return {**self._asdict(), "margin": list(self.margin)}
+
+    @classmethod
+    def read(cls, stored: Mapping[str, Any]) -> "Standing":
+        return cls(**stored)._replace(margin=tuple(stored["margin"]))
+
 
 class Forecast(NamedTuple):
     bouts: int
     most: int
     rounds: int
+
+
+@dataclass
+class Record:
+    played: int = 0
+    wins: int = 0
+    losses: int = 0
+    byes: int = 0
+    earned: int = 0  # wins that were ridden or ruled
+    missed: int = 0  # bouts given away, and rounds stayed out of
+    margin: Margin = ()
+    faced: set[int] = field(default_factory=set)
+    beaten: set[int] = field(default_factory=set)
+
+
+Records = dict[int, Record]
+
+
+class Tier(NamedTuple):
+    """Seats that nothing has yet told apart, and what last parted them from others."""
+
+    seats: tuple[int, ...]
+    why: str = ""
+
+
+class Ranking(NamedTuple):
+    """The field by results alone, best first."""
+
+    tiers: list[Tier]
+    records: Records
+    top_is_out: bool = False  # a bracket that nobody came through
+
+
+class FormatRules(NamedTuple):
+    """All that the rest of the program may know of a format."""
+
+    name: str
+    schedule: Callable[[Draw], Schedule]
+    rank: Callable[[Draw, Sequence[Pairing]], Ranking]
+    free_seat: Callable[[Draw], int | None]
+    forecast: Callable[[Draw], Forecast]
+    is_table: bool = False  # shown as rounds and standings, not as a tree; a loss puts nobody out
+    pairs_by_results: bool = False  # so its rounds, byes included, are stored as they were paired
+    most_knights: int = FIELD_LIMIT
 
 
 def knockout_rounds(field: int) -> int:

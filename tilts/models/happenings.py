@@ -1,0 +1,77 @@
+"""Something that happened, as it is stored. `tilts.wording` puts it into words when it is shown."""
+
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
+
+
+class What(StrEnum):
+    # To a knight
+    WITHDREW = auto()
+    DISQUALIFIED = auto()
+    REINSTATED = auto()
+    REPLACED = auto()  # the reserve, then the knight
+    ARRIVED_LATE = auto()
+    RENAMED = auto()
+    FAVOUR_CANCELLED = auto()
+    FAVOUR_SPENT_FOR_THEM = auto()
+
+    # To a bout. Its two knights come first, and then any other who is named.
+    AWARDED = auto()
+    FORFEITED = auto()
+    BOTH_FORFEITED = auto()
+    REVERSED = auto()
+    RESULT_UNDONE = auto()
+    PASS_UNDONE = auto()
+    PLOY_UNDONE = auto()
+    EXCHANGE_UNDONE = auto()
+    OPEN_EXCHANGE_UNDONE = auto()
+    CALL_UNDONE = auto()
+    POINT_VOIDED = auto()
+    JUDGED_FROM_LOG = auto()
+    REMATCH = auto()
+    SECOND_BYE = auto()
+
+    # To the tourney
+    DRAW_TAKEN_BACK = auto()
+    RIDE_OFF = auto()
+    LOTS_DRAWN = auto()  # those who were level, then the one whom the lots chose
+    ENDED_EARLY = auto()
+    ENDED_WITHOUT_MELEE = auto()
+    ENDING_TAKEN_BACK = auto()
+    RUNNER_UP_SENT = auto()
+
+    # What follows from a correction
+    STOPPED = auto()
+    RESULT_LOST = auto()
+    REROLL_RETURNED = auto()
+    WALKOVER_TAKEN_BACK = auto()
+    WALKOVER_GIVEN = auto()
+    PAIRED_AFRESH = auto()
+    STRUCK_OUT = auto()
+    TITLE_LOST = auto()
+    CROWNED = auto()
+    NOBODY_CROWNED = auto()
+    FAVOUR_RESTORED = auto()
+    AND_MORE = auto()
+
+    # Why a token came back to its giver
+    DECLINED = auto()
+    TOOK_ANOTHER = auto()
+    WEARER_LEFT = auto()
+    OFFERED_KNIGHT_LEFT = auto()
+    RIDING_DONE = auto()
+
+
+class Happening(NamedTuple):
+    what: What
+    knights: tuple[str | None, ...] = ()  # jousters' ids; None where a bout had nobody
+    stage: str = ""  # the title of the bout or round
+    number: int = 0
+
+    def stored(self) -> dict[str, Any]:
+        return {"what": self.what.value, "knights": list(self.knights), "stage": self.stage, "number": self.number}
+
+    @classmethod
+    def read(cls, stored: Mapping[str, Any]) -> "Happening":
+        return cls(What(stored["what"]), tuple(stored["knights"]), stored["stage"], stored["number"])

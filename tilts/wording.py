@@ -1,0 +1,82 @@
+"""The words for what happened. They are made when it is shown, so a knight who is renamed is renamed everywhere."""
+
+from tilts.models import Favour, Notice
+from tilts.models.happenings import Happening, What
+from tilts.models.night import Night
+
+# `knight` is the last who is named, `first` the first, and `others` all but the last.
+SENTENCES = {
+    What.WITHDREW: "{knight} withdrew.",
+    What.DISQUALIFIED: "{knight} was disqualified.",
+    What.REINSTATED: "{knight} was reinstated.",
+    What.REPLACED: "{first} took the place of {knight}.",
+    What.ARRIVED_LATE: "{knight} arrived late and joined the draw.",
+    What.RENAMED: "An entry was renamed {knight}.",
+    What.FAVOUR_CANCELLED: "The favour worn by {knight} was taken back.",
+    What.FAVOUR_SPENT_FOR_THEM: "{knight}'s favour was spent on a re-roll, at their word.",
+    What.AWARDED: "{bout} was awarded to {knight}.",
+    What.FORFEITED: "{knight} forfeited {bout}.",
+    What.BOTH_FORFEITED: "Both knights forfeited {bout}.",
+    What.REVERSED: "{bout} was reversed in favour of {knight}.",
+    What.RESULT_UNDONE: "The result of {bout} was undone.",
+    What.PASS_UNDONE: "The last pass of {bout} was undone.",
+    What.PLOY_UNDONE: "A ploy that the herald entered in {bout} was taken back.",
+    What.EXCHANGE_UNDONE: "The last exchange of {bout} was undone.",
+    What.OPEN_EXCHANGE_UNDONE: "The open exchange of {bout} was undone.",
+    What.CALL_UNDONE: "The call of {bout} was undone.",
+    What.POINT_VOIDED: "Point {number} of {bout} was voided.",
+    What.JUDGED_FROM_LOG: "{bout} was fought in chat, and judged from its log. {knight} won.",
+    What.REMATCH: "{bout} is a rematch: no pairing of the round could avoid one.",
+    What.SECOND_BYE: "{first} has another bye in {stage}: no pairing could avoid it without a rematch.",
+    What.DRAW_TAKEN_BACK: "The draw was taken back.",
+    What.RIDE_OFF: "Level for first: {knights}. They ride off for it.",
+    What.LOTS_DRAWN: "Level for first: {others}. Lots were drawn, and fell to {knight}.",
+    What.ENDED_EARLY: "The tourney was ended early.",
+    What.ENDED_WITHOUT_MELEE: "The tourney ends without a Melee.",
+    What.ENDING_TAKEN_BACK: "The ending was taken back, and the tourney goes on.",
+    What.RUNNER_UP_SENT: "{knight} goes to the Melee in the champion's place.",
+    What.STOPPED: "{bout} is stopped.",
+    What.RESULT_LOST: "{bout} loses its result.",
+    What.REROLL_RETURNED: "The re-roll comes back to {knight}.",
+    What.WALKOVER_TAKEN_BACK: "The walkover in {bout} is taken back.",
+    What.WALKOVER_GIVEN: "{bout} becomes a walkover.",
+    What.PAIRED_AFRESH: "{stage} is paired afresh.",
+    What.STRUCK_OUT: "Bouts struck out: {number}.",
+    What.TITLE_LOST: "{knight} is no longer champion.",
+    What.CROWNED: "{knight} is champion.",
+    What.NOBODY_CROWNED: "Nobody is champion.",
+    What.FAVOUR_RESTORED: "{knight} wears their favour again.",
+    What.AND_MORE: "And {number} more.",
+    What.DECLINED: "{knight} declined it.",
+    What.TOOK_ANOTHER: "{knight} took another's favour.",
+    What.WEARER_LEFT: "{knight} left the tourney.",
+    What.OFFERED_KNIGHT_LEFT: "{knight} left the tourney.",
+    What.RIDING_DONE: "{knight} has no bout left to ride.",
+}
+
+
+def _name(night: Night, jouster_id: str | None) -> str:
+    if jouster_id is None:
+        return "nobody"
+    return night.label(jouster_id) if jouster_id in night.jousters else "A knight"  # their entry was removed
+
+
+def told(night: Night, happening: Happening) -> str:
+    names = [_name(night, knight) for knight in happening.knights] or [""]
+    return SENTENCES[happening.what].format(
+        first=names[0],
+        knight=names[-1],
+        knights=", ".join(names),
+        others=", ".join(names[:-1]),
+        bout=f"{' v '.join(names[:2])} ({happening.stage})",
+        stage=happening.stage,
+        number=happening.number,
+    )
+
+
+def notice_text(night: Night, notice: Notice) -> str:
+    return notice.text or " ".join(told(night, Happening.read(each)) for each in notice.happenings)
+
+
+def why_returned(night: Night, favour: Favour) -> str:
+    return told(night, Happening.read(favour.came_back)) if favour.came_back else favour.returned
