@@ -1,25 +1,28 @@
 """Judges a typed bout that was fought in chat."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from tilts.refusals import Invalid
-from tilts.rules import games, joust, swordplay
+from tilts.rules import games, joust
 from tilts.rules.games import Game, Setup
 from tilts.rules.joust import Joust
-from tilts.rules.names import folded
+from tilts.rules.names import NAME_LENGTH, folded, tidy
 from tilts.rules.sides import Pair
 from tilts.rules.swordplay import Swordplay
 from tilts.rules.tilt import Tilt
-from tilts.rules.typed import JUDGE, Line, Point, exchanges
+from tilts.rules.typed import JUDGE, Line, Point, Tally, exchanges
 
-from .chatter import Message, read_messages
-from .sheets import read_setup
+from . import chat_joust, chat_swordplay, sheets
+from .chat_cast import Voice, cast_of, channel_of, spoken_aloud, voices
+from .chat_terms import WARNING, Message, is_move
+from .chatter import read_messages
 from .text import MEGABYTE, as_text, check_size, quoted
 
 LOG_SIZE = 5 * MEGABYTE
-_LISTED = 20
+_JUDGES_TRIED = 4
 
 
 class Effect(StrEnum):
@@ -37,31 +40,124 @@ class Remark(NamedTuple):
     score: Pair[int]  # after this line
 
 
+class Hearing(NamedTuple):
+    """A log before it is judged."""
+
+    messages: list[Message]
+    voices: list[Voice]
+
+
 class JudgedLog(NamedTuple):
+    """Side a is whoever led in swordplay, even if they were named second."""
+
     setup: dict[str, Any]
     lines: list[Line]
     names: Pair[str]  # as the log spells them
     judge: str  # "" if there is none
     state: Joust | Swordplay
     remarks: list[Remark]  # one for each of `lines`
+    swapped: bool = False  # side a was named second
+    notes: tuple[str, ...] = ()  # what was left out
+
+    def verdict(self) -> dict[str, Any]:
+        """With a and b as they were named."""
+        tally = Tally(self.state.tally.target)
+        for side, reason in self.state.tally.points:
+            tally = tally.award(side.other if self.swapped else side, reason)
+        return sheets.verdict(self.state._replace(tally=tally))
+
+    def moves(self) -> list[Line]:
+        """The lines that counted."""
+        paired = zip(self.lines, self.remarks, strict=True)
+        return [line for line, remark in paired if remark.effect is not Effect.IGNORED]
 
 
-def read_log(data: bytes | str, *, game: Game, a: str, b: str, judge: str = "", points: int | None = None) -> JudgedLog:
+def hear(data: bytes | str, *names: str) -> Hearing:
     check_size(data, LOG_SIZE, "chat log")
+    messages = spoken_aloud(read_messages(as_text(data), {folded(name) for name in names} - {""}))
+    return Hearing(messages, voices(messages))
+
+
+def read_log(
+    data: bytes | str, *, game: Game, a: str, b: str, judge: str = "", points: int | None = None, channel: str = ""
+) -> JudgedLog:
     if game == Game.TILT:
         raise Invalid("A chat log can be judged only as the typed joust or as swordplay.", field="game")
-    setup = read_setup({"game": game, "rules": {} if points is None else {"points": points}})
-    named = {"a": a, "b": b, JUDGE: judge}
-    messages = list(read_messages(as_text(data), {folded(name) for name in named.values()} - {""}))
-    cast = _cast(messages, named, needs_judge=game == Game.JOUST)
-    roles = {folded(speaker): who for who, speaker in cast.items()}
-    spoken = [
-        (message.line, (who, message.text)) for message in messages if (who := roles.get(folded(message.speaker)))
-    ]
-    lines = [line for _, line in spoken]
+    setup = sheets.read_setup({"game": game, "rules": {} if points is None else {"points": points}})
+    everything, heard = hear(data, a, b, judge)
+    cast = cast_of(heard, {"a": a, "b": b, JUDGE: judge})
+    fighters = cast["a"], cast["b"]
+    channel = channel_of(everything, fighters, channel)
+    messages = [message for message in everything if _reaches(message, channel, fighters)]
+    finder = chat_joust if game == Game.JOUST else chat_swordplay
+    judges = finder.likely_judges(messages, fighters, cast.get(JUDGE, ""))
+    log, *others = (_judged(setup, messages, fighters, each) for each in judges[:_JUDGES_TRIED])
+    if len(judges) > _JUDGES_TRIED or any(other.state.tally != log.state.tally for other in others):
+        who = " or ".join(map(quoted, judges[:_JUDGES_TRIED]))
+        raise Invalid(f"The judge could be {who}, and the score depends on it. Name the judge.", field=JUDGE)
+    _require_no_doubt(log, messages)
+    return log._replace(notes=tuple(_notes(log, everything, channel)))
+
+
+def _reaches(message: Message, channel: str, fighters: Pair[str]) -> bool:
+    """A raid warning is written across every screen, so a judge may call with one wherever the fight is."""
+    return message.channel == channel or (message.channel == WARNING and message.speaker not in fighters)
+
+
+def _judged(setup: dict[str, Any], messages: list[Message], named: Pair[str], judge: str) -> JudgedLog:
+    start = games.begin(setup)
+    swapped = isinstance(start, Swordplay) and chat_swordplay.leader(messages, named) == named[1]
+    fighters = (named[1], named[0]) if swapped else named
+    if isinstance(start, Swordplay):
+        spoken = chat_swordplay.own_part(messages, fighters, judge, start)
+    else:
+        spoken = chat_joust.own_part(messages, fighters, judge)
+    roles = {fighters[0]: "a", fighters[1]: "b", judge: JUDGE}
+    numbered = [(message.line, (roles[message.speaker], _storable(message.text))) for message in spoken]
+    lines = [line for _, line in numbered]
     state = games.replay(setup, lines)
     assert not isinstance(state, Tilt)
-    return JudgedLog(setup, lines, (cast["a"], cast["b"]), cast.get(JUDGE, ""), state, list(remark_on(setup, spoken)))
+    return JudgedLog(setup, lines, fighters, judge, state, list(remark_on(setup, numbered)), swapped)
+
+
+def _storable(text: str) -> str:
+    """As a bout's log can hold it. It is judged in this form, so that a replay gives the same score."""
+    text = " ".join(text.split())
+    if not (text.isascii() and text.isprintable()):
+        try:
+            text = tidy(text[: 4 * NAME_LENGTH])
+        except ValueError:
+            text = ascii(text[: NAME_LENGTH + 1])[1:-1]
+    return text if len(text) <= NAME_LENGTH else text[: NAME_LENGTH - 1] + "…"
+
+
+def _require_no_doubt(log: JudgedLog, messages: list[Message]) -> None:
+    counted = {remark.line for remark in log.remarks if remark.effect is not Effect.IGNORED and remark.who != JUDGE}
+    for message in messages:
+        if message.doubt and message.line in counted:
+            raise Invalid(f"Line {message.line}, {quoted(message.text)}, {message.doubt}.", field="log")
+
+
+def _is_miscalled(remark: Remark) -> bool:
+    return remark.who == JUDGE and remark.text != joust.CALL and remark.text.upper().strip("!. ") == joust.CALL
+
+
+def _notes(log: JudgedLog, everything: list[Message], channel: str) -> Iterator[str]:
+    listed = {remark.line for remark in log.remarks}
+    cast = (*log.names, log.judge)
+    left_out = [message for message in everything if message.speaker in cast and message.line not in listed]
+    by_channel = Counter(message.channel for message in left_out)
+    for where, count in by_channel.most_common(5):
+        first = next(message.line for message in left_out if message.channel == where)
+        what = "outside the fighting" if where == channel else f"in {quoted(where)}"
+        yield f"Left out: {count:,} of their lines {what}, the first at line {first}."
+    if isinstance(log.state, Joust) and (slip := next(filter(_is_miscalled, log.remarks), None)):
+        yield f"Line {slip.line}, {quoted(slip.text)}, starts no exchange: only a plain {joust.CALL} does."
+    if log.state.tally.winner is not None:
+        won = max(remark.line for remark in log.remarks if remark.point)
+        late = [remark.line for remark in log.remarks if remark.line > won and is_move(remark.text)]
+        if len(late) > 2:
+            yield f"The bout is won at line {won}, but moves go on to line {late[-1]}. They do not count."
 
 
 def remark_on(setup: Setup, numbered: list[tuple[int, Line]]) -> Iterator[Remark]:
@@ -77,48 +173,3 @@ def remark_on(setup: Setup, numbered: list[tuple[int, Line]]) -> Iterator[Remark
         if point := scoring.get(place):
             effect, tally = Effect.POINT, tally.award(*point)
         yield Remark(number, who, text, effect, point, tally.score)
-
-
-def _cast(messages: list[Message], named: dict[str, str], *, needs_judge: bool) -> dict[str, str]:
-    """The speaker in the log for each role."""
-    speakers: dict[str, Message] = {}
-    for message in messages:
-        speakers.setdefault(folded(message.speaker), message)
-    cast = {}
-    for who, name in named.items():
-        if not folded(name):
-            if who != JUDGE:
-                raise Invalid(f"Jouster {who} needs a name.", field=who)
-        elif speaker := _speaker(name, speakers, who):
-            cast[who] = speaker
-        elif who != JUDGE or needs_judge:
-            raise Invalid(f"{quoted(name)} never speaks in this log. {_who_speaks(speakers.values())}", field=who)
-    playing = {folded(speaker) for speaker in cast.values()}
-    if len(playing) < len(cast):
-        raise Invalid("The two jousters and the judge must be different people.")
-    calls = (joust.CALL,) if needs_judge else (joust.CALL, swordplay.TIME)
-    callers = [folded(message.speaker) for call in calls for message in messages if message.text == call]
-    if not folded(named[JUDGE]) and (caller := next((each for each in callers if each not in playing), "")):
-        cast[JUDGE] = speakers[caller].speaker
-    if needs_judge and folded(cast.get(JUDGE, "")) not in callers:
-        who = quoted(cast[JUDGE]) + " never says" if JUDGE in cast else "No judge says"
-        raise Invalid(f"{who} {joust.CALL}, alone and in capitals, so no exchange begins.", field=JUDGE)
-    return cast
-
-
-def _speaker(name: str, speakers: dict[str, Message], who: str) -> str:
-    key = folded(name)
-    if key in speakers:
-        return speakers[key].speaker
-    found = [message.speaker for message in speakers.values() if folded(message.short) == key]
-    if len(found) > 1:
-        raise Invalid(f"{quoted(name)} could be {quoted(found[0])} or {quoted(found[1])}. Add the realm.", field=who)
-    return found[0] if found else ""
-
-
-def _who_speaks(speakers: Iterable[Message]) -> str:
-    names = [message.speaker for message in speakers]
-    if not names:
-        return "No line has a form that shows its speaker, such as 'Name: TEXT'."
-    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
-    return f"Those who do: {', '.join(map(quoted, names[:_LISTED]))}{more}."

@@ -1,82 +1,63 @@
 """Who said what in a pasted chat log, whichever program it came from."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import islice
-from typing import NamedTuple
 
 from tilts.rules import joust, swordplay
 from tilts.rules.names import folded
 
-# Every repeat is bounded, so that no line costs more than its length.
-_TIME = r"\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d{1,6})?)?(?:Z|[+-]\d\d?(?::?\d\d)?)?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
-_DATE = r"(?:\d{1,4}[-/.]\d\d?(?:[-/.]\d{1,4})?\.?|(?:\d\d? )?[A-Z][a-z]{2,8} \d{1,4}(?:,? \d{4})?)"
-_STAMP = re.compile(rf"(?:[\[(][^\])]{{0,30}}\d:\d\d[^\])]{{0,20}}[\])]|(?:{_DATE}[,T ]{{1,3}})?{_TIME}(?=\s))\s*")
-_DISCORD = re.compile(
-    rf"(?:(?P<name>.{{1,100}}?)\s)?(?:[—–]|-(?= (?:Today|Yesterday|{_DATE}))) "
-    rf"(?:(?:{_DATE}|[^\W\d]{{2,12}})(?:,| [^\W\d]{{1,5}})?\s)?{_TIME}|(?P<dated>.{{1,100}}?) — {_DATE}"
-)
-_TABBED = re.compile(r"[^\t]{0,40}\d[^\t]{0,8}\t(?P<name>[^\t]{1,100})\t(?P<text>.*)")
-_IRC = re.compile(r"<(?P<name>[^>]{1,100})>(?P<text>.*)")
-_WOW = re.compile(
-    r"(?P<channel>(?:\|H[^|]{1,40}\|h)?\[[^\]]{1,40}\](?:\|h)? )?"
-    r"(?P<name>[^:]{1,100}?)(?P<verb> says| yells)?:(?P<text>.*)"
-)
-_WOW_STAMP = re.compile(r"\d\d?/\d\d?\S{0,5} \d\d?:\d\d:\d\d")
-_MODES = "~&@%+ "
+from .chat_discord import bare_name, read_discord
+from .chat_games import marked_message, without_signs
+from .chat_terms import Message, is_of_the_game, unstamped
+
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\u2066-\u2069\ufeff]")  # copying adds these; nobody types them
+_DISCORD_DASH = re.compile(r"[—–]| - (?:Today|Yesterday|\d|[A-Z][a-z]{2,8} \d)")
 _SEPARATOR = re.compile(r":|(?<=\s)[-–—]|[-–—](?=\s)|(?P<tight>-)")
 _NAME_ROOM = 100
 _BARE_WORDS = (joust.CALL, swordplay.TIME, *joust.WORDS)
 
 
-class Message(NamedTuple):
-    line: int
-    speaker: str
-    text: str
-    short: str = ""  # the speaker without a realm, where the log shows realms
-
-
-def read_messages(text: str, known: Collection[str]) -> Iterator[Message]:
+def read_messages(text: str, known: Collection[str]) -> list[Message]:
     """`known` holds folded names, which settle where a name with a hyphen or colon in it ends."""
-    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if any(_opens_discord(line) for _, line in lines):
-        return _discord(lines)
-    return (message for number, line in lines if (message := _message(number, line, known)))
+    stripped = (line.strip() for line in _UNSEEN.sub("", text).split("\n"))
+    lines = [(number, line) for number, line in enumerate(stripped, 1) if line]
+    readings = [_line_by_line(lines, known)]
+    if _DISCORD_DASH.search(text):
+        readings.append(list(read_discord(lines)))
+    # A dated title looks like one of Discord's headings, so the reading that finds more of a bout is taken.
+    return max(readings, key=lambda messages: (_of_the_game(messages), _heard(messages, known)))
 
 
-def _opens_discord(line: str) -> bool:
-    """A heading, and not someone in another kind of log who mentions a time."""
-    match = _DISCORD.fullmatch(line)
-    return match is not None and not re.search(r"[:\t]|^<|-\s", match["name"] or match["dated"] or "")
+def _of_the_game(messages: list[Message]) -> int:
+    return sum(is_of_the_game(message.text) for message in messages)
 
 
-def _discord(lines: list[tuple[int, str]]) -> Iterator[Message]:
-    headings = [_DISCORD.fullmatch(line) for _, line in lines]
-    speaker = ""
-    for (number, line), heading, following in zip(lines, headings, [*headings[1:], None], strict=True):
-        if heading:
-            speaker = heading["name"] or heading["dated"] or speaker
-        elif following and not following.lastgroup:  # a role's icon pushes the date on to the next line
-            speaker = line
-        elif speaker and (said := _unstamped(line)):
-            yield Message(number, speaker, said)
+def _heard(messages: list[Message], known: Collection[str]) -> int:
+    return sum(folded(speaker) in known for speaker in {message.speaker for message in messages})
 
 
-def _unstamped(line: str) -> str:
-    return line[stamp.end() :] if (stamp := _STAMP.match(line)) else line
-
-
-def _message(number: int, line: str, known: Collection[str]) -> Message | None:
-    rest = _unstamped(line)
-    if (irc := _IRC.fullmatch(rest) or _TABBED.fullmatch(line)) and irc["name"].strip(_MODES + "<>"):
-        return Message(number, irc["name"].strip("<>").lstrip(_MODES).strip(), irc["text"].strip())
-    if (named := _known_speaker(rest, known)) is None:
-        wow = _WOW.fullmatch(rest)
-        if wow and (wow["channel"] or wow["verb"] or _WOW_STAMP.match(line)) and "- " not in wow["name"]:
-            name = wow["name"].strip("[] ")
-            return Message(number, name, wow["text"].strip(), name.partition("-")[0])
-    speaker, said = named or _any_speaker(rest)
-    return Message(number, speaker.strip(), said.strip()) if 0 < len(speaker.strip()) <= _NAME_ROOM else None
+def _line_by_line(lines: list[tuple[int, str]], known: Collection[str]) -> list[Message]:
+    marked: list[Message] = []
+    with_colon: list[Message] = []
+    loose: list[Message] = []
+    for number, line in lines:
+        rest = unstamped(line)
+        has_tagged_name = rest.startswith(("[", "(")) and _known_speaker(rest, known)
+        if not has_tagged_name and (message := marked_message(number, line)):
+            marked.append(message)
+            continue
+        speaker, said = _known_speaker(rest, known) or _any_speaker(rest)
+        name = speaker.strip() if folded(speaker) in known else without_signs(bare_name(speaker))
+        if 0 < len(name) <= _NAME_ROOM:
+            kind = with_colon if rest.startswith(":", len(speaker)) else loose
+            kind.append(Message(number, name, said.strip()))
+    # "Kay-Realm salutes" is an emote, and not Kay's typo, if Kay-Realm speaks or a program marks what is spoken.
+    speakers = {message.speaker for message in (*marked, *with_colon)}
+    loose = [message for message in loose if f"{message.speaker}-{message.text.partition(' ')[0]}" not in speakers]
+    if _of_the_game(marked) > _of_the_game(loose):
+        loose = [message for message in loose if is_of_the_game(message.text) and folded(message.speaker) in known]
+    return sorted([*marked, *with_colon, *loose])
 
 
 def _known_speaker(line: str, known: Collection[str]) -> tuple[str, str] | None:

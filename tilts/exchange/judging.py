@@ -1,21 +1,58 @@
 """A chat log as the herald's page and the API take it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from tilts.models.values import Name, Points, Values, Words
+from pydantic import Field
+
+from tilts.access.actors import Actor
+from tilts.commands import judged
+from tilts.models import Bout
+from tilts.models.night import Night
+from tilts.models.values import Points, Values
 from tilts.rules.games import Game
+from tilts.rules.sides import Pair
 
 from .chatlog import JudgedLog, read_log
 
+# Not a knight's `Name`: it is only looked for in the log, so any speaker who was heard there must fit.
+ChatName = Annotated[str, Field(max_length=200)]
 
-class PastedLog(Values):
+
+class BoutLog(Values):
     log: str
+    a: ChatName = Field(description="As the log spells it.")
+    b: ChatName
+    judge: ChatName = Field("", description="By default, whoever calls JOUST, or TIME in swordplay.")
+    channel: ChatName = Field("", description="By default, the one where the fighters make their moves.")
+
+
+class PastedLog(BoutLog):
     game: Literal["joust", "swordplay"]
-    a: Name
-    b: Name
-    judge: Words = ""
     points: Points | None = None
 
 
 def judge(order: PastedLog) -> JudgedLog:
-    return read_log(order.log, game=Game(order.game), a=order.a, b=order.b, judge=order.judge, points=order.points)
+    return _read(order, order.game, order.points)
+
+
+def judge_bout(night: Night, bout: Bout, order: BoutLog) -> JudgedLog:
+    """By the bout's own game and points."""
+    setup = judged.open_setup(night, bout)
+    return _read(order, setup["game"], setup["rules"].get("points"))
+
+
+def _read(order: BoutLog, game: str, points: int | None) -> JudgedLog:
+    return read_log(
+        order.log, game=Game(game), a=order.a, b=order.b, judge=order.judge, points=points, channel=order.channel
+    )
+
+
+def knights_of(bout: Bout, log: JudgedLog) -> Pair[str | None]:
+    """In the order of the log's own sides."""
+    a, b = bout.knights
+    return (b, a) if log.swapped else (a, b)
+
+
+def end_bout(actor: Actor, night: Night, bout: Bout, log: JudgedLog) -> None:
+    setup = judged.open_setup(night, bout)
+    judged.end_as_fought(actor, night.code, bout.id, setup, knights_of(bout, log), log.moves())

@@ -14,7 +14,7 @@ from tilts.rules.sides import BY_LETTER, Pair
 from tilts.rules.tilt import Tilt
 from tilts.rules.typed import JUDGE, REASONS, Tally
 
-_LOG_OPTIONS = ("game", "a", "b", "judge", "points")
+_LOG_OPTIONS = ("game", "a", "b", "judge", "points", "channel")
 
 
 class Command(BaseCommand):
@@ -26,9 +26,10 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON verdict a line, not the story")
         log = parser.add_argument_group("for a chat log")
         log.add_argument("--game", metavar="joust|swordplay", type=str.lower)
-        log.add_argument("--a", metavar="NAME", help="one jouster; in swordplay, the one who leads first")
+        log.add_argument("--a", metavar="NAME", help="one jouster")
         log.add_argument("--b", metavar="NAME", help="the other")
-        log.add_argument("--judge", metavar="NAME", help="by default, whoever first says JOUST (or TIME in swordplay)")
+        log.add_argument("--judge", metavar="NAME", help="by default, whoever calls JOUST (or TIME in swordplay)")
+        log.add_argument("--channel", metavar="NAME", help="such as Say or Party; by default, where the moves are made")
         log.add_argument("--points", metavar="N", type=int, help="to win: 3 in the joust and 2 in swordplay by default")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -41,14 +42,14 @@ class Command(BaseCommand):
         if options["game"] not in (Game.JOUST, Game.SWORDPLAY) or not (options["a"] and options["b"]):
             raise Invalid("A chat log needs --game joust or --game swordplay, and both --a NAME and --b NAME.")
         game, data = Game(options["game"]), read_file(options["file"], LOG_SIZE)
-        judge, points = options["judge"] or "", options["points"]
-        log = read_log(data, game=game, a=options["a"], b=options["b"], judge=judge, points=points)
+        given = {name: options[name] for name in _LOG_OPTIONS if options[name] is not None}
+        log = read_log(data, **given | {"game": game})
         if options["json"]:
-            self.stdout.write(json.dumps(verdict(log.state)))
+            self.stdout.write(json.dumps(log.verdict()))
         else:
             judged = f"judged by {log.judge}" if log.judge else "with no judge to call TIME"
             story = _tell_lines(log.remarks, log.names, log.judge, log.state.tally)
-            self._tell([f"{_billing(game, log.names)}, {judged}", *story])
+            self._tell([f"{_billing(game, log.names)}, {judged}", *log.notes, *story])
 
     def _judge_sheets(self, data: bytes, *, as_json: bool) -> None:
         illegal = []
