@@ -102,7 +102,7 @@ def test_a_fight_on_two_channels_needs_one_named_and_the_rest_is_told():
     with pytest.raises(Invalid, match="both 'Party' and 'Say'"):
         judged(log)
     assert (points(log, channel="say"), points(log, channel="Gruppe")) == (TO_KAY, [["b", "stance"]])
-    assert judged(log, channel="say").notes == ("Left out: 2 of their lines in 'Party', the first at line 2.",)
+    assert judged(log, channel="say").notes == ("Left out: 3 of their lines in 'Party', the first at line 1.",)
 
 
 @pytest.mark.parametrize(("text", "cause"), [("LUNGE (edited)", "was edited"), ("LUNGE\n👍", "may be a reaction")])
@@ -134,7 +134,7 @@ def test_other_knights_exchanges_are_not_this_bouts():
 
 
 ROUNDS = [
-    *[("Enid", "READY?"), ("Kay", "READY"), ("Bors", "READY"), ("Bors", "good luck")],
+    *[("Enid", "READY?"), ("Kay", "READY"), ("Bors", "READY"), ("Bors", "good luck"), ("Kay", "draws sword")],
     *[("Bors", CHARGE), ("Kay", CHARGE), ("Bors", UNSEAT), ("Kay", "what?")],
     *[("Kay", "well struck"), ("Enid", "READY?"), ("Kay", "READY"), ("Bors", "READY")],
     *[("Kay", CHARGE), ("Bors", CHARGE), ("Enid", "TIME")],
@@ -155,9 +155,9 @@ def test_a_bystanders_time_is_no_call_if_they_fight_on():
     ("lines", "options", "cause"),
     [
         (ROUNDS, {"judge": "Enyd"}, "'Enyd' never speaks"),
-        ([*ROUNDS[6:8], ("Kay", UNSEAT)], {}, "middle of a round"),
-        (ROUNDS[:9], {}, "may be talk or a wrong line"),
-        (ROUNDS[:8] * 2, {}, "'Bors' leads a round that 'Kay' should lead"),
+        ([*ROUNDS[7:9], ("Kay", UNSEAT)], {}, "middle of a round"),
+        (ROUNDS[:10], {}, "may be talk or a wrong line"),
+        (ROUNDS[:9] + ROUNDS[5:9], {}, "'Bors' leads a round that 'Kay' should lead"),
     ],
 )
 def test_swordplay_that_can_be_read_two_ways_says_so(lines, options, cause):

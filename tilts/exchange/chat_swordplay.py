@@ -6,7 +6,7 @@ from tilts.rules.sides import Pair, Side
 from tilts.rules.swordplay import Swordplay
 from tilts.rules.typed import JUDGE
 
-from .chat_terms import PHRASES, Message, meant
+from .chat_terms import PHRASES, Message, is_move, meant
 from .text import quoted
 
 _CHARGE, _UNSEAT = PHRASES[:2]
@@ -34,7 +34,7 @@ def likely_judges(messages: list[Message], fighters: Pair[str], named: str) -> l
 def leader(messages: list[Message], fighters: Pair[str]) -> str:
     """Whoever charges first, unless they only charged too soon, and echo the other's charge."""
     for place, message in enumerate(messages):
-        if message.speaker in fighters and meant(message.text, PHRASES):
+        if message.speaker in fighters and _could_open(message.text):
             coming = _coming(messages, place, fighters)
             phrases = [phrase for _, phrase in coming[:4]]
             if len(phrases) > 1 and _CHARGE not in phrases[:2]:
@@ -42,6 +42,12 @@ def leader(messages: list[Message], fighters: Pair[str]) -> str:
                 raise Invalid(why, field="log")
             return coming[3][0] if phrases == [_CHARGE, _CHARGE, _CHARGE, _UNSEAT] else message.speaker
     return fighters[0]
+
+
+def _could_open(text: str) -> bool:
+    """A flourish such as "draws sword" is near enough to a phrase, but opens nothing."""
+    phrase = meant(text, PHRASES)
+    return phrase == _CHARGE or bool(phrase and is_move(text))
 
 
 def own_part(messages: list[Message], fighters: Pair[str], judge: str, game: Swordplay) -> list[Message]:

@@ -82,4 +82,5 @@ def meant(text: str, moves: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=1024)
 def _nearest(typed: str, moves: tuple[str, ...]) -> str:
-    return "".join(get_close_matches(typed, moves, n=1, cutoff=0.65))
+    alike = [move for move in moves if move[:2] == typed[:2] or move[-2:] == typed[-2:]]  # comparing is slow
+    return "".join(get_close_matches(typed, alike, n=1, cutoff=0.65))

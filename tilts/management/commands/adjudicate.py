@@ -42,8 +42,8 @@ class Command(BaseCommand):
         if options["game"] not in (Game.JOUST, Game.SWORDPLAY) or not (options["a"] and options["b"]):
             raise Invalid("A chat log needs --game joust or --game swordplay, and both --a NAME and --b NAME.")
         game, data = Game(options["game"]), read_file(options["file"], LOG_SIZE)
-        given = {name: options[name] for name in _LOG_OPTIONS if options[name] is not None}
-        log = read_log(data, **given | {"game": game})
+        given = {name: options[name] for name in _LOG_OPTIONS if name != "game" and options[name] is not None}
+        log = read_log(data, game=game, **given)
         if options["json"]:
             self.stdout.write(json.dumps(log.verdict()))
         else:
