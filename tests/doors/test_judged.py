@@ -110,3 +110,16 @@ def test_the_page_follows_a_toss_but_not_another_result(host, dice, monkeypatch)
     night.on(bout, "undo", confirm=True)
     assert browser.fill(verdict, "end").status_code == 302
     assert result(night) == ("done", "points", {"Kay": 0, "Bors": 2})
+
+
+def test_a_judged_bout_has_a_margin_and_the_draw_moves_on(host):
+    night = host.tourney(["Kay", "Bors", "Tor"], start=True, game="joust", format="round_robin", rules={"points": 2})
+    named = dict(zip(night.ids, ["Kay", "Bors", "Tor"], strict=True))
+    beats = {"Kay": "Bors", "Bors": "Tor", "Tor": "Kay"}
+    while ready := night.bouts("ready"):
+        a, b = (named[ready[0][side]] for side in "ab")
+        winner, loser = (a, b) if beats[a] == b else (b, a)
+        slips = [loser, loser] if winner == "Tor" else [loser, winner, loser]
+        log = f"{a}: READY\n{b}: READY\n" + "".join(f"Enid: JOUST\n{who}: ADVNCE\n" for who in slips)
+        night.on(ready[0], "judged", log=log, a=a, b=b)
+    assert named[night.facts()["champion"]] == "Tor"

@@ -56,11 +56,15 @@ def _as_typed(here: Visit, bout: Bout | None) -> dict[str, str]:
         typed["game"] = posted.get("game", night.options.game)
         typed["points"] = posted.get("points", str(night.options.rules.points or ""))
         return typed
+    # A toss may have swapped the sides since the form was opened, so it says whose each name is.
+    given = {
+        posted.get(f"{letter}_id", bout.knights[side]): typed[letter]
+        for letter, side in BY_LETTER.items()
+        if letter in posted
+    }
     for letter, side in BY_LETTER.items():
-        knight = night.jousters.get(bout.knights[side] or "")
-        # A toss may have swapped the sides since the form was opened, so it says whose each name is.
-        theirs = [field for field in BY_LETTER if knight and posted.get(f"{field}_id") == knight.id]
-        typed[letter] = posted.get(theirs[0], "") if theirs else knight.name if knight else ""
+        if knight := night.jousters.get(bout.knights[side] or ""):
+            typed[letter] = given.get(knight.id, knight.name)
     return typed
 
 
