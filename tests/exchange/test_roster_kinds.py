@@ -49,6 +49,8 @@ def test_the_command_reads_each_worked_case(case, game, capsys):
         "Surname,First name,Body,Handling\nKay,Sir,4,3\nEnid,Dame,5,4",
         "Character first name,Character last name,Body,Handling\nSir,Kay,4,3\nDame,Enid,5,4",
         "Sir Kay,4,3\nDame Enid,5,4",
+        "ID,Name,Main character,Body,Handling\n1,Al,Sir Kay,4,3\n2,Bo,Dame Enid,5,4\nTotal,,,9,7",
+        "Name: Sir Kay\nStats: Body 4, Handling 3\nName: Dame Enid Body: 5 Handling: 4",
         "1\tSir Kay\t4\t3\n2\tDame Enid\t5\t4",
         "Riders so far:\n1. Sir Kay - 4 - 3\n2. Dame Enid - 5 - 4",
         "Sir Kay 4 3 4+\nDame Enid 5/4",
@@ -61,6 +63,7 @@ def test_the_command_reads_each_worked_case(case, game, capsys):
         "Sir Kay (Body 4, Handling 3)\nDame Enid: 4 handling and 5 body",
         TABLE + "Posts: 12 | Joined 2019\nGood luck, Sir Kay!\nDame Enid, 5, 4",
         TABLE + "Joined 2019 | Posts: 12\nDame Enid\t5\t4",
+        f"Saves are between 2 and 6, and a Body of 4 is usual.\n{TABLE}Dame Enid | 5 | 4",
         TABLE + "Dame Enid | Body 5 | Handling 4",
         TABLE + "> Sir Kay | 4 | 3 | 4+\nDame Enid | 5 | 4",
     ],
@@ -70,7 +73,9 @@ def test_other_spellings_of_each_kind(text):
     assert knights(text) == BOTH
 
 
-@pytest.mark.parametrize("heading", ["Armour Save Roll", "What is their armor save?", "Save (2+ to 6+)", "Armour"])
+@pytest.mark.parametrize(
+    "heading", ["Armour Save Roll", "What is their armor save?", "Save (2+ to 6+)", "Armour roll needed"]
+)
 def test_a_save_is_read_under_any_heading(heading):
     assert read_roster(f"Name,Body,Handling,{heading}\nKay,4,3,5+").rows[0].armour_save == 5
 
@@ -84,7 +89,7 @@ def test_a_save_is_read_outside_a_table(line):
     "text",
     [
         "Sir Kay\nDame Enid",
-        "Who is in?\n- Sir Kay\n- **Dame Enid**\nSee you there",
+        "Who is in?\n- Sir Kay\n- **Dame Enid**\nSee you there\nlol",
         "[list]\n[*]Sir Kay\n[*]Dame Enid\n[/list]",
         "Timestamp,What is your character's name?\n2027/01/02,Sir Kay\n2027/01/03,Dame Enid",
         "Name: Sir Kay\nCount me in!\nName: Dame Enid",
@@ -101,6 +106,7 @@ def test_names_alone_are_enough_for_a_typed_game(text):
         "Dame Enid - Body 5, Handling 4, if the wedding is off",
         "Please add Dame Enid",
         "Enid has body five",
+        "put Enid down with 5 and 4",
         "~~Dame Enid~~ | 5 | 4",
     ],
 )
@@ -112,6 +118,11 @@ def test_a_line_that_may_be_an_entry_is_refused_until_the_host_settles_it(line):
     assert knights(TABLE + line, mends={doubt.key: "out"}) == BOTH[:1]
     cells = {f"{doubt.key}.name": "Dame Enid", f"{doubt.key}.body": "5", f"{doubt.key}.handling": "4"}
     assert knights(f"A new first line.\n{TABLE}{line}", mends={doubt.key: "in", **cells}) == BOTH
+
+
+def test_a_name_that_looks_like_talk_is_never_dropped_from_a_list():
+    assert [name for name, *_ in knights("1. Henry I\n2. Knight 2", stats=False)] == ["Henry I", "Knight 2"]
+    assert [each.doubtful for each in read_roster("Sir Kay\nHenry I", stats=False).left_out] == [True]
 
 
 def test_the_hosts_choice_of_a_column_takes_the_place_of_the_guess():

@@ -176,7 +176,7 @@ def _cells(key: str, line: Line, choices: Mapping[Column, Choice], mends: Mappin
 
 def _doubled(lines: Collection[Line], choices: Mapping[Column, Choice]) -> Iterator[str]:
     """Columns that claim the same field by their headings. The host may join any on purpose."""
-    doubled = {}
+    doubled: dict[str, list[str]] = {}
     for line in lines:
         claims = defaultdict(list)
         for column, _ in line.cells:

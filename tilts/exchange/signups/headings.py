@@ -24,8 +24,9 @@ FIELDS = {**HEADINGS, "arms": "Arms"}
 REGISTRY_HEADINGS = ("Status", "Checked in", "Virtue borne", "Favour worn", "Arms")
 
 _WHO = "(?:jouster|knight|rider|character|char|toon|entrant|contestant|competitor|participant|fighter)s?"
+_IN_GAME = "(?:ic|rp|main|ingame|incharacter)"
 _SPELLINGS = {
-    "character": f"(?:{_WHO}|ic|rp|ingame|incharacter)(?:full)?names?|{_WHO}|ign|(?:full)?names?of(?:the|your)?{_WHO}",
+    "character": f"(?:{_WHO}|{_IN_GAME})(?:full)?names?|{_IN_GAME}?{_WHO}|ign|(?:full)?names?of(?:the|your)?{_WHO}",
     "name": "(?:full)?names?",
     "first_name": "(?:first|given|fore)name",
     "last_name": "(?:last|family|sur)name",
@@ -47,7 +48,7 @@ _SOMEONE_ELSE = "discord|player|e ?mail|account|user|real|ooc|forum|horse|mount|
 _MENTIONS = {
     "handling": "handling",
     "body": "body(?! type)",
-    "armour_save": "armou?r sav(?:e|ing)|sav(?:e|ing) (?:roll|throw)",
+    "armour_save": "armou?r (?:roll|score|value|rating)|save(?! the)|saving (?:roll|throw)",
     "dedication": r"dedicat\w+",
     "notes": "virtues?|favou?rs?",
     "": _SOMEONE_ELSE,
@@ -93,6 +94,8 @@ def _topic_of(heading: str) -> Topic:
         if exact.lastgroup == "name" and re.search(rf"\((?:your )?(?:{_SOMEONE_ELSE})", whole):
             return Topic()
         return Topic(exact.lastgroup or "", exact=True)
+    if "armo" in words and "(save" in whole:
+        return Topic("armour_save")
     if re.search(r"\d|: *\w", _ASIDE.sub("", whole).partition("?")[0]):
         return Topic()  # an answer, not a question
     return next((Topic(topic) for topic, mention in _MENTIONED.items() if mention.search(words)), Topic())

@@ -63,7 +63,7 @@ def sort_lines(table: Table, *, stats: bool) -> list[Line]:
             lines.append(row)
         elif answers := answers_in(record.text):
             labelled.append(Reply([record], answers))
-        elif wording := _worded(record, row):
+        elif wording := _worded(record, row, header):
             lines.append(wording)
         elif row and header and _is_row(row, header, table.delimiter):
             lines.append(_weighed(row, stats))
@@ -171,10 +171,12 @@ def _picked_out(record: Record, texts: dict[str, str], kind: Kind) -> Line:
     return Line(record.line, record.text, cells, kind, has_columns=False)
 
 
-def _worded(record: Record, row: Line | None) -> Line | None:
+def _worded(record: Record, row: Line | None, header: Header | None) -> Line | None:
     wording = prose.wording_of(record.text, beside_table=row is not None)
     if not wording:
         return None
+    if header and record.line < header.line and not {"body", "handling"} <= wording.cells.keys():
+        return None  # the host's instructions, such as "saves are between 2 and 6"
     if not wording.is_clear and row and (row.count_stats() or sum(bool(cell.text) for cell in row.cells) > 2):
         return None  # a row with a mistake in it, or whose columns the host has yet to name
     return _picked_out(record, wording.cells, Kind.ENTRY if wording.is_clear else Kind.DOUBTFUL)
@@ -215,7 +217,7 @@ def _sort_loose(records: list[Record], others: list[Line], table: Table, stats: 
     known |= {" ".join(name.split()[:2]) for name in known}
     known |= {folded(f"{line.cell('title')} {line.cell('name')}") for line in entered}
     for record in records:
-        text = prose.bare(record.cells[0] if len(record.cells) == 1 else record.text)
+        text = prose.bare(record.cells[0] if len(record.cells) == 1 else record.text).strip("| ")
         names_stranger = any(folded(knight) not in known for knight in prose.knights_named(text))
         if (table.header and record.line < table.header.line and not is_list) or _PROFILE.match(text):
             kind = Kind.CHATTER
@@ -230,11 +232,13 @@ def _sort_loose(records: list[Record], others: list[Line], table: Table, stats: 
 
 def _in_list(text: str, record: Record, header: Header | None, *, has_bullets: bool) -> Kind:
     is_item = is_listed(record.text)
-    if prose.is_talk(text):
+    if prose.is_talk(text) and not prose.is_name_after_all(text):
         return Kind.DOUBTFUL if is_item or prose.knights_named(text) else Kind.CHATTER
     if header and record.line < header.line:
         return Kind.DOUBTFUL
     if has_bullets and not is_item:
+        return Kind.DOUBTFUL
+    if prose.is_talk(text) and not (header or is_item):
         return Kind.DOUBTFUL
     is_short = len(text.split()) <= 4 and not re.search(r"[,;:|(\t]|\s[-–—&/]\s|\.$", text)
     return Kind.ENTRY if header or is_short or prose.is_name(text) else Kind.DOUBTFUL

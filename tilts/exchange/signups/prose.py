@@ -18,12 +18,15 @@ _FAVOUR = re.compile(r"\b(?:virtues?|favou?rs?|notes?) ?[:=] ?(.*)", re.IGNORECA
 _JOINTS = " \t,;:|/()[]-–—."
 _KNIGHT = re.compile(r"\b(?:Sir|Ser|Dame|Lady|Lord) [^\W\d_a-z][\w'’-]*")
 _PARTICLE = re.compile("of|the|de|du|des|la|le|van|von|der|den|di|da|del|al|ap|ibn|bin|y")
+_TITLE_WORDS = "so far|sign(?:ed)?[ -]?ups?|entries|entrants|roster|tourney|tournament"
+_TITLE = re.compile(rf"\b(?:{_TITLE_WORDS})\b", re.IGNORECASE)
 _TALK = re.compile(
-    r"\b(?:i|me|my|we|us|our|you|your|is|are|was|please|thanks?|sorry|luck|hello|hi|everyone|here|below|too|so far"
-    r"|sign(?:ed)?[ -]?ups?|posted|edit(?:ed)?|correction|example|bump|add|enter|entries|entrants|roster|tourney"
-    r"|tournament|maximum|minimum)\b",
+    r"\b(?:i|me|my|we|us|our|you|your|is|are|was|please|thanks?|sorry|luck|hello|hi|everyone|here|below|too"
+    rf"|posted|edit(?:ed)?|correction|example|bump|lol|add|enter|maximum|minimum|{_TITLE_WORDS})\b",
     re.IGNORECASE,
 )
+_SMALL = r"(?:\d|two|three|four|five|six|seven)"
+_TWO_NUMBERS = re.compile(rf"(?<![\w:/.]){_SMALL}(?:,? and |, | & ){_SMALL}(?![\w:/])", re.IGNORECASE)
 
 
 class Wording(NamedTuple):
@@ -45,7 +48,7 @@ def wording_of(text: str, *, beside_table: bool) -> Wording | None:
         cells = dict(zip(("name", *_STAT_WORDS), numbers.groups(""), strict=True))
         # Beside a table, the numbers might be in its order rather than the usual one.
         return Wording(cells, not beside_table and numbers.end() == len(text) and is_name(cells["name"]))
-    if _STAT_IN_PASSING.search(text):
+    if _STAT_IN_PASSING.search(text) or _TWO_NUMBERS.search(text):
         return Wording(_in_words(text, found).cells if found else {"name": text}, is_clear=False)
     return None
 
@@ -73,17 +76,26 @@ def _in_words(text: str, found: dict[str, re.Match[str]]) -> Wording:
 
 
 def is_talk(text: str) -> bool:
-    return text.endswith(("!", "?", ":")) or (" " in text and bool(_TALK.search(text)))
+    return text.endswith(("!", "?", ":")) or bool(_TALK.search(text) if " " in text else _TALK.fullmatch(text))
+
+
+def is_name_after_all(talk: str) -> bool:
+    """Capitals make "Henry I" a likely name, though it has a word of talk."""
+    return _is_capitalised(talk.split()) and not talk.endswith(("!", "?", ":", ".")) and not _TITLE.search(talk)
+
+
+def _is_capitalised(words: list[str]) -> bool:
+    return all(_PARTICLE.fullmatch(word) or not word.islower() for word in words)
 
 
 def is_name(text: str) -> bool:
     """Plainly so: a few capitalised words, or a single word of any kind."""
     words = re.sub(r", (?=the |of )", " ", text).split()
-    if is_talk(text) or _TALK.fullmatch(text) or not 0 < len(words) <= 8:
+    if is_talk(text) or not 0 < len(words) <= 8:
         return False
     if any(re.search(r"[,;:|(]|^[-–—&/]$", word) for word in words) or "\t" in text:
         return False
-    return len(words) == 1 or all(_PARTICLE.fullmatch(word) or not word.islower() for word in words)
+    return len(words) == 1 or _is_capitalised(words)
 
 
 def knights_named(text: str) -> list[str]:

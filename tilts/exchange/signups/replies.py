@@ -34,7 +34,7 @@ class Reply(NamedTuple):
 
 def answers_in(text: str) -> list[Answer]:
     """Of a line that begins with a label, as in "Name: Sir Kay, Body: 4"."""
-    text = bare(text).strip("| ")
+    text = re.sub(r"(?i)^stats?: *", "", bare(text).strip("| "))
     if len(text) > LONGEST or not (first := _answer(text)):
         return []
     answers = []
@@ -56,6 +56,8 @@ def _answer(text: str) -> Answer | None:
     if not label:
         return None
     topic = topic_of(label[1].strip())
+    if label[0] == f"{label[1]} " and topic.field == "name" and not label[1].endswith("?"):
+        return None  # "Knight 2"
     is_question = label[1].endswith("?") and bool(text[label.end() :])
     is_caption = label[0].endswith(":") and not is_talk(label[1])
     if topic.exact or (topic.name and (is_question or is_caption)):

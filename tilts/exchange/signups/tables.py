@@ -48,11 +48,15 @@ class Table(NamedTuple):
 
 
 def find_table(text: str) -> Table:
-    if text.count("\n") > LINES:
-        raise TooLarge(f"The roster has more than {LINES:,} lines.")
     lines = numbered_lines(text)
-    tables, misquoted = [], {}
+    if max(len(lines), text.count("\n")) > LINES:
+        raise TooLarge(f"The roster has more than {LINES:,} lines.")
+    tables = []
+    misquoted = {}
     for delimiter in DELIMITERS:
+        # A list of bare names is read as one column between tabs.
+        if delimiter != "\t" and not any(delimiter in line for _, line in lines):
+            continue
         records = [Record(number, line, split(line, delimiter)) for number, line in lines]
         if delimiter in _QUOTING and '"' in text:
             try:
