@@ -3,7 +3,6 @@
 import gc
 import io
 import os
-import signal
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -14,6 +13,7 @@ from django.core.management import CommandError, get_commands, load_command_clas
 from django.db import Error as DatabaseError
 
 from tilts.refusals import Invalid, Refusal
+from tourney_site.stopping import stop_in_good_order
 
 COMMANDS = {
     "serve": "run the site",
@@ -34,7 +34,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_in_good_order()
     try:
         _dispatch(*sys.argv[1:])
         sys.stdout.flush()

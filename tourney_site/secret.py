@@ -4,7 +4,8 @@ import secrets
 
 from django.conf import settings
 
-from tilts.management.data_folder import lock, write_secret
+from tilts.management.data_folder import lock
+from tilts.storage.files import has_secret, write_secret
 
 
 def site_secret() -> str:
@@ -14,7 +15,7 @@ def site_secret() -> str:
 
 def _kept_in_file(fresh: str) -> str:
     with lock("secret"):
-        if not (settings.SECRET_FILE.exists() and settings.SECRET_FILE.stat().st_size):
+        if not has_secret():
             write_secret(fresh)
         return settings.SECRET_FILE.read_text(encoding="utf-8").strip()
 

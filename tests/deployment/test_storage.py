@@ -1,13 +1,15 @@
 """A locked database, a full disk, and backups, under a running server."""
 
+import json
 import resource
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.deployment.programs import eventually
+from tests.deployment.programs import Redis, eventually, find, postgresql
 from tests.deployment.visitors import PASSWORD, Visitor, logged_in, viewing
 from tests.guild import Refused
 from tests.site.processes import Server, serving, sql
@@ -100,3 +102,22 @@ def test_a_backup_taken_during_play_keeps_links_sessions_and_keys(server, tmp_pa
         assert night.knight(bout["a"]).get(f"/bouts/{bout['id']}")["my_ploy"] == "helm"
         night.on(bout, "result", winner=bout["b"])
         assert night.facts()["champion"] == bout["b"]
+
+
+def test_postgresql_taken_back_under_a_running_server_leaves_no_phantom(tmp_path_factory):
+    folder = tmp_path_factory.mktemp
+    with postgresql() as database, Redis(folder("redis")) as redis:
+        urls = {"TILTYARD_DATABASE_URL": database.url, "TILTYARD_REDIS_URL": redis.url}
+        with Server(folder("serve"), **urls) as server:
+            host, dump = server.add_host("Morgan"), folder("dump") / "earlier"
+            night = host.tourney(["Bors"])
+            subprocess.run([find("pg_dump"), "--format=custom", "--file", dump, database.url], check=True)
+            night.enter("Phantom")
+            before = json.loads(server.ask(f"/t/{night.code}/crowd/now/").body)
+            restore = [find("pg_restore"), "--clean", "--single-transaction", "--dbname", database.url, dump]
+            eventually(lambda: subprocess.run(restore).returncode == 0)  # it can lose a deadlock to the server
+            after = json.loads(server.ask(f"/t/{night.code}/crowd/now/").body)
+            assert ("Phantom" in str(before), "Phantom" in str(after)) == (True, False)
+            assert after["v"] > before["v"]
+            night.enter("Kay")
+            assert [each["name"] for each in night.facts()["jousters"]] == ["Bors", "Kay"]

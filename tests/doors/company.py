@@ -14,10 +14,13 @@ SCREENS = ("crowd", "ride", "favour", "desk", "host", "ledger")
 
 
 class Company:
-    """`jouster` is in the live bout and has been offered `giver`'s token. `rival` is in the other semi-final."""
+    """`jouster` is in the live bout and has been offered `giver`'s token. `rival` is in the other semi-final.
+
+    `other_host` has no part in the tourney, but came first and so owns the site.
+    """
 
     def __init__(self, make_host, names=4, *, giver="Lady Anne", description="a ribbon", suffix="", **settings):
-        self.hosts = {role: make_host(role + suffix) for role in ("host", "cohost", "other_host")}
+        self.hosts = {role: make_host(role + suffix) for role in ("other_host", "host", "cohost")}
         self.host = host = self.hosts["host"]
         self.night = night = host.tourney(names, start=True, **settings)
         self.code, self.home = night.code, f"/t/{night.code}/"
@@ -64,7 +67,7 @@ class Company:
         """A page's or a call's route as a path. A row that the company has none of is given an id that is not there."""
         named = {"code": self.code, "key": self.keys["jouster"], "id": self.ids.get(route.strip("/").split("/")[0])}
         named |= {f"{noun[:-1]}_id": row for noun, row in self.ids.items()}
-        return re.sub(r"[<{](?:\w+:)?(\w+)[>}]", lambda found: named[found[1]] or "0" * 16, route)
+        return re.sub(r"[<{](?:\w+:)?(\w+)[>}]", lambda found: named.get(found[1]) or "0" * 16, route)
 
     def readings(self, role):
         """For every page and call that can be read, a function that gives its status and content."""

@@ -64,6 +64,7 @@ class Server:
     def __init__(self, folder, command="serve", *, program=TILTYARD, **variables):
         self.folder, self.command, self.program, self.variables = folder, command, program, variables
         self.log, self.port = folder.with_name(f"{folder.name}.log"), free_port()
+        self.options = []
 
     def __enter__(self):
         try:
@@ -86,7 +87,7 @@ class Server:
             self.process = subprocess.Popen(command, env=env, encoding="utf-8", stdout=subprocess.PIPE, stderr=log)
 
     def start(self):
-        self.launch(*self.program, self.command, "--bind", "127.0.0.1", "--port", str(self.port))
+        self.launch(*self.program, self.command, "--bind", "127.0.0.1", "--port", str(self.port), *self.options)
         self.banner = ""
         while "Ctrl-C" not in self.banner:
             line = self.process.stdout.readline()

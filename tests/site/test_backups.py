@@ -11,6 +11,8 @@ from django.db.migrations.loader import MigrationLoader
 
 from tests.site.processes import FROM_THE_FUTURE, sql
 from tilts.refusals import Refusal
+from tilts.storage import backups
+from tilts.storage.backups import Occasion
 
 
 def tiltyard(*arguments):
@@ -89,3 +91,19 @@ def test_a_backup_that_cannot_be_made_leaves_nothing(database, tmp_path):
     with pytest.raises(Refusal, match="no site"):
         tiltyard("backup", tmp_path / "file")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_rolling_backups_push_out_only_the_oldest_of_their_own_kind(database):
+    others = [backups.keep(occasion) for occasion in (Occasion.TOURNEY_END, Occasion.UPGRADE)]
+    starts = [backups.keep(Occasion.START) for _ in range(backups.KEPT_OF_EACH + 2)]
+    assert set(backups.folder().iterdir()) == {*others, *starts[2:]}
+
+
+def test_a_copy_that_fails_its_check_replaces_nothing(database, backup):
+    good = backup.read_bytes()
+    with database.open("rb+") as file:
+        file.seek(4096)
+        file.write(b"\xff" * 4096)
+    with pytest.raises(backups.Damaged):
+        backups.write(backup)
+    assert backup.read_bytes() == good

@@ -49,5 +49,9 @@ def new_api_key() -> str:
     return API_PREFIX + secrets.token_hex(24)
 
 
+def api_key_for(ticket: str) -> str:
+    return API_PREFIX + salted_hmac("tiltyard.api-key", ticket, algorithm="sha256").hexdigest()[:48]
+
+
 def digest(api_key: str) -> str:
     return hashlib.sha256(api_key.encode(errors="replace")).hexdigest()

@@ -63,6 +63,23 @@ class NewKey(Shape):
     key: str
 
 
+class Dismissed(Done):
+    detail: str = Field(description="Who needs a new link, in words.")
+    jousters: list[str] = Field(description="The ids of those whose links were replaced.")
+    favours: list[str]
+
+
+class RemovedHost(Done):
+    tourneys: list[str] = Field(description="The codes of those that have passed to the site's owner.")
+
+
+class Backup(Shape):
+    id: str
+    made_at: datetime
+    occasion: str
+    size: int = Field(description="In bytes.")
+
+
 class Verdict(Shape):
     winner: Literal["a", "b"] | None
     score: list[int]
@@ -75,5 +92,6 @@ OF_COMMANDS: dict[str, type[Shape]] = {
     **dict.fromkeys(("tourneys.ask", "tourneys.favours", "favours.relink"), Receipt),
     **dict.fromkeys(("tourneys.herald", "tourneys.relink-herald"), PrivateLink),
     "tourneys.entries": Introductions,
+    "tourneys.dismiss": Dismissed,
     "tourneys.invite": Invitation,
 }

@@ -24,7 +24,7 @@ def create(request: HttpRequest) -> HttpResponse:
 @route("GET", "/tourneys")
 def mine(request: HttpRequest, page: int = 0) -> HttpResponse:
     """The tourneys that this host runs or shares, newest first, fifty to a page."""
-    rows = hosting.hosted_by(hosts.require_host(actor(request)), page)
+    rows = hosting.hosted_by(hosts.require_account(actor(request)), page)
     return answer({"tourneys": [row._asdict() for row in rows]})
 
 
@@ -53,21 +53,21 @@ def practice(request: HttpRequest, code: str) -> HttpResponse:
 def champions(request: HttpRequest) -> HttpResponse:
     """This host's past champions, and the Virtue that each earned."""
     return answer(
-        {"champions": [each._asdict() for each in hosting.past_champions(hosts.require_host(actor(request)))]}
+        {"champions": [each._asdict() for each in hosting.past_champions(hosts.require_account(actor(request)))]}
     )
 
 
 @route("GET", "/keys")
 def keys(request: HttpRequest) -> HttpResponse:
     """This host's API keys, without the keys themselves."""
-    found = hosting.api_keys(hosts.require_host(actor(request)))
+    found = hosting.api_keys(hosts.require_account(actor(request)))
     return answer({"keys": list(found.values("id", "label", "created_at"))})
 
 
 @route("POST", "/keys", takes=hosts.KeyLabel, gives=answers.NewKey)
 def new_key(request: HttpRequest) -> HttpResponse:
     """Makes an API key, which is shown this once."""
-    hosts.require_host(actor(request))
+    hosts.require_account(actor(request))
     return answer(hosts.new_key(actor(request), order(request, hosts.KeyLabel)))
 
 

@@ -1,14 +1,26 @@
 """What a host sees across their tourneys, and what the front page lists."""
 
+from collections import Counter
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tilts.models import ApiKey, Cohost, Invitation, Kind, Tourney
+from tilts.models.hosts import Guest, Tiding, owner_id
 
 PAGE = 50
+TIDINGS_SHOWN = 5
+Standing = Literal["owner", "host", "cohost"]
+
+
+class Account(NamedTuple):
+    id: str
+    name: str
+    standing: Standing
+    tourneys: int
 
 
 class Listing(NamedTuple):
@@ -60,3 +72,25 @@ def invitations(host_id: int, code: str | None = None) -> QuerySet[Invitation]:
 
 def cohosts(code: str) -> list[tuple[str, str]]:
     return list(Cohost.objects.filter(tourney_id=code).order_by("number").values_list("id", "host__username"))
+
+
+def standing(host_id: int) -> Standing:
+    return _standings().get(host_id, "host")
+
+
+def _standings() -> dict[int | None, Standing]:
+    """Of all who are not plain hosts."""
+    guests = Guest.objects.values_list("host_id", flat=True)
+    return {**dict.fromkeys(guests, "cohost"), owner_id(): "owner"}
+
+
+def accounts() -> list[Account]:
+    made = Counter(Tourney.objects.filter(kind=Kind.TOURNEY).values_list("host_id", flat=True))
+    standings = _standings()
+    hosts = User.objects.order_by("pk")
+    return [Account(str(host.pk), host.username, standings.get(host.pk, "host"), made[host.pk]) for host in hosts]
+
+
+def tidings(code: str | None) -> list[Tiding]:
+    """The latest for one tourney's hosts or, with None, for the site's owner."""
+    return list(Tiding.objects.filter(tourney_id=code).order_by("-id")[:TIDINGS_SHOWN])

@@ -12,9 +12,10 @@ from django.utils import timezone
 from tilts.access import keys, links
 from tilts.access.actors import Actor, Role, party_to
 from tilts.access.keys import Badge, Holder
-from tilts.models import ApiKey, Cohost, Invitation, Pulse
+from tilts.models import ApiKey, Cohost, Invitation, Pulse, revocations
+from tilts.models.hosts import Guest, is_guest
 from tilts.models.values import Name, Values, Words
-from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unidentified
+from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Stale, Unidentified
 
 from .act import acting, writing
 from .catalogue import Answer, parse
@@ -31,10 +32,18 @@ class KeyLabel(Values):
     label: Words = ""
 
 
-def require_host(actor: Actor) -> int:
+def require_account(actor: Actor) -> int:
     if actor.host_id is None:
         raise (Forbidden if actor.badges else Unidentified)("Only a host can do that.")
     return actor.host_id
+
+
+def require_host(actor: Actor) -> int:
+    """One who may make tourneys and invite other hosts."""
+    host_id = require_account(actor)
+    if is_guest(host_id):
+        raise Forbidden("Your account is for co-hosting only. To have tourneys of your own, ask a host to invite you.")
+    return host_id
 
 
 def names() -> list[str]:
@@ -94,10 +103,13 @@ def resetting(badge: Badge) -> User:
     return host
 
 
-def set_password(host: User, password: str) -> User:
+def set_password(host: User, password: str | None) -> User:
+    """With None, no password will do."""
+    old_hash = host.password
     _with_password(host, password)
     with writing():
         host.save(update_fields=["password"])
+        revocations.record_password(User, old_hash, host.password)
     return host
 
 
@@ -114,9 +126,10 @@ def invite_host(actor: Actor) -> Answer:
 
 def cancel_invitation(actor: Actor, invitation_id: str) -> None:
     with writing():
-        sent = Invitation.objects.filter(sender_id=require_host(actor))
+        sent = Invitation.objects.filter(sender_id=require_account(actor))
         if not (invitation_id.isalnum() and sent.filter(id=invitation_id).delete()[0]):
             raise Missing("You have no such invitation.")
+        revocations.record_deletion(Invitation, [invitation_id])
 
 
 def open_invitation(invitation_id: str) -> Invitation:
@@ -128,38 +141,53 @@ def open_invitation(invitation_id: str) -> Invitation:
 
 def accept_invitation(invitation: Invitation, host: User | None, name: str = "", password: str = "") -> User:
     """As the host who is logged in, or else as a new one."""
+    is_newcomer = host is None
     host = host or _new_host(name, password)
 
     def use_up() -> None:
         if not Invitation.objects.filter(id=invitation.id).delete()[0]:
             open_invitation(invitation.id)
-        if host.pk is None:
+        revocations.record_deletion(Invitation, [invitation.id])
+        if is_newcomer:
             _save_new(host)
 
     if invitation.tourney_id is None:
         with writing():
             use_up()
+            Guest.objects.filter(host=host).delete()
         return host
     with acting(invitation.tourney_id, Actor()) as act:
         if host.pk and party_to(act.night, Actor(host.pk)).roles & Role.HOST:
             raise Illegal("You already host this tourney. Send the link to the person you are inviting.")
         use_up()
+        if is_newcomer:
+            Guest.objects.create(host=host)
         act.add(Cohost(host_id=host.pk))
     return host
 
 
-def new_key(actor: Actor, order: KeyLabel) -> Answer:
-    """The key itself is shown this once: only its digest is kept."""
-    key, host_id = keys.new_api_key(), require_host(actor)
+def new_key(actor: Actor, order: KeyLabel, ticket: str = "") -> Answer:
+    """Only the key's digest is kept. A form that is sent twice has the same `ticket`, and so gets the same key."""
+    host_id = require_account(actor)
+    key = keys.api_key_for(f"{host_id} {ticket} {order.label}") if ticket else keys.new_api_key()
+    digest = keys.digest(key)
     with writing():
-        if ApiKey.objects.filter(host_id=host_id).count() >= KEY_LIMIT:
-            raise Illegal(f"A host can have at most {KEY_LIMIT} API keys. Revoke one first.")
-        row = ApiKey.objects.create(host_id=host_id, label=order.label or "API key", digest=keys.digest(key))
+        row = ApiKey.objects.filter(digest=digest).first() or _store_key(host_id, order.label or "API key", digest)
     return {"id": row.id, "label": row.label, "key": key}
+
+
+def _store_key(host_id: int, label: str, digest: str) -> ApiKey:
+    key_id = digest[:16]
+    if revocations.was_deleted(key_id):
+        raise Stale("That key has been revoked. Open the Account page afresh to make another.")
+    if ApiKey.objects.filter(host_id=host_id).count() >= KEY_LIMIT:
+        raise Illegal(f"A host can have at most {KEY_LIMIT} API keys. Revoke one first.")
+    return ApiKey.objects.create(id=key_id, host_id=host_id, label=label, digest=digest)
 
 
 def revoke_key(actor: Actor, key_id: str) -> None:
     with writing():
-        owned = ApiKey.objects.filter(host_id=require_host(actor))
+        owned = ApiKey.objects.filter(host_id=require_account(actor))
         if not (key_id.isalnum() and owned.filter(id=key_id).delete()[0]):
             raise Missing("You have no such key.")
+        revocations.record_deletion(ApiKey, [key_id])

@@ -1,14 +1,25 @@
 """Who helps to run a tourney."""
 
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.dispatch import receiver
+
 from tilts.access import links
 from tilts.access.actors import Role
-from tilts.models import Cohost
+from tilts.models import Cohost, Favour, Jouster, Tourney, revocations
+from tilts.models.favour import CANCELLED
+from tilts.models.hosts import Sighting, Tiding
+from tilts.models.night import Night
 from tilts.models.values import Id, Values
 from tilts.refusals import Stale
 
 from . import hosts
 from .act import Act
 from .catalogue import Answer, command
+from .events import committed
+
+MOST_NAMED = 12
 
 
 class Dismissal(Values):
@@ -31,14 +42,76 @@ def relink_herald(act: Act) -> Answer:
 
 @command(Role.OWNER)
 def invite(act: Act) -> Answer:
-    """Gives a link that makes one person a co-host."""
+    """Gives a link that makes one person a co-host, of this tourney alone."""
     return hosts.new_invitation(act.tourney.host_id, act.tourney.code)
 
 
 @command(Role.OWNER)
-def dismiss(act: Act, order: Dismissal) -> None:
-    """Removes a co-host."""
+def dismiss(act: Act, order: Dismissal) -> Answer:
+    """Removes a co-host. Replaces the herald's link, and each jouster's or giver's that they were shown."""
     cohost = act.night.rows(Cohost).get(order.cohost)
     if cohost is None:
         raise Stale("They are not a co-host.")
+    return remove_cohost(act, cohost)
+
+
+def remove_cohost(act: Act, cohost: Cohost) -> Answer:
+    seen = set(Sighting.objects.filter(cohost=cohost).values_list("row_id", "generation"))
+
+    def was_shown(row: Jouster | Favour) -> bool:
+        return cohost.may_know_all or (row.id, row.generation) in seen
+
+    jousters = [each for each in act.night.jousters.values() if was_shown(each)]
+    favours = [each for each in act.night.favours.values() if was_shown(each)]
+    replace_links(act, jousters, favours)
     act.drop(cohost)
+    revocations.record_deletion(Cohost, [cohost.id])
+
+    name = User.objects.get(pk=cohost.host_id).username
+    detail = f"{name} is no longer a co-host. {_who_needs_a_link(act.night, jousters, favours)}"
+    Tiding.objects.create(tourney_id=act.tourney.code, text=detail)
+    return {
+        "ok": True,
+        "detail": detail,
+        "jousters": [each.id for each in jousters],
+        "favours": [each.id for each in favours],
+    }
+
+
+def replace_links(act: Act, jousters: list[Jouster], favours: list[Favour]) -> None:
+    """Theirs, and the herald's."""
+    act.tourney.herald_generation += 1
+    for jouster in jousters:
+        act.edit(jouster).generation += 1
+    for favour in favours:
+        act.edit(favour).generation += 1
+
+
+def _who_needs_a_link(night: Night, jousters: list[Jouster], favours: list[Favour]) -> str:
+    sentences = ["The herald's link has been replaced, so give your herald the new one."]
+    if knights := [night.label(each.id) for each in jousters if not each.computer]:
+        sentences.append(f"These knights need their new private links: {_some_of(knights)}.")
+    if givers := [each.giver for each in favours if each.state not in CANCELLED]:
+        sentences.append(f"These givers need their new links, from Favours: {_some_of(givers)}.")
+    sentences.append("Nobody else's link has changed.")
+    return " ".join(sentences)
+
+
+def _some_of(names: list[str]) -> str:
+    named = ", ".join(names[:MOST_NAMED])
+    return f"{named} and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else named
+
+
+@receiver(committed)
+def _record_replaced_links(before: Night, after: Night, **signal: Any) -> None:
+    if after.tourney.herald_generation > before.tourney.herald_generation:
+        revocations.record_generations(Tourney, "herald_generation", {after.code: after.tourney.herald_generation})
+    if after.cast_stamp != before.cast_stamp:
+        revocations.record_generations(Jouster, "generation", _raised(before.jousters, after.jousters))
+        revocations.record_generations(Favour, "generation", _raised(before.favours, after.favours))
+
+
+def _raised(before: dict[str, Any], after: dict[str, Any]) -> dict[str, int]:
+    return {
+        key: row.generation for key, row in after.items() if key in before and row.generation > before[key].generation
+    }

@@ -1,6 +1,5 @@
 """The folder that holds the database and the site's secret, and who may use it."""
 
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,23 +37,3 @@ def sole_use() -> Iterator[None]:
         raise Illegal(f"Tiltyard is already running on the data folder {settings.DATA_DIR}. Stop it first.") from None
     with held:
         yield
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a private draft, which takes the place of `path` whole or not at all."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    os.close(descriptor)
-    draft = Path(name)
-    try:
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_secret(secret: str) -> None:
-    with replacing(settings.SECRET_FILE) as draft:
-        draft.write_text(secret, encoding="utf-8")

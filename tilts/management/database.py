@@ -10,9 +10,9 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-from tilts.management import backups
 from tilts.management.data_folder import lock, sole_use
 from tilts.refusals import Illegal
+from tilts.storage import backups
 
 Migration = tuple[str, str]
 
@@ -26,7 +26,7 @@ def prepare_database() -> None:
             return
         if applied and not settings.DATABASE_URL:
             with sole_use():  # an older version may still be serving
-                backups.keep("before-upgrade")
+                backups.keep(backups.Occasion.UPGRADE)
                 _migrate()
         else:
             _migrate()

@@ -13,6 +13,7 @@ from tilts.access.actors import Actor, Role, party_to
 from tilts.access.keys import Badge, Holder, read_badge
 from tilts.commands import hosts
 from tilts.models import Favour, Jouster
+from tilts.models.hosts import is_guest
 from tilts.models.night import load
 from tilts.refusals import Missing, Refusal, Unidentified
 from tilts.rules.names import folded
@@ -90,7 +91,7 @@ def _open_account(request: HttpRequest, badge: Badge) -> HttpResponse:
     if badge.holder is Holder.FIRST_HOST and links.first_host_path() is None:
         raise Missing("This site already has its first host. Log in, or ask them for an invitation.")
     tourney, refusal = invitation.tourney if invitation else None, None
-    joining = current if tourney else None
+    joining = current if invitation and current and (tourney or is_guest(current.pk)) else None
     if request.method == "POST":
         try:
             if resetting:

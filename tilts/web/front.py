@@ -1,13 +1,14 @@
 """The front page, the rules, and the health check."""
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from tilts.access import links, lookup
 from tilts.boards import hosting
+from tilts.models import Tourney
 from tilts.refusals import Refusal
+from tilts.storage import caretaker
 
 from .visits import actor_of
 
@@ -32,6 +33,7 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
+    if caretaker.condition.damage:
+        return HttpResponse("The database is damaged.\n", content_type="text/plain", status=503)
+    Tourney.objects.exists()
     return HttpResponse("ok\n", content_type="text/plain")

@@ -1,4 +1,6 @@
-"""A host's own pages: their tourneys, new ones, and their account."""
+"""A host's own pages: their tourneys, new ones, their staff, and their account."""
+
+import secrets
 
 from django.contrib import auth
 from django.contrib.auth.models import User
@@ -12,7 +14,9 @@ from tilts.addresses import site_address
 from tilts.boards import hosting
 from tilts.commands import hosts, tourneys
 from tilts.commands.catalogue import parse
+from tilts.models.options import Options
 from tilts.refusals import Invalid
+from tilts.storage import caretaker
 
 from .forms import form_fields
 from .visits import asked_next, asked_number, get_or_post, go, host_of, visit
@@ -24,27 +28,32 @@ def mine(request: HttpRequest) -> HttpResponse:
     page = asked_number(request, "page", 0)
     rows = hosting.hosted_by(host_id, page)
     context = {"host": actor.host_name, "tourneys": rows, "page": page, "more": len(rows) == hosting.PAGE}
-    return render(request, "host/tourneys.html", context)
+    standing = hosting.standing(host_id)
+    warned = standing == "owner" and bool(caretaker.condition.warnings or hosting.tidings(None))
+    return render(request, "host/tourneys.html", context | {"standing": standing, "warned": warned})
 
 
 @get_or_post
 def new(request: HttpRequest) -> HttpResponse:
-    actor, _ = host_of(request)
+    actor, host_id = host_of(request)
+    hosts.require_host(actor)
     if request.method == "POST":
         order = parse(tourneys.NewTourney, form_fields(tourneys.NewTourney, request.POST))
         return go(request, f"/t/{tourneys.create(actor, order)['code']}/host/")
     model = visit(request, request.GET["copy"], Role.HOST).night if "copy" in request.GET else None
-    context = {"options": model.options if model else tourneys.first_options(), "copy_of": model.code if model else ""}
+    context = {"options": model.options if model else Options(), "copy_of": model.code if model else ""}
+    context |= {"standing": hosting.standing(host_id)}
     return render(request, "host/new.html", context | {"name": model.tourney.name if model else ""})
 
 
 @get_or_post
 def friendly(request: HttpRequest) -> HttpResponse:
-    actor, _ = host_of(request)
+    actor, host_id = host_of(request)
+    hosts.require_host(actor)
     if request.method == "POST":
         order = parse(tourneys.Friendly, form_fields(tourneys.Friendly, request.POST))
         return go(request, f"/t/{tourneys.create_friendly(actor, order)['code']}/cards/")
-    return render(request, "host/friendly.html")
+    return render(request, "host/friendly.html", {"standing": hosting.standing(host_id)})
 
 
 def _change_password(request: HttpRequest, actor: Actor) -> None:
@@ -60,7 +69,7 @@ def _change_password(request: HttpRequest, actor: Actor) -> None:
 def account(request: HttpRequest) -> HttpResponse:
     (actor, host_id), form, new_key = host_of(request), request.POST, None
     if "label" in form:
-        new_key = hosts.new_key(actor, parse(hosts.KeyLabel, {"label": form["label"]}))["key"]
+        new_key = hosts.new_key(actor, parse(hosts.KeyLabel, {"label": form["label"]}), form.get("ticket", ""))["key"]
     elif request.method == "POST":
         if "revoke" in form:
             hosts.revoke_key(actor, str(form["revoke"]))
@@ -74,6 +83,19 @@ def account(request: HttpRequest) -> HttpResponse:
         return go(request, asked_next(request) or request.path)
     invitations = [(each, links.of_invitation(each).path) for each in hosting.invitations(host_id)]
     context = {"host": actor.host_name, "keys": hosting.api_keys(host_id), "new_key": new_key}
-    return render(
-        request, "host/account.html", context | {"invitations": invitations, "address": site_address(request)}
+    context |= {"invitations": invitations, "address": site_address(request), "ticket": secrets.token_hex(16)}
+    return render(request, "host/account.html", context | {"standing": hosting.standing(host_id)})
+
+
+@require_safe
+def staff(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    tourney = here.night.tourney
+    invited = hosting.invitations(tourney.host_id, tourney.code) if here.holds("OWNER") else ()
+    return here.page(
+        "run/staff.html",
+        herald=links.of_herald(tourney).path,
+        cohosts=hosting.cohosts(tourney.code),
+        invitations=[(each, links.of_invitation(each).path) for each in invited],
+        tidings=hosting.tidings(tourney.code),
     )

@@ -3,7 +3,7 @@ from django.urls import include, path
 from tilts.exchange.chronicles import Markup
 from tilts.exchange.downloads import DOWNLOADS
 
-from . import entrance, front, hosting, judging, records, riding, rosters, running, watching
+from . import entrance, front, hosting, judging, records, riding, rosters, running, site, watching
 
 tourney = [
     path("", watching.crowd),
@@ -29,7 +29,7 @@ tourney = [
     path("champion/", running.champion),
     path("cards/", running.cards),
     path("cards/<slug:jouster_id>.svg", running.card_code),
-    path("staff/", running.staff),
+    path("staff/", hosting.staff),
     path("roster/", rosters.roster),
     path("judge/", judging.judge),
     path("chronicle/", records.story),
@@ -49,6 +49,8 @@ urlpatterns = [
     path("host/new/", hosting.new),
     path("host/friendly/", hosting.friendly),
     path("host/account/", hosting.account),
+    path("host/site/", site.this_site),
+    path("host/site/backups/<slug:backup_id>/", site.backup),
     path("host/honour/", records.roll_of_honour),
     path("host/import/", records.import_archive),
     path("t/<slug:code>/", include(tourney)),

@@ -9,6 +9,7 @@ from tilts.access import links
 from tilts.access.actors import Actor
 from tilts.commands import hosts
 from tilts.management.database import prepare_database
+from tilts.management.soundness import check_data_folder
 
 
 def password_link(host: User) -> str:
@@ -25,6 +26,7 @@ class Command(BaseCommand):
         parser.add_argument("name", metavar="NAME")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
+        check_data_folder()
         prepare_database()
         host = hosts.add_host(name)
         key = hosts.new_key(Actor(host.pk), hosts.KeyLabel(label="From the command line"))["key"]

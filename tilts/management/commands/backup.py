@@ -4,8 +4,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
-from tilts.management import backups
-from tilts.refusals import Invalid, Missing
+from tilts.management.soundness import check_data_folder
+from tilts.refusals import Invalid
+from tilts.storage import backups
 
 
 class Command(BaseCommand):
@@ -16,10 +17,10 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         backups.require_sqlite()
-        if not settings.DATABASE_FILE.exists():
-            raise Missing(f"There is no site to back up in {settings.DATA_DIR}.")
         target = file.resolve()
         if target == settings.SECRET_FILE or str(target).startswith(str(settings.DATABASE_FILE)):
             raise Invalid(f"{file} would be mistaken for one of the site's own files. Choose another name.")
+        if settings.DATABASE_FILE.exists():
+            check_data_folder()
         backups.write(file)
         self.stdout.write(f"Backed up to {file}. It holds the site's secret, so keep it private.")

@@ -2,6 +2,7 @@ from typing import Any
 
 from tilts.commands import hosts
 from tilts.management.database import prepare_database
+from tilts.management.soundness import check_data_folder
 from tilts.refusals import Missing
 
 from . import addhost
@@ -11,6 +12,7 @@ class Command(addhost.Command):
     help = "Print a link at which a host can set a new password."
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
+        check_data_folder()
         prepare_database()
         host = hosts.find_host(name)
         if host is None:

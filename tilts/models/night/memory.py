@@ -8,6 +8,7 @@ from tilts.models.bout import Bout, BoutState
 from tilts.models.tourney import Phase, Tourney
 from tilts.refusals import Missing
 
+from . import lineage
 from .snapshot import DROPPED, PARTS, Night
 
 NIGHTS_HELD = 128
@@ -49,17 +50,27 @@ def caught_up(night: Night, tourney: Tourney) -> Night:
 def load(code: str, *, lock: bool = False) -> Night:
     """The tourney as it is now. One small query if nothing has changed."""
     row = (Tourney.objects.select_for_update() if lock else Tourney.objects).filter(code=code)
-    night = held(code)
+    night = held(code) or Night.blank(Tourney(code=code, version=-1))
     # Outside a lock a command may land between two queries, so go round until the version stands still.
-    while (versions := list(row.values_list("version", flat=True))) and (
-        night is None or night.tourney.version != versions[0]
-    ):
-        night = night or Night.blank(Tourney(code=code, version=-1))
+    while found := list(row.values_list("version", "stamps")):
+        if found == [(night.tourney.version, night.tourney.stamps)]:
+            hold(night)
+            return night
         for tourney in row.all():
-            night = caught_up(night, tourney)
-    if night is None or not versions:
+            night = _brought_up_to(tourney, night)
+    with _holding:
+        _held.pop(code, None)
+    raise Missing("There is no tourney with that code.", field="code")
+
+
+def _brought_up_to(tourney: Tourney, night: Night) -> Night:
+    """Or as near as one step can bring it."""
+    blank = Night.blank(Tourney(code=night.code, version=-1))
+    known = night.tourney
+    if lineage.has_gone_back(known, tourney):
         with _holding:
-            _held.pop(code, None)
-        raise Missing("There is no tourney with that code.", field="code")
-    hold(night)
-    return night
+            highest = max((each.tourney.version for each in _held.values()), default=0)
+        lineage.renumber(beyond=max(highest, known.version, tourney.version))
+        lineage.warn_owner("The database was taken back to an earlier time. What was done after that time is gone.")
+        return blank
+    return caught_up(blank if lineage.has_lost_sight(known, tourney) else night, tourney)

@@ -4,7 +4,7 @@ import sys
 import threading
 import webbrowser
 from argparse import ArgumentTypeError
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from typing import Any
 
@@ -19,6 +19,9 @@ from tilts.access.links import first_host_path
 from tilts.addresses import Address, as_ip, shareable_address
 from tilts.management.data_folder import sole_use
 from tilts.management.database import prepare_database
+from tilts.management.soundness import check_data_folder
+from tilts.models.night import lineage
+from tilts.storage import caretaker
 from tilts.web.jinja import warm
 
 AUDIENCES = {"public": "for everyone", "lan": "for anyone on this network", "local": "on this computer only"}
@@ -32,17 +35,16 @@ class Command(BaseCommand):
             "--bind", type=_ip_address, default="0.0.0.0", metavar="ADDR", help="address to listen on (default: all)"
         )
         parser.add_argument("--port", type=_port, default=8000, metavar="N", help="port to listen on (default: 8000)")
+        parser.add_argument("--new-secret", action="store_true", help="if the secret is lost, make a new one")
 
-    def handle(self, *, bind: str, port: int, **options: Any) -> None:
+    def handle(self, *, bind: str, port: int, new_secret: bool, **options: Any) -> None:
         settings.BIND = bind
-        with nullcontext() if settings.DATABASE_URL else sole_use():
-            try:
-                self._serve(bind, port)
-            finally:
-                workers.dismiss()
-                connections.close_all()
-                gc.unfreeze()
-                gc.collect()  # closes the workers' connections too: Windows cannot delete an open file
+        with ExitStack() as afterwards:
+            if not settings.DATABASE_URL:
+                afterwards.enter_context(sole_use())
+            afterwards.callback(_let_go_of_the_database)
+            _open_the_data(new_secret=new_secret)
+            self._serve(bind, port)
 
     def invitations(self) -> dict[str, str]:
         """The paths to print, by label. The first is opened in a browser."""
@@ -50,8 +52,6 @@ class Command(BaseCommand):
         return {"Become the host (this link works once)": path} if path else {}
 
     def _serve(self, bind: str, port: int) -> None:
-        str(settings.SECRET_KEY)  # made now, not on the event loop
-        prepare_database()
         # Imported late, because importing daphne installs Twisted's reactor and the application writes files.
         from tourney_site.asgi import application
         from tourney_site.launcher import Launcher, raise_open_file_limit
@@ -61,7 +61,8 @@ class Command(BaseCommand):
         connections.close_all()
         launcher = Launcher(application, open_files=raise_open_file_limit())
         port = launcher.listen(bind, port)
-        launcher.run(partial(self._ready, _own_host(bind), port, invitations))
+        with nullcontext() if settings.DATABASE_URL else caretaker.on_duty():
+            launcher.run(partial(self._ready, _own_host(bind), port, invitations))
 
     async def _ready(self, host: str, port: int, invitations: dict[str, str]) -> None:
         live.start()
@@ -85,6 +86,22 @@ class Command(BaseCommand):
             print(f"{label}: {shared.url}{path}")
         print(f"Its data is in {'PostgreSQL' if settings.DATABASE_URL else settings.DATA_DIR}.")
         print("Ctrl-C stops it.", flush=True)
+
+
+def _open_the_data(*, new_secret: bool) -> None:
+    warning = check_data_folder(new_secret=new_secret)
+    str(settings.SECRET_KEY)  # made now, not on the event loop
+    prepare_database()
+    lineage.renumber()  # nothing in a database says whether it was taken back in time while no server ran
+    if warning:
+        lineage.warn_owner(warning)
+
+
+def _let_go_of_the_database() -> None:
+    workers.dismiss()
+    connections.close_all()
+    gc.unfreeze()
+    gc.collect()  # closes the workers' connections too: Windows cannot delete an open file
 
 
 def _ip_address(text: str) -> str:

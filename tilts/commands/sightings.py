@@ -1,0 +1,41 @@
+"""Which private links each co-host has been shown, so that removing them need unseat nobody else."""
+
+from collections.abc import Iterable, Iterator
+
+from tilts.access.actors import Party, Role
+from tilts.access.keys import Badge, read_badge
+from tilts.models import Cohost
+from tilts.models.hosts import Sighting
+from tilts.models.night import Night, load
+
+from .act import Act, writing
+
+
+def note_page(night: Night, party: Party, badges: Iterable[Badge]) -> None:
+    """Every page that shows a jouster's or a giver's link must call this first."""
+    if party.roles & Role.COHOST:
+        with writing():
+            _note(load(night.code, lock=True), party, badges)
+
+
+def note_answer(act: Act, answer: object) -> None:
+    if act.party.roles & Role.COHOST:
+        _note(act.night, act.party, _badges_in(answer))
+
+
+def _note(night: Night, party: Party, badges: Iterable[Badge]) -> None:
+    cohost = next((each for each in night.rows(Cohost).values() if each.host_id == party.actor.host_id), None)
+    if cohost is None:
+        raise party.refusal(Role.HOST)  # removed a moment ago
+    sightings = [Sighting(cohost_id=cohost.id, row_id=each.id, generation=each.generation) for each in badges]
+    Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
+
+
+def _badges_in(answer: object) -> Iterator[Badge]:
+    if isinstance(answer, dict):
+        yield from _badges_in(list(answer.values()))
+    elif isinstance(answer, list):
+        for part in answer:
+            yield from _badges_in(part)
+    elif isinstance(answer, str) and (badge := read_badge(answer)):
+        yield badge

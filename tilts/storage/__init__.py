@@ -1,0 +1,1 @@
+"""The site's files: backups, and the care of the embedded database."""
