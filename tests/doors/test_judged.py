@@ -3,7 +3,7 @@
 import pytest
 
 from tests.commands import invariants
-from tests.commands.lists import herald, refused
+from tests.commands.lists import herald, notices, refused
 from tests.records.nights import archive_of, imported
 from tilts.rules.swordplay import OPENING
 
@@ -48,6 +48,7 @@ def test_a_log_ends_its_bout_once_and_a_point_can_be_voided(host, called):
     send(night, JOUST)
     assert result(night) == ("done", "points", {"Kay": 2, "Bors": 1})
     assert night.facts()["champion"] == night.ids[0]
+    assert any("log" in notice for notice in notices(night))
     with refused(409, "already has a result"):
         send(night, JOUST)
     night.on(night.bouts()[0], "void", confirm=True)

@@ -5,6 +5,7 @@ from typing import Any
 from tilts.access import lookup
 from tilts.access.actors import Actor, Role
 from tilts.models import Bout, BoutState
+from tilts.models.happenings import What
 from tilts.models.night import Night
 from tilts.refusals import Illegal, Stale, TooLarge
 from tilts.rules import games
@@ -26,6 +27,7 @@ def is_open(night: Night, bout: Bout) -> bool:
 
 def open_setup(night: Night, bout: Bout) -> dict[str, Any]:
     """The game and rules by which a log of this bout is judged."""
+    bouts.refuse_if_struck(bout)
     if bout.state == BoutState.DONE:
         raise Stale("That bout already has a result. To judge it again, undo the result first.")
     if bout.state == BoutState.WAITING:
@@ -48,6 +50,7 @@ def end_as_fought(
         for line in lines:
             bouts.play(act, bout, list(line))
         bouts.proceed(act, bout)
+        act.announce(bouts.happened(What.JUDGED_FROM_LOG, bout, bout.winner_id))
         settle(act)
 
 
