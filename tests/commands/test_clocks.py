@@ -2,7 +2,11 @@ import pytest
 from django.db import connection
 
 from tests.commands.lists import BOTH_MISS, beats, pairs, refused, upon
+from tests.records.nights import browser
 from tilts.commands import clocks, tilting
+from tilts.models import Tourney
+
+LONG_AGO = "2020-01-01T00:00Z"
 
 
 @pytest.fixture
@@ -114,3 +118,34 @@ def test_every_ready_bout_can_be_called_at_once(night):
     assert pairs(night, "live") == [(1, 4), (2, 3)]
     with refused(409, "No bout is ready"):
         night.do("call-all")
+
+
+def test_setting_the_clock_back_does_not_freeze_a_timer(night, clock):
+    bout = night.call()
+    clock.wait(20)
+    clock.sleep(-3600)
+    clocks.tick()
+    assert left(night, bout, clock) == 10 + clocks.REJOIN_SECONDS
+
+
+def test_undo_leaves_a_paused_clock_paused_and_it_can_be_extended(night, dice, clock):
+    dice.load(*BOTH_MISS)
+    bout = night.ride(night.call())
+    night.on(bout, "pause")
+    night.on(bout, "undo")
+    clock.wait(100)
+    assert (night.bout(bout)["paused"], night.bout(bout)["pass"]) == (True, 1)
+    assert "+30 s" in browser(night.host).get(f"/t/{night.code}/desk/").text
+    night.on(bout, "resume")
+    assert left(night, bout, clock) == 30
+
+
+def test_a_restart_leaves_old_practice_bouts_alone_and_takes_new_ones_one_at_a_time(night, clock):
+    practices = [night.do("practice") for _ in range(5)]
+    Tourney.objects.filter(code__in=[each["code"] for each in practices[:3]]).update(created_at=LONG_AGO)
+    clock.sleep(60)
+    moved = []
+    for _ in range(4):
+        clocks.tick(restarted=not moved)
+        moved.append(sum(night.bout({"id": each["bout"]})["sealed"][1] for each in practices))
+    assert moved == [1, 2, 2, 2]

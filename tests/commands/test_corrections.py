@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.commands.lists import (
@@ -15,6 +17,7 @@ from tests.commands.lists import (
     upon,
     warning,
 )
+from tests.records.nights import browser
 
 
 def kinds(night, bout):
@@ -230,3 +233,72 @@ def test_a_bout_is_not_reopened_while_its_knight_is_in_the_middle_of_another(hos
     night.ride(night.call(), "dodge", "dodge")
     with refused(409, "Let Knight 1 v Knight 2 (Round 2) finish first"):
         night.on(first, "undo")
+
+
+def test_undoing_a_ploy_that_the_herald_entered_keeps_the_pass_before_it(host, dice):
+    night = host.tourney(2, start=True)
+    dice.load(*A_BREAKS_A_LANCE)
+    bout = night.ride(night.call())
+    night.on(bout, "whisper", pass_=2, ploy="crest", jouster=bout["a"])
+    night.on(bout, "undo", step=bout["step"])
+    assert night.bout(bout) == bout | {"step": bout["step"] + 1}
+
+
+def page(night, path=""):
+    return browser(night.host).get(f"/t/{night.code}/{path}").text
+
+
+def test_the_desk_says_that_an_undone_call_waits(host):
+    night = host.tourney(4, start=True, auto_lists=1)
+    night.on(between(night, 1, 4), "undo")
+    assert "Its call was undone, so it waits for you" in page(night, "desk/")
+
+
+def test_a_correction_stands_above_the_stage_until_play_moves_on(host):
+    night = host.tourney(4, start=True)
+    beats(night, 1, 4)
+    assert "was awarded to" in page(night).partition('id="stage"')[0]
+    night.call()
+    assert "was awarded to" not in page(night).partition('id="stage"')[0]
+
+
+def test_a_draw_that_was_taken_back_is_no_news_after_the_next(host):
+    night = host.tourney(2, start=True)
+    night.do("undraw", confirm=True)
+    assert "The draw was taken back" in page(night)
+    night.do("start")
+    assert "The draw was taken back" not in page(night)
+    assert "The draw was taken back" in page(night, "chronicle/")
+
+
+def test_a_double_forfeit_in_a_table_puts_nobody_out(host):
+    night = host.tourney(3, start=True, format="round_robin")
+    night.on(night.bouts("ready")[0], "forfeit", loser="both")
+    assert "Both knights forfeit, and neither wins." in page(night, "chronicle/")
+
+
+def test_double_elimination_is_told_as_it_was_ridden(host):
+    night, ridden = host.tourney(8, start=True, format="double_elimination"), []
+    while ready := night.bouts("ready"):
+        night.on(ready[-1], "result", winner=ready[-1]["a"])
+        ridden.append(ready[-1]["id"])
+    assert re.findall(r"/bouts/(\w+)/", page(night, "chronicle/")) == ridden
+
+
+def test_namesakes_have_their_houses_wherever_the_host_must_tell_them_apart(host):
+    night = host.tourney()
+    for house in ("Red", "Blue"):
+        night.enter("Kay", house=house)
+    for path in ("cards/", "seeding/", f"knights/{night.ids[1]}/"):
+        assert "Kay (Blue)" in page(night, path)
+    for form in (page(night, "host/"), page(night, "champion/"), browser(host).get("/host/friendly/").text):
+        assert re.search(r'name="(a\.)?house"', form)
+
+
+def test_a_knight_with_no_phone_is_not_sent_to_fight_the_computer_in_chat(host):
+    night = host.tourney(game="joust")
+    night.enter("Kay", phoneless=True)
+    night.enter("Tor", computer=True)
+    night.do("start")
+    night.call()
+    assert "the computer cannot fight in chat" in page(night, "desk/")

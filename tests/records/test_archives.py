@@ -1,3 +1,4 @@
+import gzip
 import json
 import time
 from datetime import timedelta
@@ -177,3 +178,15 @@ def test_the_page_imports_a_file_as_an_editor_may_have_saved_it(host):
     assert (refused.status_code, "not a Tiltyard archive" in refused.text) == (422, True)
     assert "Choose an archive" in client.post("/host/import/").text
     assert Tourney.objects.count() == 3
+
+
+def test_an_export_that_is_too_large_to_import_is_packed_and_then_imports(host, settings):
+    night = nights.knockout(host)
+    plain = archive_of(night)
+    settings.ARCHIVE_LIMIT = 8000
+    _, packed = host.raw("GET", f"/tourneys/{night.code}/archive")
+    assert json.loads(gzip.decompress(packed)) == plain
+    copy = host.send("POST", "/archives", packed)
+    assert len(host.get(f"/tourneys/{copy['code']}")["bouts"]) == len(night.bouts())
+    with pytest.raises(Refused, match="damaged, or cut short"):
+        host.send("POST", "/archives", packed[:-20])

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.commands.lists import seed
 from tests.records.nights import archive_of, browser, imported
 from tests.site.processes import ROOT, environment
 
@@ -101,14 +102,42 @@ def test_an_archive_imports_whole_and_can_be_read_and_played_on(host, release, n
         assert browser(host).get(f"/t/{night.code}/{path}").status_code == 200
 
 
-@pytest.mark.parametrize("release", FACTS)
-def test_a_database_migrates_and_holds_all_that_its_archives_do(host, release, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "tiltyard.sqlite3")) as database:
+def migrated(release, folder):
+    """The archive of each tourney in that release's database, once it has been upgraded."""
+    with closing(sqlite3.connect(folder / "tiltyard.sqlite3")) as database:
         database.execute("PRAGMA synchronous=OFF")
         database.executescript((FIXTURES / release / "database.sql").read_text("utf-8"))
+    (folder / "secret.key").write_text("s" * 64)
     command = [sys.executable, "-m", "tests.fixtures.reopen"]
-    done = subprocess.run(command, env=environment(tmp_path), cwd=ROOT, capture_output=True, timeout=120)
+    done = subprocess.run(command, env=environment(folder), cwd=ROOT, capture_output=True, timeout=120)
     assert done.returncode == 0, done.stderr.decode()
-    found = [json.loads(line) for line in done.stdout.splitlines()]
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("release", FACTS)
+def test_a_database_migrates_and_holds_all_that_its_archives_do(host, release, tmp_path):
+    found = migrated(release, tmp_path)
     assert [facts_of(archive) for archive in found] == list(FACTS[release].values())
     assert found == [archive_of(imported(host, saved(release, name))) for name in FACTS[release]]
+
+
+# Nights that today's rules would end otherwise: the champion, the bouts, and each seed's rank, as 0.1 showed them.
+OLD_HONOURS = {
+    "leader_left": (2, 6, [(2, 1), (3, 2), (4, 3), (1, 4)]),
+    "disqualified": (1, 3, [(1, 1), (2, 2), (3, 3), (4, 3)]),
+    "short_swiss": (5, 35, [(5, 1), (2, 2), (1, 3), (9, 3), (10, 3), (3, 6), (4, 7), (6, 8), (8, 9), (7, 10)]),
+}
+
+
+def test_a_finished_tourney_keeps_the_places_and_honours_of_its_own_day(host, tmp_path):
+    for name, upgraded in zip(OLD_HONOURS, migrated("0.1-honours", tmp_path), strict=True):
+        for archive in (saved("0.1-honours", name), upgraded):
+            night = imported(host, archive)
+            night.do("settings", name="Renamed")
+            host.post(f"/jousters/{night.ids[2]}/edit", title="the Bold")
+            host.post(f"/jousters/{night.ids[2]}/withdraw")
+            facts = night.facts()
+            ranks = [(seed(night, row["jouster"]), row["rank"]) for row in facts["standings"]]
+            assert (seed(night, facts["champion"]), len(facts["bouts"]), ranks) == OLD_HONOURS[name]
+            for path in ("", "chronicle/", "host/"):
+                assert browser(host).get(f"/t/{night.code}/{path}").status_code == 200
