@@ -113,4 +113,5 @@ on("submit", "#act", async (form, event) => {
   unanswered.delete(order);
   button.classList.remove("sending");
   if (answer.detail) toast(answer.detail);
+  else if (Object.keys(answer).length) document.dispatchEvent(new CustomEvent("obeyed", { detail: order }));
 });

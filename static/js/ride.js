@@ -20,6 +20,9 @@ function summon() {
 
 /** The keyboard leaves room for a few lines only, and what matters is the last, or the point that it gave. */
 function showLastLine() {
+  const primer = document.getElementById("primer");
+  const isOnTop = primer.open && !primer.hidden && getComputedStyle(primer).order === "-1";
+  if (isOnTop) return saddle.scrollTo(0, 0); // the prompt repeats the attack
   all("#lists .live :is(.lines li, .point)").at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
@@ -36,7 +39,7 @@ whenDrawn(() => {
   const isWanted = (now.bout && now.bout !== last.bout) || (now.isNext && !last.isNext);
   if (isWanted && navigator.userActivation?.hasBeenActive) summon();
   if (now.bout !== last.bout) saddle.scrollTo(0, 0);
-  if (lines !== last.lines) showLastLine();
+  if (lines !== last.lines || exchange !== last.exchange) showLastLine();
   if (typing !== undefined && turn !== last.turn) input.focus();
   if (exchange !== last.exchange || turn !== last.turn) sweepUp(ready === undefined);
   if (holdsStrays && ready !== undefined) sweepUp(false);

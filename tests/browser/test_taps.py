@@ -169,3 +169,24 @@ def test_undo_works_at_the_second_try_once_the_bout_has_moved_and_a_ruling_asks_
     agree(page)
     page.wait_for_url(re.compile("/desk/"))
     assert night.bout(bout)["winner"] == night.ids[1]
+
+
+def test_an_offer_in_mid_tilt_is_in_view_above_the_ploys(screens, host):
+    night = host.tourney(2, start=True)
+    night.ride(night.call(), "dodge", "dodge")
+    phone, token = seat(screens, night, 0), night.do("favours", giver="Lady Anne")
+    host.post(f"/favours/{token['id']}/offer", description="a ribbon", jouster=night.ids[0])
+    for control in (button(phone, "Wear it"), phone.locator("[data-ploy=dodge]")):
+        expect(control).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("size", ["phone", "wide"])
+def test_swordplays_whole_table_is_in_view_while_the_clock_runs(screens, host, size):
+    night = host.tourney(2, start=True, game="swordplay", judge="herald", show_table=True)
+    bout, page = night.call(), live(getattr(screens, size)(key=night.keys[night.ids[0]]))
+    for side in "ab":
+        night.say(bout, side, "READY")
+    night.on(bout, "engage", exchange=night.bout(bout)["exchange"])
+    expect(page.locator("#controls")).to_have_attribute("data-engaged", "")
+    for row in page.locator("#primer tr").all():
+        expect(row).to_be_in_viewport(ratio=0.9)

@@ -1,9 +1,11 @@
 """A jouster's phone. It is the only board that holds a sealed ploy, and only its owner's."""
 
+from datetime import datetime
 from typing import NamedTuple
 
-from tilts.models import Bout, BoutState, FavourState, Jouster, Kind, Phase, Status
+from tilts.models import Bout, BoutState, FavourState, Jouster, Kind, Notice, Phase, Status
 from tilts.models.bout import SALUTES
+from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
 from tilts.rules import joust, swordplay
 from tilts.rules.joust import Joust
@@ -32,12 +34,37 @@ class Prospect(NamedTuple):
     urgent: bool = False
 
 
+class CheckIn(NamedTuple):
+    done: bool
+    is_open: bool
+    opens_at: datetime | None
+
+
 class Standing(NamedTuple):
     portrait: Portrait
     prospect: Prospect | None  # None while riding
-    check_in: bool
+    check_in: CheckIn | None  # None when it does not concern this knight
     choose_virtue: bool
     virtue: str
+
+
+class Offer(NamedTuple):
+    token: str
+    giver: str
+    description: str
+
+
+class TakenBack(NamedTuple):
+    what: str
+    why: str
+    idle: bool
+
+
+class Reroll(NamedTuple):
+    bout: str
+    step: int
+    stake: str
+    clock: cards.Clock | None
 
 
 class Ploys(NamedTuple):
@@ -58,6 +85,7 @@ class Keys(NamedTuple):
     buttons: tuple[tuple[str, str], ...]  # label, line
     typing: bool
     ready: bool
+    engaged: bool
     game: str
     clock: cards.Clock | None
 
@@ -80,7 +108,7 @@ def diaries(night: Night) -> dict[str | None, Diary]:
 def _before_the_draw(night: Night, jouster: Jouster) -> Prospect:
     if jouster.id == night.tourney.presenting_id:
         return Prospect("You are being presented", "The crowd is looking at your arms.", urgent=True)
-    if night.options.check_in and not jouster.checked_in:
+    if night.options.check_in and night.tourney.check_in_open and not jouster.checked_in:
         return Prospect("Check in to be drawn", "Only knights who have checked in ride tonight.")
     return Prospect("You are entered", "Keep this page open. It will say whom you meet once the draw is made.")
 
@@ -101,6 +129,30 @@ def _meeting(night: Night, jouster: Jouster, bout: Bout, ahead: int) -> Prospect
     return Prospect(bout.title, f"{ahead} {'bout is' if ahead == 1 else 'bouts are'} to be called first.", opponent)
 
 
+def _in_reserve(night: Night, jouster: Jouster) -> Prospect:
+    line = [reserve.id for reserve in night.reserves()]
+    place = f"You are number {line.index(jouster.id) + 1} of {len(line)}."
+    return Prospect("You are on the reserve list", f"{place} This page will say if a place opens.")
+
+
+def _replacements(night: Night) -> dict[str | None, str | None]:
+    """For each knight whose place was given away, who was given it."""
+    stored = [each for notice in night.rows(Notice).values() for each in notice.happenings]
+    pairs = [each.knights for each in map(Happening.read, stored) if each.what is What.REPLACED]
+    return {knight: reserve for reserve, knight in pairs}
+
+
+def _departure(night: Night, jouster: Jouster) -> Prospect:
+    is_over = night.tourney.phase == Phase.DONE
+    advice = "" if is_over else "If that is a mistake, ask the herald to reinstate you."
+    if jouster.status == Status.DISQUALIFIED:
+        return Prospect("You were disqualified", advice)
+    reserve = _replacements(night).get(jouster.id)
+    if reserve in night.jousters and jouster.id not in night.tourney.seats:
+        return Prospect(f"{night.label(reserve)} has taken your place", "If that is a mistake, tell the herald.")
+    return Prospect("You have withdrawn", advice)
+
+
 def _prospect(night: Night, jouster: Jouster, diary: Diary) -> Prospect:
     tourney = night.tourney
     if diary.coming and not jouster.gone:
@@ -108,17 +160,16 @@ def _prospect(night: Night, jouster: Jouster, diary: Diary) -> Prospect:
     if tourney.kind != Kind.TOURNEY:
         return Prospect("You win the bout" if jouster.id == tourney.champion_id else "The bout is over")
     if jouster.id == tourney.champion_id:
-        return Prospect("You are the champion", "The Melee is still to come." * (tourney.phase == Phase.MELEE))
-    waiting = {
-        Status.PENDING: Prospect("Awaiting approval", "The host will let you in shortly. Keep this page open."),
-        Status.RESERVE: Prospect("You are on the reserve list", "This page will say if a place opens."),
-        Status.WITHDRAWN: Prospect("You have withdrawn", "The herald can reinstate you."),
-        Status.DISQUALIFIED: Prospect("You were disqualified"),
-    }
-    if jouster.status in waiting:
-        return waiting[Status(jouster.status)]
+        return Prospect("You are the champion", "The Melee is still to come." if tourney.phase == Phase.MELEE else "")
+    if jouster.gone:
+        return _departure(night, jouster)
     if tourney.phase == Phase.DONE:
-        return Prospect("The tourney is over", "Thank you for riding.")
+        headline = "The host ended the tourney early" if tourney.ended_early else "The tourney is over"
+        return Prospect(headline, "Thank you for coming.")
+    if jouster.status == Status.PENDING:
+        return Prospect("Awaiting approval", "The host will let you in shortly. Keep this page open.")
+    if jouster.status == Status.RESERVE:
+        return _in_reserve(night, jouster)
     if jouster.status == Status.HOST_CHAMPION:
         return Prospect("You are the Champion of the Host", "You meet the winner of the Tilt in the Melee.")
     if tourney.phase == Phase.PAGEANT:
@@ -128,33 +179,41 @@ def _prospect(night: Night, jouster: Jouster, diary: Diary) -> Prospect:
     return Prospect("Your riding is done", "Well fought. Stay and watch the rest.")
 
 
+def _check_in(night: Night, jouster: Jouster) -> CheckIn | None:
+    is_waiting = jouster.status in (Status.PENDING, Status.ENTERED, Status.RESERVE)
+    if not (night.options.check_in and is_waiting and night.tourney.phase == Phase.PAGEANT):
+        return None
+    return CheckIn(jouster.checked_in, bool(night.tourney.check_in_open), night.check_in_opens_at())
+
+
 def _standing(night: Night, jouster: Jouster, diary: Diary, *, riding: bool) -> Region:
     tourney, options = night.tourney, night.options
     crowned = jouster.id == tourney.champion_id and tourney.kind == Kind.TOURNEY and options.virtues
     view = Standing(
-        portrait(night, jouster),
-        None if riding else _prospect(night, jouster, diary),
-        options.check_in and not jouster.checked_in and tourney.phase == Phase.PAGEANT,
-        crowned and not tourney.virtue,
-        tourney.virtue if crowned else "",
+        portrait=portrait(night, jouster),
+        prospect=None if riding else _prospect(night, jouster, diary),
+        check_in=_check_in(night, jouster),
+        choose_virtue=crowned and not tourney.virtue and not riding,
+        virtue=tourney.virtue if crowned and not riding else "",
     )
     return Region("standing", "rider.standing", view)
 
 
 def _offers(night: Night, jouster: Jouster) -> Region:
-    def build() -> dict[str | None, tuple[tuple[str, str, str], ...]]:
-        found: dict[str | None, tuple[tuple[str, str, str], ...]] = {}
+    def build() -> dict[str | None, list[Offer]]:
+        found: dict[str | None, list[Offer]] = {}
         for each in night.favours.values():
-            if each.state == FavourState.OFFERED:
-                found[each.bearer_id] = (*found.get(each.bearer_id, ()), (each.id, each.giver, each.description))
+            if each.state == FavourState.OFFERED and night.tourney.phase != Phase.DONE:
+                found.setdefault(each.bearer_id, []).append(Offer(each.id, each.giver, each.description))
         return found
 
-    return Region("offers", "rider.offers", night.remember("offers", night.cast_stamp, build).get(jouster.id, ()))
+    offers = night.remember("offers", night.draw_stamp, build).get(jouster.id, [])
+    return Region("offers", "rider.offers", tuple(offers))
 
 
 def _reins(bout: Bout, tilt: Tilt, side: Side) -> Region:
     if tilt.offer and tilt.offer.die.side is side:
-        return Region("controls", "rider.reroll", (bout.id, bout.step, prose.stake(tilt), cards.clock(bout)))
+        return Region("controls", "rider.reroll", Reroll(bout.id, bout.step, prose.stake(tilt), cards.clock(bout)))
     chosen = tilt.passes[-1].ploys[side] if tilt.mid_pass else bout.sealed[side]
     locked, theirs = tilt.mid_pass or all(bout.sealed), bool(bout.sealed[side.other])
     view = Ploys(bout.id, tilt.number, tilt.ploys_open(side), chosen, locked, theirs, cards.clock(bout))
@@ -200,10 +259,17 @@ def _keys(night: Night, bout: Bout, game: Joust | Swordplay, side: Side) -> Regi
         buttons=buttons,
         typing=not tapping,
         ready=bout.engaged or bool(bout.ready[side]),
+        engaged=bout.engaged,
         game=bout.setup["game"],
         clock=cards.clock(bout),
     )
     return Region("controls", "rider.keys", view)
+
+
+def _taken_back(bout: Bout | None) -> TakenBack | None:
+    if bout is None or not bout.taken_back:
+        return None
+    return TakenBack(**bout.taken_back)
 
 
 def board(night: Night, jouster: Jouster) -> list[Region]:
@@ -223,6 +289,7 @@ def board(night: Night, jouster: Jouster) -> list[Region]:
         return [
             Region("lists", "cards.lists", None, own_cards),
             controls,
+            Region("taken-back", "rider.taken_back", _taken_back(coming)),
             _standing(night, jouster, diary, riding=live is not None),
             _offers(night, jouster),
             odds.by_ploy(night, live, side),

@@ -6,10 +6,11 @@ from django.views.decorators.http import require_safe
 
 from tilts import commands
 from tilts.access.actors import Role
+from tilts.access.keys import Holder
 from tilts.boards import rider
 from tilts.commands import favours, registry, tourneys
 from tilts.commands.catalogue import parse
-from tilts.models import BoutState
+from tilts.models import BoutState, Phase
 from tilts.models.favour import CANCELLED
 from tilts.models.values import Values
 from tilts.refusals import Refusal
@@ -18,10 +19,20 @@ from .forms import form_fields
 from .visits import Visit, get_or_post, grant, visit
 
 
-def _sign_up(here: Visit, name: str, order: type[Values], template: str, then: str) -> HttpResponse:
+def _lost_place(here: Visit, holder: Holder) -> str:
+    """What became of the place that this browser had: "removed", or "relinked" if a new key now holds it."""
+    is_jouster = holder is Holder.JOUSTER
+    held = here.party.jouster if is_jouster else here.party.favour
+    badge = next((each for each in here.party.actor.badges if each.holder is holder), None)
+    if held or badge is None:
+        return ""
+    return "relinked" if badge.id in (here.night.jousters if is_jouster else here.night.favours) else "removed"
+
+
+def _sign_up(here: Visit, name: str, order: type[Values], template: str, then: str, **context: object) -> HttpResponse:
     """A form that wins its sender a key. A refusal shows it again, as it was typed."""
     request = here.request
-    context = {"typed": request.POST, "open": here.night.tourney.signups_open, "revoked": here.party.revoked}
+    context["typed"] = request.POST
     if request.method != "POST":
         return here.page(template, 200, refusal=None, **context)
     try:
@@ -36,7 +47,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if here.party.jouster:
         return redirect(f"{here.home}ride/")
-    return _sign_up(here, "tourneys.join", registry.SignUp, "ride/join.html", "ride/")
+    lost = _lost_place(here, Holder.JOUSTER)
+    is_open = here.night.tourney.signups_open and here.night.tourney.phase != Phase.DONE
+    return _sign_up(here, "tourneys.join", registry.SignUp, "ride/join.html", "ride/", lost=lost, open=is_open)
 
 
 @require_safe
@@ -49,7 +62,10 @@ def ride(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def profile(request: HttpRequest, code: str) -> HttpResponse:
-    here = visit(request, code, Role.JOUSTER)
+    here = visit(request, code)
+    if _lost_place(here, Holder.JOUSTER) == "removed":
+        return redirect(f"{here.home}join/")
+    here.party.require(Role.JOUSTER)
     jouster = here.party.jouster
     assert jouster is not None
     return here.page("ride/profile.html", knight=jouster, fixed=registry.is_fixed(here.night, jouster))
@@ -80,6 +96,10 @@ def practice(request: HttpRequest, code: str) -> HttpResponse:
 def favour(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     token = here.party.favour
-    if token and request.method != "POST" and token.state not in CANCELLED:
+    if token and token.state not in CANCELLED:
+        if request.method == "POST":
+            return redirect(request.path)
         return here.live_page("ride/favour.html", "favour", token=token.id, description=token.description)
-    return _sign_up(here, "tourneys.ask", favours.Request, "ride/ask.html", "favour/")
+    lost = token.state if token else _lost_place(here, Holder.GIVER)
+    barred = here.night.no_tokens_because()
+    return _sign_up(here, "tourneys.ask", favours.Request, "ride/ask.html", "favour/", lost=lost, barred=barred)

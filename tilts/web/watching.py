@@ -34,6 +34,7 @@ def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
         "crowd/bout.html",
         slot=brackets.slot(night, found),
         about=about | {"undoes": corrections.undoes(found)},
+        ended_early=night.tourney.ended_early,
         score=cards.score(night, found) if called else None,
         plays=plays.everything(night, found),
         victory=plays.victory(night, found),
