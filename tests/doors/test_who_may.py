@@ -13,6 +13,7 @@ from tilts.live import routing
 
 REVOKED = {"old_jouster", "old_herald", "old_giver"}
 OWNER = {"host"}
+SITE_OWNER = {"other_host"}
 HOSTS = {"host", "cohost"}
 STAFF = {"host", "cohost", "herald"}
 ACCOUNTS = {"host", "cohost", "other_host"}
@@ -31,6 +32,8 @@ PAGES = {
     "GET POST /host/new/": ACCOUNTS,
     "GET POST /host/friendly/": ACCOUNTS,
     "GET POST /host/account/": ACCOUNTS,
+    "GET POST /host/site/": SITE_OWNER,
+    "GET /host/site/backups/<backup_id>/": SITE_OWNER,
     "GET /host/honour/": ACCOUNTS,
     "GET POST /host/import/": ACCOUNTS,
     "GET /t/<code>/": ANYONE,
@@ -88,12 +91,20 @@ CALLS = {
     "DELETE /keys/{id}": ACCOUNTS,
     "POST /invitations": ACCOUNTS,
     "DELETE /invitations/{id}": ACCOUNTS,
+    "GET /hosts": SITE_OWNER,
+    "POST /hosts/{id}/remove": SITE_OWNER,
+    "GET /backups": SITE_OWNER,
+    "POST /backups": SITE_OWNER,
+    "GET /backups/{id}": SITE_OWNER,
+    "GET /warnings": SITE_OWNER,
+    "DELETE /warnings": SITE_OWNER,
     "GET /tourneys/{code}": ANYONE,
     "GET /tourneys/{code}/chronicle": ANYONE,
     "GET /tourneys/{code}/results.csv": ANYONE,
     "POST /tourneys/{code}/practice": ANYONE,
     "GET /tourneys/{code}/desk": STAFF,
     "POST /tourneys/{code}/adjudicate": STAFF,
+    "POST /bouts/{id}/judged": STAFF,
     "GET /tourneys/{code}/registry": HOSTS,
     "GET /tourneys/{code}/registry.csv": HOSTS,
     "GET /tourneys/{code}/forecast": HOSTS,
@@ -201,7 +212,8 @@ def test_calls(everyone):
 
     def admitted(line):
         found = outcomes(*line.split())
-        if CALLS[line] is ACCOUNTS:  # with no tourney in question, an old link is just another key that is no host's
+        # With no tourney in question, an old link is just another key that is no host's.
+        if CALLS[line] is ACCOUNTS or CALLS[line] is SITE_OWNER:
             assert {found.pop(role) for role in REVOKED} == {403}
         return let_in(found)
 

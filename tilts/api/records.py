@@ -45,7 +45,7 @@ def import_archive(request: HttpRequest) -> HttpResponse:
 @route("GET", "/honours")
 def honours(request: HttpRequest, page: int = 0) -> HttpResponse:
     """This host's champions, and each knight's record across their tourneys: fifty of each to a page."""
-    host_id = hosts.require_host(actor(request))
+    host_id = hosts.require_account(actor(request))
     champions, knights = honour.champions(host_id, page), honour.records(host_id, page)
     return answer(
         {

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from tilts import wording
-from tilts.models import Favour, FavourState, Status
+from tilts.models import Favour, FavourState, Phase, Status
 from tilts.models.favour import PAID
 from tilts.models.night import Night
 
@@ -28,6 +28,7 @@ class Token(NamedTuple):
     used: bool  # a re-roll was taken, so it can no longer be cancelled
     spent: bool  # and none is left
     returned: str
+    over: bool  # the tourney is
 
 
 class Purse(NamedTuple):
@@ -72,6 +73,7 @@ def token(night: Night, favour: Favour) -> Token:
         used=used,
         spent=spent,
         returned=wording.why_returned(night, favour),
+        over=night.tourney.phase == Phase.DONE,
     )
 
 

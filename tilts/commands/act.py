@@ -15,7 +15,7 @@ from tilts import notify, wording
 from tilts.access.actors import Actor, Role, party_to
 from tilts.models import Bout, BoutState, Entry, Notice, Part, Tourney
 from tilts.models.happenings import Happening, What
-from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, load
+from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, lineage, load
 from tilts.refusals import Unavailable
 from tilts.rules.draws import Plan
 
@@ -126,7 +126,7 @@ class Act:
         if changes.keys() - {"version"}:
             stamped.add(SETTINGS)
         if stamped:
-            tourney.stamps = {**tourney.stamps, **dict.fromkeys(stamped, tourney.version)}
+            tourney.stamps = lineage.stamps_after(tourney, stamped)
             Tourney.objects.filter(code=tourney.code).update(**changes, stamps=tourney.stamps)
         return bool(stamped)
 

@@ -27,7 +27,8 @@ class Offer(Values):
     jouster: Id
 
 
-class Relabelling(Request):
+class Relabelling(Values):
+    giver: Name = ""
     description: Words = ""
 
 
@@ -193,7 +194,7 @@ def refund(act: Act, favour: Favour) -> None:
 @command(Role.HOST)
 def edit(act: Act, favour: Favour, order: Relabelling) -> None:
     """Renames the giver, or rewords the token."""
-    _name_giver(act, favour, order.giver)
+    _name_giver(act, favour, order.giver or favour.giver)
     favour.description = order.description or favour.description
 
 

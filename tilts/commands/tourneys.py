@@ -77,10 +77,6 @@ def _apply(act: Act, order: Settings) -> None:
         act.tourney.check_in_open = True
 
 
-def first_options() -> Options:
-    return Options()
-
-
 def create(actor: Actor, order: NewTourney) -> Answer:
     tourney = Tourney(host_id=require_host(actor))
     if order.copy_of:

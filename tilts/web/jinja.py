@@ -13,6 +13,7 @@ from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 from markupsafe import Markup
 
+from tilts.boards.hosting import standing
 from tilts.boards.regions import INNER
 from tilts.boards.steps import order
 from tilts.models import Phase
@@ -47,6 +48,7 @@ def environment(**options: Any) -> Environment:
         "static": static,
         "htmx_script": htmx_script,
         "order": order,
+        "standing_of": standing,
         "INNER": INNER,
         "PHASES": dict(Phase.choices),
         "GAME_NAMES": games.GAME_NAMES,

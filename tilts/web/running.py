@@ -9,7 +9,7 @@ from tilts.access.actors import Role
 from tilts.addresses import site_address
 from tilts.boards import hosting, ledger
 from tilts.boards.knights import blazons
-from tilts.commands import tourneys
+from tilts.commands import sightings, tourneys
 from tilts.commands.catalogue import parse
 from tilts.models import Favour, Jouster, Phase
 from tilts.rules import draws
@@ -91,6 +91,7 @@ def cards(request: HttpRequest, code: str) -> HttpResponse:
     night, only = here.night, request.GET.get("knight")
     chosen = [lookup.row(night, Jouster, only)] if only else [j for j in night.jousters.values() if not j.computer]
     cards = [(blazons(night)[each.id], links.of_jouster(each).path) for each in chosen]
+    sightings.note_page(night, here.party, map(links.of_jouster, chosen))
     return here.page("run/cards.html", cards=cards, single=only)
 
 
@@ -98,7 +99,9 @@ def cards(request: HttpRequest, code: str) -> HttpResponse:
 def card_code(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
     """Fetched one by one, since drawing a whole field's codes would hold the page up."""
     here = visit(request, code, Role.HOST)
-    url = site_address(request).url + links.of_jouster(lookup.row(here.night, Jouster, jouster_id)).path
+    badge = links.of_jouster(lookup.row(here.night, Jouster, jouster_id))
+    sightings.note_page(here.night, here.party, [badge])
+    url = site_address(request).url + badge.path
     return HttpResponse(qr(url).replace(Markup("<svg"), Markup(f'<svg xmlns="{SVG}"')), content_type="image/svg+xml")
 
 
@@ -106,20 +109,8 @@ def card_code(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
 def token(request: HttpRequest, code: str, favour_id: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     found = lookup.row(here.night, Favour, favour_id)
+    sightings.note_page(here.night, here.party, [links.of_giver(found)])
     knights = ledger.unfavoured(here.night)
     return here.page(
         "run/token.html", token=ledger.token(here.night, found), link=links.of_giver(found).path, knights=knights
-    )
-
-
-@require_safe
-def staff(request: HttpRequest, code: str) -> HttpResponse:
-    here = visit(request, code, Role.HOST)
-    tourney = here.night.tourney
-    invited = hosting.invitations(tourney.host_id, tourney.code) if here.holds("OWNER") else ()
-    return here.page(
-        "run/staff.html",
-        herald=links.of_herald(tourney).path,
-        cohosts=hosting.cohosts(tourney.code),
-        invitations=[(each, links.of_invitation(each).path) for each in invited],
     )
