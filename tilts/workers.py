@@ -3,23 +3,31 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar, TypeVarTuple
 
 from django.db import OperationalError, close_old_connections
 
 from tilts.commands.act import unavailable
+from tilts.refusals import TooOften
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 LONGEST_BREATH = 0.05
+LONGEST_QUEUE = 1000
 
 # The threads last as long as the process, and so do their SQLite connections.
 _quick = ThreadPoolExecutor(4, "work")
 _slow = ThreadPoolExecutor(2, "toil")
+_public = ThreadPoolExecutor(2, "public")
+_keys = ThreadPoolExecutor(1, "keys")
+
+_queues: dict[Hashable, asyncio.Lock] = {}
+_queued: Counter[Hashable] = Counter()
 
 _lull = threading.Condition()
 _busy_threads: list[int] = []
@@ -36,9 +44,34 @@ async def toil(fn: Callable[[*Args], T], *args: *Args) -> T:
     return await asyncio.get_running_loop().run_in_executor(_slow, _run, fn, args)
 
 
+async def in_a_lull(fn: Callable[[], T]) -> T:
+    """Run a stranger's job, on threads of their own, once no ploy is under way."""
+    return await asyncio.get_running_loop().run_in_executor(_public, _run_after_others, fn)
+
+
+async def look_up(fn: Callable[[*Args], T], *args: *Args) -> T:
+    """Find out whose a key is. Until then nobody knows which of the other threads its bearer may use."""
+    return await asyncio.get_running_loop().run_in_executor(_keys, _run, fn, args)
+
+
+@asynccontextmanager
+async def turn(queue: Hashable) -> AsyncIterator[None]:
+    """One at a time from each queue, so that a thousand requests in one delay another by a single job."""
+    if _queued[queue] >= LONGEST_QUEUE:
+        raise TooOften("Too many requests from here are waiting. Wait a little and try again.")
+    _queued[queue] += 1
+    try:
+        async with _queues.setdefault(queue, asyncio.Lock()):
+            yield
+    finally:
+        _queued[queue] -= 1
+        if not _queued[queue]:
+            del _queued[queue], _queues[queue]
+
+
 def dismiss() -> None:
     """Finish the jobs under way and end the threads. Nothing can be run afterwards."""
-    for pool in (_quick, _slow):
+    for pool in (_quick, _slow, _public, _keys):
         pool.shutdown(cancel_futures=True)
 
 
@@ -64,6 +97,11 @@ def breathe() -> None:
     time.sleep(0)  # hands over the GIL, so that the loop can notice a new request
     with _lull:
         _lull.wait_for(lambda: not _busy_threads, LONGEST_BREATH)
+
+
+def _run_after_others(fn: Callable[[], T]) -> T:
+    breathe()
+    return _run(fn, ())
 
 
 def _run_busily(fn: Callable[[*Args], T], args: tuple[*Args]) -> T:

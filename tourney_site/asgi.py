@@ -1,5 +1,6 @@
 """The ASGI application. `tiltyard serve` runs it fastest, but plain daphne can too."""
 
+import asyncio
 import os
 
 import django
@@ -12,6 +13,8 @@ if not apps.ready:
     django.setup(set_prefix=False)
 
 from tilts import live
+from tilts.access.standing import Standing
+from tilts.callers import caller_of
 from tilts.live.routing import application as sockets
 from tourney_site import assets
 from tourney_site.handler import OneHopHandler, Receive, Scope, Send
@@ -25,9 +28,20 @@ pages = ServeStaticASGI(
     immutable_file_test=lambda path, url: True,
     mimetypes={".webmanifest": "application/manifest+json"},
 )
+# Strangers pass a few at a time, so that each round of the event loop stays short for a ploy.
+_turnstile = asyncio.Semaphore(4)
+_static_files = asyncio.Semaphore(4)  # each holds a file and a thread while it is sent
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     live.start()
+    scope = as_forwarded(scope)
+    if scope["type"] == "http" and scope["path"] in pages.files:
+        async with _static_files:
+            await asyncio.sleep(0)
+            return await pages(scope, receive, send)
+    if (await caller_of(scope)).standing < Standing.SEATED:
+        async with _turnstile:
+            await asyncio.sleep(0)
     door = sockets if scope["type"] == "websocket" else pages
-    await door(as_forwarded(scope), receive, send)
+    return await door(scope, receive, send)

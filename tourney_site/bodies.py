@@ -4,13 +4,21 @@ import json
 
 from django.conf import settings
 
-from tilts.refusals import Refusal, TooLarge
+from tilts.access.standing import Standing
+from tilts.refusals import Refusal, TooLarge, Unidentified
+
+STRANGERS_LIMIT = 2**20
 
 
-def check_size(method: str, path: str, size: int) -> None:
-    limit = settings.ARCHIVE_LIMIT if method == "POST" and path in settings.ARCHIVE_PATHS else settings.BODY_LIMIT
+def check_size(method: str, path: str, size: int, standing: Standing) -> None:
+    is_archive = method == "POST" and path in settings.ARCHIVE_PATHS
+    limit = settings.ARCHIVE_LIMIT if is_archive else settings.BODY_LIMIT
     if size > limit:
         raise TooLarge(f"That is too large to send here: the limit is {limit // 2**20} MB.")
+    if size > STRANGERS_LIMIT and standing is not Standing.STAFF:
+        if is_archive:
+            raise Unidentified("Only a host can import an archive. Log in, or send a host's key.")
+        raise TooLarge("That is too large to send here: the limit is 1 MB, unless you are the host or the herald.")
 
 
 def detail(refusal: Refusal) -> bytes:

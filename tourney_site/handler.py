@@ -1,4 +1,4 @@
-"""Serves an HTTP request in one hop to a worker thread.
+"""Serves an HTTP request in one hop to a worker thread, which is chosen by who is asking.
 
 Django's own ASGI handler makes a thread and a database connection for each request, and hops for each middleware.
 """
@@ -13,8 +13,9 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
-from tilts.refusals import TooLarge
-from tilts.workers import toil, work
+from tilts.access.standing import Standing
+from tilts.callers import Job, caller_of
+from tilts.refusals import Refusal
 from tourney_site import bodies
 
 Scope = dict[str, Any]
@@ -30,14 +31,14 @@ class OneHopHandler(ASGIHandler):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:  # type: ignore[override]
         response: HttpResponseBase
+        caller = await caller_of(scope)
         try:
-            body = await _read(scope, receive)
+            body = await _read(scope, receive, caller.standing)
+            response = await caller.serve(_job(scope, body), lambda: self._respond(scope, body))
         except RequestAborted:
             return
-        except TooLarge as refusal:
+        except Refusal as refusal:
             response = HttpResponse(bodies.detail(refusal), status=refusal.status, content_type="application/json")
-        else:
-            response = await (toil if _looks_slow(scope, body) else work)(self._respond, scope, body)
         await self.send_response(response, send)
 
     def _respond(self, scope: Scope, body: bytes) -> HttpResponseBase:
@@ -58,18 +59,20 @@ async def _one_by_one(parts: list[bytes]) -> AsyncIterator[bytes]:
         yield parts.pop()
 
 
-async def _read(scope: Scope, receive: Receive) -> bytes:
+async def _read(scope: Scope, receive: Receive, standing: Standing) -> bytes:
     body = BytesIO()
     while True:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise RequestAborted
         body.write(message.get("body", b""))
-        bodies.check_size(scope["method"], scope["path"], body.tell())
+        bodies.check_size(scope["method"], scope["path"], body.tell(), standing)
         if not message.get("more_body"):
             return body.getvalue()
 
 
-def _looks_slow(scope: Scope, body: bytes) -> bool:
+def _job(scope: Scope, body: bytes) -> Job:
     """Imports, and forms with a password to hash, must not take the threads that ploys need."""
-    return len(body) > LARGEST_QUICK_BODY or b"password" in body or scope["path"] in settings.ARCHIVE_PATHS
+    if len(body) > LARGEST_QUICK_BODY or b"password" in body or scope["path"] in settings.ARCHIVE_PATHS:
+        return Job.SLOW
+    return Job.WRITE if scope["method"] == "POST" else Job.READ

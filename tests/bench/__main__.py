@@ -5,7 +5,7 @@ import os
 import resource
 import sys
 
-from tests.bench import crowds, pages, passes
+from tests.bench import crowds, floods, pages, passes
 
 BENCHMARKS = {
     "fan-out": crowds.fan_out,
@@ -14,6 +14,9 @@ BENCHMARKS = {
     "typed": passes.typed_line,
     "many": passes.many_tourneys,
     "memory": passes.memory,
+    "floods": floods.floods,
+    "junk": floods.junk,
+    "hall": floods.hall,
     "reads": pages.reads,
     "jobs": pages.jobs,
     "commands": pages.commands,

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import resource
 import statistics
 import struct
 import subprocess
@@ -30,11 +31,17 @@ class Server:
     def megabytes(self):
         return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
 
+    @property
+    def peak_megabytes(self):
+        return int(Path(f"/proc/{self.process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
 
 @contextmanager
-def started(command, env=None):
+def started(command, env=None, open_files=None):
     def pin():
         os.sched_setaffinity(0, SERVER_CORE)
+        if open_files:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (open_files, open_files))
 
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, encoding="utf-8", preexec_fn=pin) as process:
         try:
@@ -44,10 +51,10 @@ def started(command, env=None):
 
 
 @contextmanager
-def site():
+def site(open_files=None):
     with tempfile.TemporaryDirectory() as folder:
         printed = tiltyard(folder, "addhost", "Bench").stdout
-        with started([*TILTYARD, "serve", *LOOPBACK], environment(folder)) as server:
+        with started([*TILTYARD, "serve", *LOOPBACK], environment(folder), open_files) as server:
             server.host = Api(printed.split()[-1], f"http://127.0.0.1:{server.port}")
             server.password_path = "/k/" + printed.split("/k/")[1].split()[0]
             yield server
@@ -86,6 +93,9 @@ class Ear(asyncio.Protocol):
     def data_received(self, data):
         self.buffer += data
         if not self.upgraded and b"\r\n\r\n" in self.buffer:
+            if not self.buffer.startswith(b"HTTP/1.1 101"):
+                self.transport.abort()
+                return
             self.upgraded, self.buffer = True, self.buffer.partition(b"\r\n\r\n")[2]
         while self.upgraded and (frame := self._next_frame()):
             if frame[0] == 0x89:

@@ -29,7 +29,8 @@ def connect(transactional_db, monkeypatch):
     """Opens a socket. Whatever any of them raises fails the test."""
     loop, pool, sockets = asyncio.new_event_loop(), ThreadPoolExecutor(1), []
     monkeypatch.setattr(notify, "_loop", loop)
-    monkeypatch.setattr(workers, "_quick", pool)
+    for name in ("_quick", "_public", "_keys"):
+        monkeypatch.setattr(workers, name, pool)
     (thread := threading.Thread(target=loop.run_forever)).start()
 
     def open_socket(path, **details):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.doors.company import SCREENS
-from tilts.live import routing
+from tilts.live import consumers, visit
 
 GONE, FLOODED = 4404, 1008
 
@@ -37,7 +37,7 @@ def test_a_private_socket_closes_when_its_place_is_taken_away(connect, company):
 
 
 def test_a_hosts_socket_closes_when_they_log_out_or_revoke_its_key(connect, company, monkeypatch):
-    monkeypatch.setattr(routing, "SESSION_CHECK_SECONDS", 0.02)
+    monkeypatch.setattr(consumers, "SESSION_CHECK_SECONDS", 0.02)
     browser, key = company.browser("host"), company.host.post("/keys")
     by_login = connect(company.socket("host"), cookie=browser.cookie)
     by_key = connect(company.socket("host"), authorization=f"Bearer {key['key']}")
@@ -63,7 +63,7 @@ def test_a_ploy_is_sealed_over_the_socket_and_a_late_one_is_refused(connect, com
 
 
 def test_a_flood_of_frames_closes_the_socket(connect, company, monkeypatch):
-    monkeypatch.setattr(routing, "FLOOD_SECONDS", 600)
+    monkeypatch.setattr(visit, "FLOOD_SECONDS", 600)
     socket = connect(company.socket("crowd"))
     assert all("pong" in socket.ask({"ping": 1}) for _ in range(200))
     socket.say({"ping": 1})

@@ -80,7 +80,9 @@ class Stands:
         await hub.sweep()
         found = await hub.hub_of(self.night.code)
         version = await work(lambda: load(self.night.code).tourney.version)
-        await until(lambda: found._delivered == version)  # with so few sockets, a delivery never yields
+        await until(
+            lambda: found._delivered == version and not found._owed
+        )  # with so few sockets, a delivery never yields
 
 
 @asynccontextmanager

@@ -6,9 +6,9 @@ import pytest
 from django.db.backends.utils import CursorWrapper
 
 from tests.live.stands import stands_at, until
-from tilts import notify
+from tilts import notify, workers
 from tilts.boards import regions
-from tilts.live import hub, routing
+from tilts.live import hub, visit
 from tilts.models import Jouster
 from tilts.notify import presence
 from tilts.workers import work
@@ -172,10 +172,10 @@ async def test_a_malformed_frame_is_answered_and_the_socket_still_works(night, b
 async def test_a_flood_closes_the_socket(night):
     async with stands_at(night) as stands:
         viewer = await stands.join()
-        for _ in range(routing.FLOOD_FRAMES + 1):
+        for _ in range(visit.FLOOD_FRAMES + 1):
             viewer.send(json.dumps({"ping": 1}))
         await until(lambda: viewer.closed)
-        assert (viewer.closed, len(viewer.answers)) == (1008, routing.FLOOD_FRAMES)
+        assert (viewer.closed, len(viewer.answers)) == (1008, visit.FLOOD_FRAMES)
 
 
 @on_a_loop
@@ -194,7 +194,7 @@ async def test_a_socket_that_is_slow_to_be_admitted_is_still_kept_current(night,
         return await work(job, *arguments)
 
     monkeypatch.setattr(hub, "IDLE_SECONDS", -1)
-    monkeypatch.setattr(routing, "work", after_a_sweep)
+    monkeypatch.setattr(workers, "work", after_a_sweep)
     async with stands_at(night) as stands:
         phone = await stands.join("ride", night.keys[bout["a"]])
         await stands.do(night.seal, bout, "b", "helm")

@@ -1,6 +1,6 @@
 """The real launcher around a tiny application that tests drive over its own sockets.
 
-Usage: python -m tests.site.stand_in OPEN_FILES PING_SECONDS
+Usage: python -m tests.site.stand_in OPEN_FILES PATIENCE_SECONDS
 """
 
 import asyncio
@@ -14,8 +14,10 @@ import django
 
 django.setup()
 
-from tourney_site import launcher, protocols  # noqa: E402
-from tourney_site.wire import Wire  # noqa: E402
+from tilts import callers  # noqa: E402
+from tilts.access.standing import Standing  # noqa: E402
+from tourney_site.launcher import http, server, websocket  # noqa: E402
+from tourney_site.launcher.wire import Wire  # noqa: E402
 
 rooms = {}
 
@@ -43,7 +45,7 @@ async def obey(order, wire, send):
             await asyncio.Event().wait()
         case ["census"]:
             kinds = [type(each) for each in gc.get_objects()]
-            return {kind.__name__: kinds.count(kind) for kind in (protocols.Socket, protocols.Channel)}
+            return {kind.__name__: kinds.count(kind) for kind in (websocket.Socket, http.Channel)}
     return "done"
 
 
@@ -54,7 +56,8 @@ async def application(scope, receive, send):
             message = await receive()
             body, more = body + message["body"], message["more_body"]
         await send({"type": "http.response.start", "status": 200})
-        await send({"type": "http.response.body", "body": str(zlib.crc32(body)).encode()})
+        answer = b"x" * 2**23 if scope["path"] == "/long" else str(zlib.crc32(body)).encode()
+        await send({"type": "http.response.body", "body": answer})
         return
     await receive()
     if scope["path"] == "/refused":
@@ -70,14 +73,21 @@ async def application(scope, receive, send):
         wire.send(Wire.frame(json.dumps(await obey(json.loads(message["text"]), wire, send))))
 
 
+async def identify(keys, address):
+    """There is no database here to hold a key."""
+    await asyncio.sleep(0.01)
+    return callers.Caller(Standing.STAFF if keys.api_key == "ty_staff" else Standing.STRANGER, address)
+
+
 async def ready():
     gc.disable()  # so that the census sees whatever reference counting alone would not free
     print(port, flush=True)
 
 
 if __name__ == "__main__":
-    server = launcher.Launcher(application, open_files=int(sys.argv[1]))
-    server.ping_interval = server.ping_timeout = float(sys.argv[2])
-    launcher.SWEEP_SECONDS = 0.05
-    port = server.listen("127.0.0.1", 0)
-    server.run(ready)
+    callers.identify = identify
+    launcher = server.Launcher(application, open_files=int(sys.argv[1]))
+    launcher.ping_interval = launcher.ping_timeout = http.BODY_SECONDS = http.IDLE_SECONDS = float(sys.argv[2])
+    server.SWEEP_SECONDS = 0.05
+    port = launcher.listen("127.0.0.1", 0)
+    launcher.run(ready)

@@ -2,11 +2,9 @@
 
 import asyncio
 import json
-import threading
 from types import SimpleNamespace
 
 import pytest
-from django.core.signals import request_started
 from django.http import FileResponse
 
 from tourney_site.handler import OneHopHandler
@@ -56,21 +54,6 @@ def test_pages_carry_a_strict_policy_that_allows_their_own_socket():
     assert headers["Referrer-Policy"] == "same-origin"
 
 
-@pytest.mark.parametrize(
-    ("body", "thread"),
-    [(b"ploy=helm", "work"), (b"password=x", "toil"), (b"x" * 99_999, "toil")],
-    ids=["ploy", "login", "upload"],
-)
-def test_slow_requests_have_threads_of_their_own(body, thread):
-    def note(**request):
-        threads.append(threading.current_thread().name)
-
-    threads = []
-    request_started.connect(note)  # weakly, so that it ends with this test
-    ask(chunks=[body], host="localhost")
-    assert threads[0].startswith(thread)
-
-
 def test_a_file_is_sent_whole_and_closed(tmp_path, monkeypatch):
     text = "".join(map(str, range(50_000)))
     (tmp_path / "backup").write_text(text)
@@ -84,7 +67,7 @@ def test_a_file_is_sent_whole_and_closed(tmp_path, monkeypatch):
 def test_a_large_body_is_refused_under_plain_daphne_too():
     answer = ask("POST", chunks=[b"x" * 2**20] * 7, host="localhost")
     assert answer.status == 413
-    assert "6 MB" in json.loads(answer.text)["detail"]
+    assert "1 MB" in json.loads(answer.text)["detail"]
 
 
 @pytest.mark.usefixtures("behind_a_proxy")

@@ -17,6 +17,7 @@ from websockets.uri import parse_uri
 from tests.site.processes import ROOT, Server
 
 MB = 2**20
+STAFF = {"Authorization": "Bearer ty_staff"}
 
 
 class StandIn(Server):
@@ -180,8 +181,9 @@ def test_a_client_that_pings_and_never_reads_is_dropped(connect):
 def test_a_client_that_outruns_the_application_is_dropped(connect):
     client = connect()
     client.say("stall")
-    with pytest.raises(ConnectionError):
-        keep(lambda: client.say("x" * 3000))
+    for _ in range(40):
+        client.say("x" * 3000)
+    assert client.close_code() == 1008
 
 
 def test_a_message_over_4_kb_closes_the_socket(connect):
@@ -226,13 +228,6 @@ def test_nothing_is_kept_of_a_handshake_or_a_closed_socket(connect, tmp_path):
         assert {"Socket": 1, "Channel": 0} in (herald.order("census") for _ in range(20))
 
 
-def test_a_full_server_turns_sockets_away_but_still_serves_pages(connect, tmp_path):
-    with StandIn(tmp_path, open_files=100) as site:
-        with pytest.raises(InvalidStatus, match="503"):
-            keep(lambda: connect(to=site))
-        assert site.ask("/").status == 200
-
-
 def test_a_fault_closes_its_socket_and_is_logged_without_private_links(connect, site):
     client, bystander = connect(), connect()
     client.say("crash")
@@ -246,7 +241,7 @@ def test_a_fault_closes_its_socket_and_is_logged_without_private_links(connect, 
 @pytest.mark.parametrize(("path", "size"), [("/", 6 * MB), ("/api/v1/archives", 7 * MB), ("/host/import/?a", 7 * MB)])
 def test_a_body_within_its_limit_arrives_whole(site, path, size):
     body = bytes(range(256)) * (size // 256)
-    assert int(site.ask(path, "POST", body).body) == zlib.crc32(body)
+    assert int(site.ask(path, "POST", body, **STAFF).body) == zlib.crc32(body)
 
 
 @pytest.mark.parametrize(
@@ -261,4 +256,4 @@ def test_a_body_over_its_limit_is_refused_before_it_is_sent(site, method, path, 
 @pytest.mark.parametrize("chunked", [False, True])
 def test_a_client_that_sends_it_all_anyway_still_reads_the_refusal(site, chunked):
     chunks = [b"x" * MB] * 12
-    assert site.ask("/", "POST", iter(chunks) if chunked else b"".join(chunks)).status == 413
+    assert site.ask("/", "POST", iter(chunks) if chunked else b"".join(chunks), **STAFF).status == 413

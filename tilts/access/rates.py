@@ -1,6 +1,7 @@
 """How often things may be done. One address may be a whole hall, so limits by address are generous and soon over."""
 
 import logging
+import time
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,22 +20,28 @@ from tilts.refusals import Missing, TooOften
 
 logger = logging.getLogger(__name__)
 TRIES_REMEMBERED = 50_000
+REDIS_REST_SECONDS = 10  # a silent Redis costs a second each time that it is asked
+_ask_redis_at = 0.0
 
 
 @cache
 def limiter(url: str) -> FixedWindowRateLimiter:
     """Shared through Redis at this address, or else this process's own."""
     options = {"wrap_exceptions": True, "socket_timeout": 1} if url else {}
+    if url.startswith("unix://"):
+        url = f"redis+{url}"  # as `limits` spells it
     return FixedWindowRateLimiter(storage_from_string(url or "memory://", **options))
 
 
-def _household(who: str) -> str:
+def household(who: str) -> str:
     """Whoever has one IPv6 address has all the rest of its /64."""
     ip = as_ip(who) if ":" in who else None
     return str(IPv6Network((int(ip), 64), strict=False)) if isinstance(ip, IPv6Address) else who
 
 
 class Rate(NamedTuple):
+    """Never use one on the event loop: it may have to ask Redis."""
+
     what: str
     limit: RateLimitItem
 
@@ -46,10 +53,13 @@ class Rate(NamedTuple):
         self._ask("test", who, about)
 
     def _ask(self, question: str, who: str, about: tuple[str, ...]) -> None:
-        asked = self.limit, self.what, _household(who), *about
+        global _ask_redis_at
+        url = settings.REDIS_URL if time.monotonic() >= _ask_redis_at else ""
+        asked = self.limit, self.what, household(who), *about
         try:
-            allowed = getattr(limiter(settings.REDIS_URL), question)(*asked)
+            allowed = getattr(limiter(url), question)(*asked)
         except StorageError:
+            _ask_redis_at = time.monotonic() + REDIS_REST_SECONDS
             logger.warning("Redis is not answering, so each process is counting rates by itself.")
             allowed = getattr(limiter(""), question)(*asked)
         if not allowed:
@@ -68,11 +78,11 @@ _tried: OrderedDict[tuple[str, str], None] = OrderedDict()
 
 
 def has_tried(address: str, code: str) -> bool:
-    return (_household(address), code) in _tried
+    return (household(address), code) in _tried
 
 
 def note_tried(address: str, code: str) -> None:
-    _tried[_household(address), code] = None
+    _tried[household(address), code] = None
     if len(_tried) > TRIES_REMEMBERED:
         _tried.popitem(last=False)
 

@@ -46,7 +46,13 @@ _documented: dict[type[BaseModel], JsonSchemaMode] = {}
 
 
 class Api(NinjaAPI):
+    _schema: Any = None
+
     def get_openapi_schema(self, **kwargs: Any) -> Any:
+        self._schema = self._schema or self._describe(**kwargs)
+        return self._schema
+
+    def _describe(self, **kwargs: Any) -> Any:
         """Calls read their own bodies, with the commands' own types, so those are described only when asked for."""
         schema = super().get_openapi_schema(**kwargs)
         _, found = models_json_schema(list(_documented.items()), ref_template="#/components/schemas/{model}")

@@ -63,4 +63,11 @@ async def _sweep_practices() -> float:
 
 def _reckon() -> NoReturn:
     while True:
+        _reckon_once()
+
+
+def _reckon_once() -> None:
+    try:
         notify.tell(odds.reckon_next(breathe), {"type": "redraw"})
+    except Exception:
+        logger.exception("A bout's odds could not be worked out.")

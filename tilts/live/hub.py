@@ -4,11 +4,13 @@ import asyncio
 import logging
 import time
 from collections import Counter
+from itertools import islice
 from typing import Any
 
 from channels.layers import get_channel_layer
 
 from tilts import notify
+from tilts.access import rates
 from tilts.access.actors import Actor
 from tilts.boards.regions import encode
 from tilts.commands import cheers
@@ -25,6 +27,8 @@ SWEEP_SECONDS = 1.0
 IDLE_SECONDS = 2  # enough to outlast a reload
 RENEW_SECONDS = 3600  # the in-memory layer forgets a member after a day
 GONE, BROKEN = 4404, 1011
+MOST_CHEERS = 600  # from an address in CHEERING_SECONDS: two each for a hall of 300
+CHEERING_SECONDS = 10
 ONLOOKER = 4  # served last
 CROWD = ("crowd", Actor())
 
@@ -38,8 +42,11 @@ class Hub:
         self.audiences: dict[tuple[str, Actor], Audience] = {}
         self.commands = asyncio.Lock()  # first come, first served: arrival decides a typed joust
         self.cheers: Counter[str] = Counter()
-        self.used_at = self._reported_at = time.monotonic()
-        self._latest = self._delivered = night.tourney.version
+        self._cheerers: Counter[str] = Counter()
+        self.used_at = self._reported_at = self._cheering_since = time.monotonic()
+        self._delivered = night.tourney.version
+        self._expected: set[int] = set()  # versions that the database is said to have
+        self._owed: dict[Audience, None] = {}  # onlookers who are behind, longest first
         self._present = presence.present(self.code)
         self._redraw = False  # more odds are known
         self._stirred = asyncio.Event()
@@ -51,9 +58,16 @@ class Hub:
             self._stirred.set()
 
     def expect(self, version: int) -> None:
-        if version > self._delivered:
-            self._latest = max(self._latest, version)
+        """A lower version counts too: the database may have been taken back in time."""
+        if version != self._delivered:
+            self._expected.add(version)
             self._stirred.set()
+
+    def cheer(self, jouster_id: str, address: str) -> None:
+        household = rates.household(address)
+        if jouster_id in self.night.jousters and self._cheerers[household] < MOST_CHEERS:
+            self._cheerers[household] += 1
+            self.cheers[jouster_id] += 1
 
     async def admit(self, screen: str, actor: Actor, socket: Socket, version_held: int) -> Audience:
         key = CROWD if screen == "crowd" else (screen, actor._replace(address=""))
@@ -71,28 +85,43 @@ class Hub:
         audience.release(socket)
         if not audience and self.audiences.get(key := (audience.screen, audience.actor)) is audience:
             del self.audiences[key]
+            self._owed.pop(audience, None)
             if audience.jouster_id:
                 presence.report(self.code, [audience.jouster_id], here=False)
 
     async def _listen(self) -> None:
         layer, group = get_channel_layer(), notify.group(self.code)
+        failing = False
         while True:
             channel = None
+            renewal = asyncio.timeout(RENEW_SECONDS)
             try:
                 channel = await layer.new_channel()
                 await layer.group_add(group, channel)
-                async with asyncio.timeout(RENEW_SECONDS):
+                async with renewal:
                     while True:
-                        await self._hear(await layer.receive(channel))
-            except Exception:
+                        message = await layer.receive(channel)
+                        failing = False
+                        await self._hear_safely(message)
+            except Exception as error:
+                if not (renewal.expired() or failing):
+                    logger.warning("The channel layer cannot be heard, so screens may be a second late: %r", error)
+                    failing = True
                 await asyncio.sleep(SWEEP_SECONDS)  # the sweep keeps viewers current meanwhile
             finally:
                 if channel:
                     await asyncio.gather(layer.group_discard(group, channel), return_exceptions=True)
 
+    async def _hear_safely(self, message: dict[str, Any]) -> None:
+        try:
+            await self._hear(message)
+        except Exception:
+            logger.exception("A message about a tourney could not be acted on.")
+
     async def _hear(self, message: dict[str, Any]) -> None:
         if message["type"] == "changed":
-            self.expect(message["version"])
+            if message["version"] > self._delivered:  # an older one was merely overtaken
+                self.expect(message["version"])
         elif message["type"] == "presence":
             presence.hear(self.code, message["jousters"], here=message["here"])
             self._notice_presence()
@@ -117,6 +146,7 @@ class Hub:
                 await self._catch_up()
                 with busy():
                     await self._deliver()
+                await self._serve_onlookers()
             except Missing:
                 await self.close()
             except Refusal as refusal:
@@ -126,14 +156,14 @@ class Hub:
 
     async def _catch_up(self) -> None:
         self.learn(held(self.code) or self.night)
-        if self.night.tourney.version < self._latest:
+        expected, self._expected = self._expected, set()
+        if any(not self._delivered < version <= self.night.tourney.version for version in expected):
             self.learn(await work(load, self.code))
-        self._stirred.clear()
-        if self.night.tourney.version < self._latest:
-            self._stirred.set()
+        if not self._expected:
+            self._stirred.clear()
 
     async def _deliver(self) -> None:
-        """The jousters whom this concerns, then the desk, then the crowd, then everyone else."""
+        """The jousters whom this concerns, then the desk, then the crowd. Everyone else is left owed."""
         since, self._delivered = self._delivered, self.night.tourney.version
         concerned = {knight for bout in self.night.bouts.values() if bout.version > since for knight in bout.knights}
 
@@ -146,17 +176,36 @@ class Hub:
                 return 0
             return {"desk": 1, "crowd": 2, "host": 3}.get(audience.screen, ONLOOKER)
 
-        due = [audience for audience in self.audiences.values() if not only_moves or rank(audience) != ONLOOKER]
+        due = []
+        for audience in self.audiences.values():
+            if rank(audience) != ONLOOKER:
+                due.append(audience)
+            elif not only_moves:
+                self._owed[audience] = None
         for count, audience in enumerate(sorted(due, key=rank), 1):
-            try:
-                await audience.show(self.night)
-            except Refusal:
-                await audience.dismiss(GONE)
-            except Exception:
-                logger.exception("The %s screen could not be drawn.", audience.screen)
-                await audience.dismiss(BROKEN)
+            await self._show(audience)
             if count % 16 == 0:
                 await asyncio.sleep(0)
+
+    async def _serve_onlookers(self) -> None:
+        """Anyone can add to these, so the next ploy does not wait for them all."""
+        while self._owed:
+            for audience in list(islice(self._owed, 4)):
+                self._owed.pop(audience, None)
+                await self._show(audience)
+            if self._owed:
+                await asyncio.sleep(0)
+            if self._stirred.is_set():
+                return
+
+    async def _show(self, audience: Audience) -> None:
+        try:
+            await audience.show(self.night)
+        except Refusal:
+            await audience.dismiss(GONE)
+        except Exception:
+            logger.exception("The %s screen could not be drawn.", audience.screen)
+            await audience.dismiss(BROKEN)
 
     async def tend(self) -> None:
         now = time.monotonic()
@@ -169,6 +218,9 @@ class Hub:
             self._reported_at = now
             if here := [each.jouster_id for each in self.audiences.values() if each.jouster_id]:
                 presence.report(self.code, here)
+        if now - self._cheering_since > CHEERING_SECONDS:
+            self._cheering_since = now
+            self._cheerers.clear()
         if self.cheers:
             batch, self.cheers = self.cheers, Counter()
             await work(cheers.count, self.code, batch)
@@ -190,6 +242,10 @@ async def _open(code: str) -> Hub:
         return _hubs[code]
     finally:
         del _opening[code]
+
+
+def is_open(code: str) -> bool:
+    return code in _hubs
 
 
 async def hub_of(code: str) -> Hub:

@@ -7,6 +7,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 
 logger = logging.getLogger(__name__)
+SEND_SECONDS = 5  # or messages to a silent Redis would pile up
 _loop: asyncio.AbstractEventLoop | None = None
 _sending: set[asyncio.Task[None]] = set()
 
@@ -39,6 +40,7 @@ def _start(code: str, message: dict[str, Any]) -> None:
 
 async def _send(code: str, message: dict[str, Any]) -> None:
     try:
-        await get_channel_layer().group_send(group(code), message)
+        async with asyncio.timeout(SEND_SECONDS):
+            await get_channel_layer().group_send(group(code), message)
     except Exception as error:
-        logger.warning("The channel layer is not answering: %s", error)
+        logger.warning("The channel layer is not answering: %r", error)

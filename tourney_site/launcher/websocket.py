@@ -1,97 +1,25 @@
-"""Daphne's HTTP and websocket protocols, with bounds on what a client can make them hold.
+"""Daphne's websocket protocol, made lighter, and with bounds on what a client can make it hold."""
 
-These lean on the insides of daphne, autobahn and Twisted; tests/site exercises each override on real sockets.
-"""
-
-# ruff: noqa: N802, N803, N815
+# ruff: noqa: N802, N803
 # mypy: allow-untyped-calls
 
+import math
 import time
-from http import HTTPStatus
 from typing import Any
-from urllib.parse import unquote
 
-from daphne.http_protocol import WebRequest
+from autobahn.websocket.types import ConnectionDeny
 from daphne.ws_protocol import WebSocketProtocol
-from twisted.web.http import HTTPChannel
 
-from tilts.refusals import Refusal, Unavailable
-from tourney_site import bodies
-from tourney_site.wire import Wire
+from tilts.live.room import TRY_LATER
+from tilts.live.visit import FLOODED
+
+from .http import GRACE_TO_BE_ANSWERED
+from .wire import Wire
 
 PING = b"\x89\x00"
-MOST_UNREAD_MESSAGES = 1024
+MOST_UNREAD_BYTES = 96 * 1024  # of messages that the application has yet to take
+MESSAGE_OVERHEAD = 250
 MOST_UNREAD_PONGS = 256
-LINGER_SECONDS = 10
-
-
-class Request(WebRequest):  # type: ignore[misc]
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, parsePOSTFormSubmission=False)  # Django parses forms, off the event loop
-
-    def handleContentChunk(self, data: bytes) -> None:
-        if self.channel.admits(self.content.tell() + len(data)):
-            super().handleContentChunk(data)
-
-    def process(self) -> None:
-        channel = self.channel
-        super().process()
-        if self.transport is None:
-            # Upgraded. Daphne would keep this request and its channel for as long as the websocket.
-            channel.transport.unregisterProducer()
-            channel.requests.clear()
-
-
-class Channel(HTTPChannel):
-    """Refuses a body that is too large before storing it, and a websocket that there is no room for."""
-
-    requestFactory: Any = Request
-    factory: Any
-    transport: Any
-    _path: Any
-    refused = False
-
-    def allHeadersReceived(self) -> None:
-        upgrade = self.requests[-1].requestHeaders.hasHeader(b"upgrade")
-        if upgrade and not self.factory.server.has_room_for_a_socket():
-            self._refuse(Unavailable("The server has as many live connections as it can hold. Try again shortly."))
-        elif self.admits(self.length or 0):
-            super().allHeadersReceived()
-
-    def admits(self, size: int) -> bool:
-        if size and not self.refused:
-            path = unquote(self._path.partition(b"?")[0])
-            try:
-                bodies.check_size(self._command.decode(), path, size)
-            except Refusal as refusal:
-                self._refuse(refusal)
-        return not self.refused
-
-    def dataReceived(self, data: bytes) -> None:
-        if not self.refused:
-            super().dataReceived(data)
-
-    def rawDataReceived(self, data: bytes) -> None:
-        if not self.refused:
-            super().rawDataReceived(data)
-
-    def allContentReceived(self) -> None:
-        if self.refused:
-            self.setRawMode()  # so that nothing after it is read as another request
-        else:
-            super().allContentReceived()
-
-    def _refuse(self, refusal: Refusal) -> None:
-        self.refused = True
-        body = bodies.detail(refusal)
-        head = (
-            f"HTTP/1.1 {refusal.status} {HTTPStatus(refusal.status).phrase}\r\n"
-            f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close\r\n\r\n"
-        )
-        self.transport.write(head.encode() + body)
-        # Closing on a client that is still sending would reset the connection before it had read the answer.
-        self.transport.loseWriteConnection()
-        self.factory.reactor.callLater(LINGER_SECONDS, self.transport.abortConnection)
 
 
 class Silence:
@@ -111,8 +39,10 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
     # Autobahn copies these to each connection, and pretty-prints them. `configure` sets them once instead.
     CONFIG_ATTRS = ()
 
+    is_counted = False
     pinged = False
     unread_pongs = 0
+    unread_bytes = 0
     last_backlog = 0
 
     @classmethod
@@ -125,7 +55,29 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
     def connectionMade(self) -> None:
         self.wire = Wire(self.transport)
         self.heard_at = time.monotonic()
+        self.kept_until = self.heard_at + GRACE_TO_BE_ANSWERED
+        self.factory.connections.passing.add(self)
         super().connectionMade()
+
+    def connectionLost(self, reason: object) -> None:
+        self.factory.connections.passing.discard(self)
+        if self.is_counted:
+            self.is_counted = False
+            self.factory.connections.open_sockets -= 1
+        super().connectionLost(reason)
+
+    def give_way(self) -> None:
+        self.kept_until = math.inf
+        self.wire.abort()
+
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        if message.get("code") == TRY_LATER and self.state == self.STATE_CONNECTING:
+            # Daphne would say 403, as if it were the visitor's fault.
+            self.handshake_deferred.errback(ConnectionDeny(503, "No room for another live connection just now"))
+            del self.handshake_deferred
+            self.server.protocol_disconnected(self)
+        else:
+            super().handle_reply(message)
 
     def dataReceived(self, data: bytes) -> None:
         self.heard_at, self.pinged = time.monotonic(), False
@@ -141,13 +93,19 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
 
     def onOpen(self) -> None:
         self.wire.open()
+        self.factory.connections.passing.discard(self)
+        self.factory.connections.open_sockets += 1
+        self.is_counted = True
         self.request = self.http_request_data = self.http_response_data = self.http_headers = None
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        if self.application_queue.qsize() < MOST_UNREAD_MESSAGES:
+        if self.application_queue.empty():
+            self.unread_bytes = 0
+        self.unread_bytes += len(payload) + MESSAGE_OVERHEAD
+        if self.unread_bytes <= MOST_UNREAD_BYTES:
             super().onMessage(payload, isBinary)
         else:
-            self.dropConnection(abort=True)
+            self._fail_connection(FLOODED, "Too many messages")
 
     def onPing(self, payload: bytes) -> None:
         self.unread_pongs = self.unread_pongs + 1 if self.wire.backlog() else 0

@@ -15,6 +15,11 @@ BACKLOG_LIMIT = 512 * 1024
 FINAL_TEXT = 0x81
 
 
+def unsent(transport: Any) -> int:
+    """The bytes that Twisted holds for a connection."""
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+
+
 class Wire:
     __slots__ = ("_allowance", "_clear", "_open", "_transport")
 
@@ -74,8 +79,7 @@ class Wire:
             self._write_directly(data)
 
     def backlog(self) -> int:
-        transport = self._transport
-        return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+        return unsent(self._transport)
 
     def open(self) -> None:
         self._open = True

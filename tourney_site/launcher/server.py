@@ -1,4 +1,4 @@
-"""Runs daphne in this process, fitted for ten thousand websockets."""
+"""Daphne's server: listening, and the life of each connection's task."""
 
 import asyncio
 import errno
@@ -9,15 +9,18 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from daphne.http_protocol import HTTPFactory
 from daphne.server import Server, reactor, twisted_loop
 from daphne.ws_protocol import WebSocketFactory
 from twisted.internet.defer import Deferred
 from twisted.internet.error import CannotListenError
 from twisted.logger import LogLevel, STDLibLogObserver, globalLogBeginner
 
+from tilts.live.room import room
 from tilts.refusals import Unavailable
-from tourney_site.protocols import Channel, Socket
+
+from .connections import Connections, Port
+from .http import Channel, Factory
+from .websocket import Socket
 
 logger = logging.getLogger(__name__)
 
@@ -49,28 +52,16 @@ def raise_open_file_limit() -> int:
     return soft
 
 
-class Door(HTTPFactory):  # type: ignore[misc]
-    protocol = Channel
-
-    def buildProtocol(self, addr: object) -> Channel | None:  # noqa: N802
-        if self.server.room() <= 0:
-            return None  # one more would crash select() on Windows, and leave SQLite no files elsewhere
-        channel = Channel()  # type: ignore[no-untyped-call]
-        channel.factory, channel.timeOut = self, self.timeOut
-        return channel
-
-    def log(self, request: object) -> None:
-        """There is no access log: it would hold private links."""
-
-
 class Launcher(Server):  # type: ignore[misc]
     """Daphne's server, without its passes over every connection at once, which would hold up a broadcast."""
 
     def __init__(self, application: Callable[..., Awaitable[None]], *, open_files: int) -> None:
         super().__init__(application, endpoints=["see listen()"], request_buffer_size=256 * 1024)
-        self.open_files = open_files
+        self.counted = Connections(open_files - SPARE_FILES)
+        room.limit("open files", self.counted.most - SPARE_FOR_PAGES)
         self.connections: dict[Any, dict[str, Any]] = {}
         self.ws_factory = WebSocketFactory(self, server=self.server_name)
+        self.ws_factory.connections = self.counted
         self.ws_factory.setProtocolOptions(
             allowNullOrigin=True,
             failByDrop=False,  # a client is told why it is closed
@@ -84,8 +75,9 @@ class Launcher(Server):  # type: ignore[misc]
 
     def listen(self, bind: str, port: int) -> int:
         """Return the port, which the system chooses if 0 is asked for."""
+        listener: Any = Port(port, Factory(self, self.counted), BACKLOG, bind, reactor)
         try:
-            return int(reactor.listenTCP(port, Door(self), BACKLOG, bind).getHost().port)
+            listener.startListening()
         except CannotListenError as failure:
             reasons = {
                 errno.EADDRINUSE: f"Port {port} is already in use. Stop what is using it, or choose another --port.",
@@ -95,6 +87,7 @@ class Launcher(Server):  # type: ignore[misc]
             raise Unavailable(
                 reasons.get(error.errno, f"Cannot listen on {bind}, port {port}: {error.strerror}.")
             ) from None
+        return int(listener.getHost().port)
 
     def run(self, ready: Callable[[], Awaitable[None]]) -> None:
         """Serve until Ctrl-C or SIGTERM."""
@@ -103,11 +96,9 @@ class Launcher(Server):  # type: ignore[misc]
         reactor.addSystemEventTrigger("before", "shutdown", self._cancel_every_task)
         reactor.run()
 
-    def room(self) -> int:
-        return self.open_files - SPARE_FILES - len(reactor._readers)
-
-    def has_room_for_a_socket(self) -> bool:
-        return self.room() >= SPARE_FOR_PAGES
+    def abandon(self, protocol: object) -> None:
+        if task := self.connections.get(protocol, {}).get("application_instance"):
+            task.cancel()
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> object:
         if isinstance(protocol, Socket):
@@ -143,6 +134,9 @@ class Launcher(Server):  # type: ignore[misc]
             logger.exception("Could not finish starting")
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
+            for each in list(self.counted.passing):
+                if isinstance(each, Channel):
+                    each.check_deadline()
             for count, protocol in enumerate(list(self.connections), 1):
                 self._check(protocol)
                 if count % SWEEP_SLICE == 0:

@@ -1,0 +1,177 @@
+"""Tells a request's `Standing` from its headers, before any thread or memory is spent on it, and serves it by that.
+
+The answer may be a minute old. That is safe because each page, call and socket still checks the key for itself.
+"""
+
+import math
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeVar, cast
+
+from django.conf import settings
+from django.contrib import auth
+from django.http import HttpRequest, parse_cookie
+
+from tilts import workers
+from tilts.access import actors, lookup, rates
+from tilts.access.actors import COOKIES, Actor, Party, party_to
+from tilts.access.keys import API_PREFIX, Badge, Holder, read_badge
+from tilts.access.sessions import SessionStore
+from tilts.access.standing import Standing, standing_of
+from tilts.models import Jouster, Kind
+from tilts.models.night import Night, held, load
+from tilts.refusals import Missing, Refusal
+
+T = TypeVar("T")
+ACCOUNT_SECONDS = 60
+KEYS_REMEMBERED = 4096
+
+
+class Job(Enum):
+    """A caller has a queue for each, so that a ploy or a sign-up never waits behind reads."""
+
+    READ = auto()
+    WRITE = auto()
+    SLOW = auto()
+    SOCKET = auto()
+
+
+class Caller(NamedTuple):
+    standing: Standing
+    name: str  # whose turn it is: a seated jouster's id, and otherwise the address
+
+    @classmethod
+    def of(cls, night: Night, party: Party, address: str) -> "Caller":
+        standing = standing_of(night, party)
+        if standing is Standing.SEATED and party.jouster:
+            return cls(standing, party.jouster.id)
+        return cls(standing, rates.household(address))
+
+    async def serve(self, job: Job, fn: Callable[[], T]) -> T:
+        """Run `fn` on the threads that this caller has a right to. All but staff get one turn at a time."""
+        if self.standing is Standing.STAFF:
+            return await (workers.toil if job is Job.SLOW else workers.work)(fn)
+        pressing = self.standing is Standing.SEATED and job is not Job.SLOW
+        async with workers.turn((self.name, job)):
+            return await (workers.work if pressing else workers.in_a_lull)(fn)
+
+
+class Keys(NamedTuple):
+    """What a request carries that might give it a standing."""
+
+    api_key: str = ""
+    session: str = ""
+    badges: tuple[Badge, ...] = ()
+
+
+class Proof(NamedTuple):
+    """What the database said of some keys."""
+
+    actor: Actor
+    codes: tuple[str, ...]  # the real tourneys that the badges belong to
+    good_until: float
+
+
+_proofs: OrderedDict[Keys, Proof] = OrderedDict()
+
+
+def header(scope: Mapping[str, Any], name: bytes) -> str:
+    return next((str(value.decode("latin-1")) for key, value in scope["headers"] if key == name), "")
+
+
+def address_of(scope: Mapping[str, Any]) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""
+
+
+def bearer_key(authorization: str) -> str | None:
+    scheme, _, key = authorization.partition(" ")
+    return key.strip() if scheme.lower() == "bearer" else None  # any other scheme is a proxy's own
+
+
+def logged_in(session: str) -> Any:
+    return auth.get_user(cast(HttpRequest, SimpleNamespace(session=SessionStore(session)))) if session else None
+
+
+def keys_in(authorization: str, cookie: str) -> Keys:
+    key = bearer_key(authorization)
+    if key and key.startswith(API_PREFIX):
+        return Keys(api_key=key)
+    cookies = parse_cookie(cookie)
+    offered = [key] if key else [cookies.get(COOKIES[holder], "") for holder in (Holder.JOUSTER, Holder.HERALD)]
+    signed = filter(None, map(read_badge, offered))
+    badges = tuple(badge for badge in signed if badge.holder in (Holder.JOUSTER, Holder.HERALD))
+    return Keys(session=cookies.get(settings.SESSION_COOKIE_NAME, ""), badges=badges)
+
+
+def recall(keys: Keys, address: str) -> Caller | None:
+    """None if only the database can say."""
+    if not any(keys):
+        return _stranger(address)
+    proof = _proofs.get(keys)
+    if proof is None or time.monotonic() > proof.good_until or not all(map(held, proof.codes)):
+        return None
+    _proofs.move_to_end(keys)
+    return _weigh(proof, address)
+
+
+async def identify(keys: Keys, address: str) -> Caller:
+    if caller := recall(keys, address):
+        return caller
+    # Made-up keys wait behind each other, and not in front of one that is signed or has been good before.
+    queue = keys.badges or (keys if keys in _proofs else rates.household(address))
+    try:
+        async with workers.turn(("keys", queue)):
+            return recall(keys, address) or _remember(keys, await workers.look_up(_prove, keys), address)
+    except Refusal:
+        _proofs.pop(keys, None)
+        return _stranger(address)
+
+
+async def caller_of(scope: dict[str, Any]) -> Caller:
+    if "tiltyard.caller" not in scope:
+        keys = keys_in(header(scope, b"authorization"), header(scope, b"cookie"))
+        scope["tiltyard.caller"] = await identify(keys, address_of(scope))
+    return cast(Caller, scope["tiltyard.caller"])
+
+
+def _stranger(address: str) -> Caller:
+    return Caller(Standing.STRANGER, rates.household(address))
+
+
+def _prove(keys: Keys) -> Proof:
+    if keys.api_key:
+        actor = actors.from_key(keys.api_key, "")
+    else:
+        actor = actors.from_browser(logged_in(keys.session), {}, "")._replace(badges=keys.badges)
+    codes = tuple(filter(None, map(_tourney_of, keys.badges)))
+    return Proof(actor, codes, time.monotonic() + ACCOUNT_SECONDS if actor.host_id else math.inf)
+
+
+def _tourney_of(badge: Badge) -> str | None:
+    try:
+        night = load(badge.id if badge.holder is Holder.HERALD else lookup.code_of(Jouster, badge.id))
+    except Missing:
+        return None
+    return None if night.tourney.kind == Kind.PRACTICE else night.code
+
+
+def _remember(keys: Keys, proof: Proof, address: str) -> Caller:
+    if proof.actor.host_id or (keys.badges and len(keys.session) < 100):  # a stranger chooses the session's length
+        _proofs[keys] = proof
+        if len(_proofs) > KEYS_REMEMBERED:
+            _proofs.popitem(last=False)
+    else:
+        _proofs.pop(keys, None)
+    return _weigh(proof, address)
+
+
+def _weigh(proof: Proof, address: str) -> Caller:
+    if proof.actor.host_id:
+        return Caller(Standing.STAFF, address)
+    nights = filter(None, map(held, proof.codes))
+    return max(
+        (Caller.of(night, party_to(night, proof.actor), address) for night in nights), default=_stranger(address)
+    )

@@ -1,0 +1,147 @@
+"""The private sockets, which are Channels consumers, and the crowd's, which is not."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.http import parse_cookie
+
+from tilts import commands
+from tilts.access import actors, lookup, rates
+from tilts.access.actors import Actor, Party, Role, party_to
+from tilts.access.standing import Standing
+from tilts.boards.screens import SCREENS
+from tilts.callers import Caller, Job, bearer_key, caller_of, header, logged_in
+from tilts.models.night import Night, held
+from tilts.refusals import Forbidden, Refusal
+
+from . import hub
+from .audience import Send
+from .room import Holder
+from .visit import Message, Visit
+
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+SESSION_CHECK_SECONDS = 5.0
+
+
+class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
+    """A jouster's, giver's, herald's or host's screen, and their commands."""
+
+    channel_layer_alias = None  # the hub listens for everyone; a channel for each socket would be quadratic
+
+    session_check: "asyncio.Task[None] | None" = None
+
+    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        self.screen = scope["url_route"]["kwargs"]["screen"]
+        self.visit = Visit(scope, send)
+        try:
+            await super().__call__(scope, receive, send)
+        finally:  # `disconnect` would not be called after a fault
+            self.visit.leave()
+            if self.session_check:
+                self.session_check.cancel()
+
+    async def dispatch(self, message: Message) -> None:
+        """Channels would first visit its one database thread, for every message. Our workers tidy their own."""
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        try:
+            self.visit.check_origin()
+            caller = await caller_of(self.scope)
+            self.actor, night = await caller.serve(Job.READ, self._authorise)
+            found = await hub.hub_of(night.code)  # last, because a hub that is left waiting with nobody in it closes
+            found.learn(night)
+            holder = Holder(_holder_name(night, party_to(night, self.actor)), self._standing)
+            await self.visit.join(found, self.screen, self.actor, holder)
+        except Refusal as refusal:
+            await self.visit.refuse(refusal)
+            raise StopConsumer from None
+        if self.actor.host_id is not None:
+            self.session_check = asyncio.create_task(self._close_once_logged_out())
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        await self.visit.hear(text_data, self._obey)
+
+    async def websocket_disconnect(self, message: Message) -> None:
+        raise StopConsumer
+
+    async def _obey(self, fields: Message) -> commands.Answer:
+        name = fields.pop("do")
+        subject = fields.pop("id", "")
+        caller = self._caller()
+        # A stranger's command waits for a lull, and must not keep the jousters' waiting with it.
+        async with self.visit.hub.commands if caller.standing >= Standing.SEATED else nullcontext():
+            return await caller.serve(
+                Job.SOCKET, lambda: commands.run(name, self._identify(), self.visit.code, subject, fields)
+            )
+
+    async def _close_once_logged_out(self) -> None:
+        """Logging out or revoking a key changes no tourney, so the hub would never hear of it."""
+        try:
+            while True:
+                await asyncio.sleep(SESSION_CHECK_SECONDS)
+                await self._caller().serve(Job.READ, self._authorise)
+        except Refusal as refusal:
+            await self.visit.refuse(refusal)
+
+    def _identify(self) -> Actor:
+        key = bearer_key(header(self.scope, b"authorization"))
+        if key is not None:
+            return actors.from_key(key, self.visit.address)
+        cookies = parse_cookie(header(self.scope, b"cookie"))
+        user = None if self.screen == "ride" else logged_in(cookies.get(settings.SESSION_COOKIE_NAME, ""))
+        return actors.from_browser(user, cookies, self.visit.address)
+
+    def _authorise(self) -> tuple[Actor, Night]:
+        actor = self._identify()
+        night = lookup.find(self.visit.code, actor)
+        party_to(night, actor).require(SCREENS[self.screen].allowed)
+        return actor, night
+
+    def _standing(self) -> Standing:
+        return self._caller().standing
+
+    def _caller(self) -> Caller:
+        night = held(self.visit.code) or self.visit.hub.night
+        return Caller.of(night, party_to(night, self.actor), self.visit.address)
+
+
+def _holder_name(night: Night, party: Party) -> str:
+    if party.roles & Role.STAFF:
+        return f"{night.code} {party.posts[0]}"
+    row = party.jouster or party.favour
+    assert row is not None
+    return row.id
+
+
+async def crowd(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    """A bare ASGI callable: a consumer would add a task and its memory to each of ten thousand sockets."""
+    await receive()
+    visit = Visit(scope, send)
+    try:
+        visit.check_origin()
+        if not (hub.is_open(visit.code) and rates.has_tried(visit.address, visit.code)):
+            caller = await caller_of(scope)
+            await caller.serve(Job.READ, lambda: lookup.find(visit.code, Actor(address=visit.address)))
+        await visit.join(await hub.hub_of(visit.code), "crowd", Actor())
+        while (message := await receive())["type"] == "websocket.receive":
+            await visit.hear(message.get("text"), _take_no_commands)
+    except Refusal as refusal:
+        await visit.refuse(refusal)
+    finally:
+        visit.leave()
+
+
+async def _take_no_commands(fields: Message) -> Message:
+    raise Forbidden("The crowd's socket takes no commands.")
+
+
+async def nowhere(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    await receive()
+    await send({"type": "websocket.close"})

@@ -1,0 +1,115 @@
+"""How many sockets this process holds, and who gives way when that is all it can. A page that has none polls."""
+
+import asyncio
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tilts.access import rates
+from tilts.access.standing import Standing
+from tilts.addresses import is_loopback
+from tilts.refusals import Unavailable
+
+from .audience import Socket
+
+TRY_LATER = 1013
+MOST_FOR_A_KEY = 8
+MOST_FOR_A_POST = 64  # a herald's link may be shared, and a host has several screens
+MOST_FROM_AN_ADDRESS = 2000
+
+
+class Holder(NamedTuple):
+    """Whoever opened a private socket."""
+
+    name: str
+    standing: Callable[[], Standing]  # it changes while the socket is open, as when the draw is made
+
+
+class Room:
+    def __init__(self) -> None:
+        self._ceilings: dict[str, int] = {}
+        self._crowd: dict[Socket, None] = {}  # each of these is in order of arrival
+        self._private: dict[Socket, Holder] = {}
+        self._by_holder: defaultdict[str, list[Socket]] = defaultdict(list)
+        self._households: dict[Socket, str] = {}
+        self._from_household: defaultdict[str, int] = defaultdict(int)
+        self._closing: set[asyncio.Task[None]] = set()
+
+    def __len__(self) -> int:
+        return len(self._crowd) + len(self._private)
+
+    @property
+    def ceiling(self) -> float:
+        return min(self._ceilings.values(), default=math.inf)
+
+    def limit(self, reason: str, most: int | None) -> None:
+        """Hold at most so many sockets for this reason; None lifts it. Once serving, call it on the event loop."""
+        if most is None:
+            self._ceilings.pop(reason, None)
+        else:
+            self._ceilings[reason] = most
+        while len(self) > self.ceiling and (socket := self._gives_way_to(Standing.SEATED)):
+            self._turn_out(socket)
+
+    def enter(self, socket: Socket, address: str, holder: Holder | None = None) -> None:
+        """Raises `Unavailable` if there is no room, but never for a seated jouster or staff."""
+        standing = holder.standing() if holder else Standing.STRANGER
+        household = rates.household(address)
+        if holder:
+            theirs = self._by_holder.get(holder.name, [])
+            if len(theirs) >= (MOST_FOR_A_POST if standing is Standing.STAFF else MOST_FOR_A_KEY):
+                self._turn_out(theirs[0])  # the oldest, which may be a sleeping phone's
+        # Loopback is this computer, or a proxy that has not said whom it speaks for.
+        greedy = self._from_household.get(household, 0) >= MOST_FROM_AN_ADDRESS and not is_loopback(address)
+        if greedy and standing is Standing.STRANGER:
+            raise Unavailable("This address has as many live connections as one may.")
+        if len(self) >= self.ceiling:
+            if lesser := self._gives_way_to(standing):
+                self._turn_out(lesser)
+            elif standing < Standing.SEATED:
+                raise Unavailable("The server has as many live connections as it can hold.")
+        self._households[socket] = household
+        self._from_household[household] += 1
+        if holder:
+            self._private[socket] = holder
+            self._by_holder[holder.name].append(socket)
+        else:
+            self._crowd[socket] = None
+
+    def leave(self, socket: Socket) -> None:
+        household = self._households.pop(socket, None)
+        if household is None:
+            return
+        self._from_household[household] -= 1
+        if not self._from_household[household]:
+            del self._from_household[household]
+        self._crowd.pop(socket, None)
+        if holder := self._private.pop(socket, None):
+            self._by_holder[holder.name].remove(socket)
+            if not self._by_holder[holder.name]:
+                del self._by_holder[holder.name]
+
+    def _gives_way_to(self, standing: Standing) -> Socket | None:
+        """The latest spectator; else the latest of the lowest standing; else a knight's second socket."""
+        if standing is Standing.STRANGER:
+            return None
+        if self._crowd:
+            return next(reversed(self._crowd))
+        standings = {socket: holder.standing() for socket, holder in reversed(self._private.items())}
+        lowest = min(standings, key=standings.__getitem__, default=None)
+        if lowest and standings[lowest] < min(standing, Standing.SEATED):
+            return lowest
+        for oldest, *others in self._by_holder.values():
+            if others and standings[oldest] <= min(standing, Standing.SEATED):
+                return oldest
+        return None
+
+    def _turn_out(self, socket: Socket) -> None:
+        self.leave(socket)
+        task = asyncio.create_task(socket.close(TRY_LATER))
+        self._closing.add(task)
+        task.add_done_callback(self._closing.discard)
+
+
+room = Room()
