@@ -2,9 +2,12 @@
 
 import itertools
 import re
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
@@ -142,6 +145,32 @@ def test_play_goes_on_without_redis_and_all_resumes_when_it_is_back(cluster, hos
         cheerer = sockets.enter_context(viewing(first, night))
         for viewer in (old, new):
             assert cheer_until_heard(cheerer, viewer, knight)
+
+
+def test_a_silent_redis_stops_neither_sockets_nor_play(cluster, host):
+    night, first = host.tourney(2, start=True), cluster.servers[0]
+    bout = night.call()
+    cluster.redis.process.send_signal(signal.SIGSTOP)
+    try:
+        with viewing(first, night, bout["a"]) as rider, viewing(cluster.servers[1], night) as spectator:
+            assert rider.seal(bout, "dodge")["ok"]
+            spectator.sees("Sealed")
+    finally:
+        cluster.redis.process.send_signal(signal.SIGCONT)
+
+
+def test_redis_may_be_reached_by_a_unix_socket(cluster, host, tmp_path):
+    class LocalRedis(Redis):
+        def command(self):
+            return [*super().command(), "--unixsocket", str(self.folder / "r")]
+
+    night = host.tourney(1)
+    with TemporaryDirectory() as short_path, LocalRedis(Path(short_path)) as redis:
+        variables = {"TILTYARD_DATABASE_URL": cluster.database.url, "TILTYARD_REDIS_URL": f"unix://{redis.folder}/r"}
+        with Server(tmp_path, **variables) as server, viewing(server, night) as viewer:
+            assert server.ask("/t/WRONG/").status == 404
+            assert cheer_until_heard(viewer, viewer, night.ids[0])
+            assert server.complaints() == ""
 
 
 def test_viewers_catch_up_after_postgresql_restarts(cluster, host):

@@ -14,7 +14,7 @@ from tilts.workers import work
 class Viewer:
     """Puts frames together as a browser does."""
 
-    def __init__(self, stands, path, key=None):
+    def __init__(self, stands, path, key=None, address="127.0.0.1"):
         self.stands, self.frames, self.answers, self.closed = stands, [], [], None
         self.shells, self.orders = {}, {}
         self._inbox = asyncio.Queue()
@@ -26,7 +26,7 @@ class Viewer:
             "path": path,
             "query_string": query.encode(),
             "headers": headers,
-            "client": ["127.0.0.1", 1],
+            "client": [address, 1],
         }
         self.task = asyncio.create_task(application(scope, self._inbox.get, self._receive))
 
@@ -63,9 +63,10 @@ class Stands:
     def __init__(self, night):
         self.night, self.viewers, self.served = night, [], []
 
-    async def join(self, screen="crowd", key=None, query=""):
+    async def join(self, screen="crowd", key=None, query="", address="127.0.0.1"):
         home = f"/t/{self.night.code}/"
-        viewer = Viewer(self, f"/ws{home}?{query}" if screen == "crowd" else f"{home}{screen}/socket/", key)
+        path = f"/ws{home}?{query}" if screen == "crowd" else f"{home}{screen}/socket/"
+        viewer = Viewer(self, path, key, address)
         self.viewers.append(viewer)
         await until(lambda: viewer.frames or viewer.closed)
         return viewer

@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import threading
 from types import SimpleNamespace
 
 import pytest
+from django.core.signals import request_started
 from django.http import FileResponse
 
 from tourney_site.handler import OneHopHandler
@@ -52,6 +54,30 @@ def test_pages_carry_a_strict_policy_that_allows_their_own_socket():
     policy = set(headers["Content-Security-Policy"].split("; "))
     assert {"default-src 'self'", "frame-ancestors 'none'", "connect-src 'self' ws://192.168.1.9:8000"} <= policy
     assert headers["Referrer-Policy"] == "same-origin"
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    ("who", "body", "thread"),
+    [
+        ("jouster", b"ploy=helm", "work"),
+        ("jouster", b"password=x", "public"),
+        ("host", b"do=call", "work"),
+        ("host", b"x" * 99_999, "toil"),
+        ("stranger", b"", "public"),
+        ("stranger", b"password=x", "public"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_requests_thread_depends_on_who_asks_and_how_slow_it_looks(host, who, body, thread):
+    def note(**request):
+        threads.append(threading.current_thread().name)
+
+    night, threads = host.tourney(2, start=True), []
+    key = {"host": host.key, "jouster": night.keys[night.ids[0]], "stranger": ""}[who]
+    request_started.connect(note)  # weakly, so that it ends with this test
+    ask(chunks=[body], host="localhost", authorization=f"Bearer {key}")
+    assert threads[0].startswith(thread)
 
 
 def test_a_file_is_sent_whole_and_closed(tmp_path, monkeypatch):
