@@ -3,6 +3,7 @@
 Django's own ASGI handler makes a thread and a database connection for each request, and hops for each middleware.
 """
 
+import gc
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from io import BytesIO
 from typing import Any
@@ -34,12 +35,18 @@ class OneHopHandler(ASGIHandler):
         caller = await caller_of(scope)
         try:
             body = await _read(scope, receive, caller.standing)
-            response = await caller.serve(_job(scope, body), lambda: self._respond(scope, body))
+            response = await caller.serve(_job(scope, body), lambda: self._respond_and_tidy(scope, body))
         except RequestAborted:
             return
         except Refusal as refusal:
             response = HttpResponse(bodies.detail(refusal), status=refusal.status, content_type="application/json")
         await self.send_response(response, send)
+
+    def _respond_and_tidy(self, scope: Scope, body: bytes) -> HttpResponseBase:
+        response = self._respond(scope, body)
+        if len(body) > LARGEST_QUICK_BODY:
+            gc.collect(1)  # a refusal's traceback keeps copies of the body in a cycle, and collections are rare
+        return response
 
     def _respond(self, scope: Scope, body: bytes) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)

@@ -104,7 +104,7 @@ async def test_the_ceiling_can_be_lowered_and_lifted_while_sockets_are_open(nigh
         phone = await stands.join("ride", night.keys[night.ids[0]])
         limit(2)
         await until(lambda: sum(bool(each.closed) for each in crowd) == 3)
-        assert not (crowd[0].closed or phone.closed)
+        assert crowd[0].closed is phone.closed is None
         limit(None)
         assert not (await stands.join()).closed
     assert len(room.room) == 0

@@ -9,9 +9,9 @@ from typing import NoReturn
 
 from tilts import notify
 from tilts.boards import odds
-from tilts.commands import clocks, tourneys
+from tilts.commands import admission, clocks, tourneys
 from tilts.refusals import Refusal
-from tilts.workers import breathe, work
+from tilts.workers import breathe, toil, work
 
 from . import hub
 
@@ -25,7 +25,8 @@ def start() -> None:
     if _running:
         return
     notify.attach(asyncio.get_running_loop())
-    _running.extend(asyncio.create_task(_for_ever(job)) for job in (_Clock().tick, _sweep_hubs, _sweep_practices))
+    jobs = _Clock().tick, _sweep_hubs, _sweep_practices, _open_check_ins
+    _running.extend(asyncio.create_task(_for_ever(job)) for job in jobs)
     threading.Thread(target=_reckon, name="odds", daemon=True).start()
 
 
@@ -57,8 +58,13 @@ async def _sweep_hubs() -> float:
 
 
 async def _sweep_practices() -> float:
-    await work(tourneys.sweep_practices)
+    await toil(tourneys.sweep_practices)
     return 60.0
+
+
+async def _open_check_ins() -> float:
+    await work(admission.open_check_ins_that_are_due)
+    return 5.0
 
 
 def _reckon() -> NoReturn:

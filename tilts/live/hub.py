@@ -15,7 +15,7 @@ from tilts.access.actors import Actor
 from tilts.boards.regions import encode
 from tilts.commands import cheers
 from tilts.models import Tourney
-from tilts.models.night import Night, held, load
+from tilts.models.night import Night, held, hold, load
 from tilts.notify import presence
 from tilts.refusals import Missing, Refusal
 from tilts.workers import busy, work
@@ -158,6 +158,7 @@ class Hub:
         self.learn(held(self.code) or self.night)
         expected, self._expected = self._expected, set()
         if any(not self._delivered < version <= self.night.tourney.version for version in expected):
+            hold(self.night)  # so that `load` can tell if the database has gone back, even if it had let go
             self.learn(await work(load, self.code))
         if not self._expected:
             self._stirred.clear()

@@ -100,7 +100,7 @@ class Visit:
 
 
 def _version_held(scope: Mapping[str, Any]) -> int:
-    found = re.fullmatch(rb"v=(\d{1,10})", scope.get("query_string", b""))
+    found = re.fullmatch(rb"v=(\d{1,16})", scope.get("query_string", b""))
     return int(found[1]) if found else -1
 
 
