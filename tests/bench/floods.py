@@ -103,7 +103,8 @@ async def weather(name, server, night, connections):
     median = statistics.median(seconds)
     print(
         f"  {name:34} ploy {median * 1000:6.1f} ms, {median / quiet:4.1f} times quiet;"
-        f" p95 {p95(seconds) * 1000:6.1f} ms; connect {connecting * 1000:5.0f} ms; {server.peak_megabytes - before:+4.0f} MB",
+        f" p95 {p95(seconds) * 1000:6.1f} ms; connect {connecting * 1000:5.0f} ms;"
+        f" {server.peak_megabytes - before:+4.0f} MB",
         flush=True,
     )
 

@@ -111,6 +111,8 @@ async def jobs():
                 [timed(host.send, "POST", f"/tourneys/{n.code}/roster", table) for n in fresh],
             )
             for format in ("knockout", "double_elimination", "round_robin", "swiss"):
+                if format == "round_robin" and size > 64:
+                    continue
                 seconds = []
                 for night in fresh:
                     night.do("settings", format=format)

@@ -36,8 +36,8 @@ async def obey(order, wire, send):
             for number in range(0, count, 2):
                 wire.send(Wire.frame(numbered(number, size)))
                 await send({"type": "websocket.send", "text": numbered(number + 1, size)})
-        case ["close"]:
-            await send({"type": "websocket.close", "code": 4000})
+        case ["close", code]:
+            await send({"type": "websocket.close", "code": code})
             Wire.broadcast([wire], Wire.frame("too late"))
         case ["crash"]:
             raise RuntimeError("at /k/very-private/")

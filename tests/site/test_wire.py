@@ -139,12 +139,13 @@ def test_a_reused_descriptor_gets_nothing_meant_for_its_last_owner(connect):
         assert newcomer.order("nothing") == "done"
 
 
-def test_a_close_follows_the_backlog_and_nothing_follows_it(connect):
+@pytest.mark.parametrize("code", [1008, 1013, 4404])
+def test_a_close_follows_the_backlog_and_nothing_follows_it(connect, code):
     reader = connect("/closing")
     connect().order("broadcast", "/closing", 0, 4, 50_000)
-    reader.say("close")
+    reader.say("close", code)
     assert reader.texts(4) == numbered(range(4), 50_000)
-    assert reader.close_code() == 4000
+    assert reader.close_code() == code
     reader.flush()
     with pytest.raises(ConnectionError):
         reader.next()

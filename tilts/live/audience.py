@@ -29,7 +29,10 @@ class Socket:
             await self._try({"type": "websocket.send", "text": text})
 
     async def close(self, code: int) -> None:
-        await self._try({"type": "websocket.close", "code": code})
+        try:
+            await self.send({"type": "websocket.close", "code": code})
+        except Exception:  # plain daphne cannot send the standard codes, such as 1008
+            await self._try({"type": "websocket.close"})
 
     async def _try(self, message: dict[str, Any]) -> None:
         with suppress(Exception):  # it has just closed, which is no reason to fail the others

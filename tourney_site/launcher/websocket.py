@@ -114,6 +114,9 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
         else:
             self.dropConnection(abort=True)
 
+    def serverClose(self, code: int | None = None) -> None:
+        self.sendCloseFrame(code=code or 1000)  # autobahn's own way refuses the standard codes above 1000
+
     def sendCloseFrame(self, *args: Any, **kwargs: Any) -> None:
         self.wire.close()
         super().sendCloseFrame(*args, **kwargs)
