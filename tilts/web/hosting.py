@@ -28,32 +28,30 @@ def mine(request: HttpRequest) -> HttpResponse:
     page = asked_number(request, "page", 0)
     rows = hosting.hosted_by(host_id, page)
     context = {"host": actor.host_name, "tourneys": rows, "page": page, "more": len(rows) == hosting.PAGE}
-    standing = hosting.standing(host_id)
-    warned = standing == "owner" and bool(caretaker.condition.warnings or hosting.tidings(None))
-    return render(request, "host/tourneys.html", context | {"standing": standing, "warned": warned})
+    warned = hosting.standing(host_id) == "owner" and bool(caretaker.condition.warnings or hosting.tidings(None))
+    return render(request, "host/tourneys.html", context | {"warned": warned})
 
 
 @get_or_post
 def new(request: HttpRequest) -> HttpResponse:
-    actor, host_id = host_of(request)
+    actor, _ = host_of(request)
     hosts.require_host(actor)
     if request.method == "POST":
         order = parse(tourneys.NewTourney, form_fields(tourneys.NewTourney, request.POST))
         return go(request, f"/t/{tourneys.create(actor, order)['code']}/host/")
     model = visit(request, request.GET["copy"], Role.HOST).night if "copy" in request.GET else None
     context = {"options": model.options if model else Options(), "copy_of": model.code if model else ""}
-    context |= {"standing": hosting.standing(host_id)}
     return render(request, "host/new.html", context | {"name": model.tourney.name if model else ""})
 
 
 @get_or_post
 def friendly(request: HttpRequest) -> HttpResponse:
-    actor, host_id = host_of(request)
+    actor, _ = host_of(request)
     hosts.require_host(actor)
     if request.method == "POST":
         order = parse(tourneys.Friendly, form_fields(tourneys.Friendly, request.POST))
         return go(request, f"/t/{tourneys.create_friendly(actor, order)['code']}/cards/")
-    return render(request, "host/friendly.html", {"standing": hosting.standing(host_id)})
+    return render(request, "host/friendly.html")
 
 
 def _change_password(request: HttpRequest, actor: Actor) -> None:
@@ -84,7 +82,7 @@ def account(request: HttpRequest) -> HttpResponse:
     invitations = [(each, links.of_invitation(each).path) for each in hosting.invitations(host_id)]
     context = {"host": actor.host_name, "keys": hosting.api_keys(host_id), "new_key": new_key}
     context |= {"invitations": invitations, "address": site_address(request), "ticket": secrets.token_hex(16)}
-    return render(request, "host/account.html", context | {"standing": hosting.standing(host_id)})
+    return render(request, "host/account.html", context)
 
 
 @require_safe

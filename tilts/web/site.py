@@ -29,7 +29,6 @@ def this_site(request: HttpRequest) -> HttpResponse:
             owner.clear_warnings(actor)
         return go(request, request.path)
     context = {
-        "standing": hosting.standing(host_id),
         "faults": caretaker.condition.warnings,
         "tidings": hosting.tidings(None),
         "accounts": hosting.accounts(),
