@@ -39,9 +39,10 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "http" and scope["path"] in pages.files:
         async with _static_files:
             await asyncio.sleep(0)
-            return await pages(scope, receive, send)
+            await pages(scope, receive, send)
+        return
     if (await caller_of(scope)).standing < Standing.SEATED:
         async with _turnstile:
             await asyncio.sleep(0)
     door = sockets if scope["type"] == "websocket" else pages
-    return await door(scope, receive, send)
+    await door(scope, receive, send)

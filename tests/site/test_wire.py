@@ -187,6 +187,17 @@ def test_a_client_that_outruns_the_application_is_dropped(connect):
     assert client.close_code() == 1008
 
 
+def test_many_who_talk_at_once_are_all_heard_whole_and_in_order(connect):
+    clients = [connect() for _ in range(30)]
+    for client in clients:
+        for size in (10, 20, 30):
+            client.say("x" * 1000)
+            client.say("mixed", 2, size)
+    for client in clients:
+        answers = [text for text in client.texts(12) if text != '"done"']
+        assert answers == [text for size in (10, 20, 30) for text in numbered([0, 1], size)]
+
+
 def test_a_message_over_4_kb_closes_the_socket(connect):
     client = connect()
     assert client.order("x" * 4000) == "done"

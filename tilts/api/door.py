@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import pydantic
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
@@ -22,7 +22,7 @@ from tilts.refusals import Invalid, Malformed, Refusal, TooLarge, Unidentified
 
 from .answers import Refused
 
-F = TypeVar("F", bound=Callable[..., HttpResponse])
+F = TypeVar("F", bound=Callable[..., HttpResponseBase])
 V = TypeVar("V", bound=Values)
 JSON_LIMIT = MEGABYTE
 MOST_VALUES = 10_000

@@ -59,6 +59,7 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             found.learn(night)
             holder = Holder(_holder_name(night, party_to(night, self.actor)), self._standing)
             await self.visit.join(found, self.screen, self.actor, holder)
+            self._set_pace()
         except Refusal as refusal:
             await self.visit.refuse(refusal)
             raise StopConsumer from None
@@ -67,6 +68,7 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         await self.visit.hear(text_data, self._obey)
+        self._set_pace()  # the draw may have seated them since
 
     async def websocket_disconnect(self, message: Message) -> None:
         raise StopConsumer
@@ -103,6 +105,10 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         night = lookup.find(self.visit.code, actor)
         party_to(night, actor).require(SCREENS[self.screen].allowed)
         return actor, night
+
+    def _set_pace(self) -> None:
+        if wire := self.visit.socket.wire:
+            wire.pace(self._standing() < Standing.SEATED)
 
     def _standing(self) -> Standing:
         return self._caller().standing

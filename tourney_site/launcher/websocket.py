@@ -14,6 +14,7 @@ from tilts.live.room import TRY_LATER
 from tilts.live.visit import FLOODED
 
 from .http import GRACE_TO_BE_ANSWERED
+from .pacing import Pacer
 from .wire import Wire
 
 PING = b"\x89\x00"
@@ -33,6 +34,7 @@ class Silence:
 
 class Socket(WebSocketProtocol):  # type: ignore[misc]
     log = Silence()
+    pacer = Pacer()
     __hash__ = object.__hash__
     __eq__ = object.__eq__
 
@@ -81,6 +83,8 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
 
     def dataReceived(self, data: bytes) -> None:
         self.heard_at, self.pinged = time.monotonic(), False
+        if self.is_counted and self.wire.is_paced:
+            self.pacer.note_read(self.transport)
         self._dataReceived(data)
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:

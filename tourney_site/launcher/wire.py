@@ -13,6 +13,8 @@ from typing import Any
 
 BACKLOG_LIMIT = 512 * 1024
 FINAL_TEXT = 0x81
+PACED_READ = 256  # bytes
+FULL_READ = 2**16
 
 
 def unsent(transport: Any) -> int:
@@ -21,7 +23,7 @@ def unsent(transport: Any) -> int:
 
 
 class Wire:
-    __slots__ = ("_allowance", "_clear", "_open", "_transport")
+    __slots__ = ("_allowance", "_clear", "_open", "_transport", "is_paced")
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
@@ -30,6 +32,12 @@ class Wire:
         # a closed socket object can never come to mean somebody else's connection.
         self._clear: socket | None = None
         self._allowance = BACKLOG_LIMIT
+        self.pace(True)
+
+    def pace(self, is_paced: bool) -> None:
+        """What a paced socket says is read a little at a time, in turn with the others."""
+        self.is_paced = is_paced
+        self._transport.bufferSize = PACED_READ if is_paced else FULL_READ
 
     @staticmethod
     def frame(text: str) -> bytes:
