@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from django.conf import settings
 from django.contrib import auth
+from django.db import DatabaseError
 from django.http import HttpRequest, parse_cookie
 
 from tilts import workers
@@ -125,7 +126,7 @@ async def identify(keys: Keys, address: str) -> Caller:
     try:
         async with workers.turn(("keys", queue)):
             return recall(keys, address) or _remember(keys, await workers.look_up(_prove, keys), address)
-    except Refusal:
+    except (Refusal, DatabaseError):  # the page or call will find the same, and say so
         _proofs.pop(keys, None)
         return _stranger(address)
 

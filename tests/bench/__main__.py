@@ -16,6 +16,7 @@ BENCHMARKS = {
     "memory": passes.memory,
     "floods": floods.floods,
     "junk": floods.junk,
+    "restart": floods.restart,
     "hall": floods.hall,
     "reads": pages.reads,
     "jobs": pages.jobs,

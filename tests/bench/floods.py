@@ -1,22 +1,27 @@
 """What one stranger can do to a night. Each flood is bounded, and aimed only at a server that is started here."""
 
 import asyncio
+import http.client
 import json
 import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from tests.bench.flooder import head, read_answer
 from tests.bench.passes import Lists
 from tests.bench.rig import Room, p95, report, site, tourney
 from tests.guild import Refused
+from tests.site.processes import Server, ask, sql
 
-PASSES = 40
+PASSES = 20
 LONGEST_SECONDS = 15
 WINDOWS_FILES = 512
+OLD_PRACTICES = 3200
 
 
 @contextmanager
@@ -152,9 +157,30 @@ async def junk():
         for verb, listing, rows in (("refuse-all", "registry", "jousters"), ("refuse-requests", "ledger", "favours")):
             path = f"/tourneys/{pageant.code}/{listing}"
             before, began = len(server.host.get(path)[rows]), time.perf_counter()
-            pageant.do(verb, confirm=True)
+            pageant.do(verb)
             taken = time.perf_counter() - began
             print(f"  {verb}: {before} {rows} to {len(server.host.get(path)[rows])} in {taken * 1000:.0f} ms")
+
+
+async def restart():
+    """ploys just after a restart that finds 3,200 old practice bouts to clear away"""
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder, "data")) as server:
+        server.host = server.add_host("Bench")
+        night = riding(server)
+        for number in range(OLD_PRACTICES):
+            visitor = (f"127.0.0.{2 + number // 200}", 0)
+            connection = http.client.HTTPConnection("127.0.0.1", server.port, source_address=visitor)
+            assert ask(connection, f"/api/v1/tourneys/{night.code}/practice", "POST").status == 200
+        server.kill()
+        aging = "UPDATE tilts_tourney SET created_at = '2020-01-01 00:00:00' WHERE kind = 'practice'"
+        sql(server.folder / "tiltyard.sqlite3", aging)
+        server.start()
+        lists = Lists(server, night)
+        await lists.open(watching=0)
+        seconds = await ploys(lists)
+        await lists.room.empty()
+    report("a ploy", seconds)
+    print(f"  the slowest took {max(seconds) * 1000:.0f} ms")
 
 
 async def hall():

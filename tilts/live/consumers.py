@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -18,7 +18,7 @@ from tilts.access.standing import Standing
 from tilts.boards.screens import SCREENS
 from tilts.callers import Caller, Job, bearer_key, caller_of, header, logged_in
 from tilts.models.night import Night, held
-from tilts.refusals import Forbidden, Refusal
+from tilts.refusals import Forbidden, Refusal, Unavailable
 
 from . import hub
 from .audience import Send
@@ -88,7 +88,8 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             while True:
                 await asyncio.sleep(SESSION_CHECK_SECONDS)
-                await self._caller().serve(Job.READ, self._authorise)
+                with suppress(Unavailable):  # an outage logs nobody out
+                    await self._caller().serve(Job.READ, self._authorise)
         except Refusal as refusal:
             await self.visit.refuse(refusal)
 
