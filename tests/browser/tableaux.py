@@ -120,6 +120,7 @@ def front_door(host):
     yield Sight("host/tourneys.html", "some", "/host/")
     yield Sight("host/new.html", "unfolded", "/host/new/", then=unfolding)
     yield Sight("host/friendly.html", "blank", "/host/friendly/")
+    yield Sight("host/site.html", "invited", "/host/site/")
     yield Sight("host/account.html", "invited", "/host/account/")
     yield Sight("records/import.html", "blank", "/host/import/")
 

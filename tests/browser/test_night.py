@@ -110,7 +110,7 @@ def test_a_favour_is_bought_given_and_spent_on_the_way_to_the_honours(screens, h
     shows(kay, "Spend your favour?")
     shows(dashboard, "Weighing a re-roll")
     press(kay, "Re-roll")
-    shows(giver, "Its re-roll has been spent")
+    shows(giver, "It has been spent")
     roll(night, tilt, 6, 6, 1, 6)
 
     follow(dashboard, "Name your Champion")

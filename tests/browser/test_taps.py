@@ -190,3 +190,18 @@ def test_swordplays_whole_table_is_in_view_while_the_clock_runs(screens, host, s
     expect(page.locator("#controls")).to_have_attribute("data-engaged", "")
     for row in page.locator("#primer tr").all():
         expect(row).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize(
+    ("path", "typed", "landing"),
+    [("join/", {"name": "Sir Kay", "body": 4, "handling": 4}, "ride/"), ("favour/", {"giver": "Anne"}, "favour/")],
+)
+def test_a_form_sent_six_times_at_once_gives_every_sending_the_same_key(screens, host, path, typed, landing):
+    night = host.tourney()
+    phone = screens.phone(at(night, path))
+    fill(phone, **typed)
+    landings = phone.evaluate("""() => Promise.all([1, 2, 3, 4, 5, 6].map(async () => {
+      const answer = await fetch("", { method: "POST", body: new URLSearchParams(new FormData(document.forms[0])) });
+      return [answer.status, new URL(answer.url).pathname];
+    }))""")
+    assert landings == [[200, at(night, landing)]] * 6

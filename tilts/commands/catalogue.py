@@ -12,6 +12,7 @@ from tilts.models import Bout, Favour, Jouster, Part
 from tilts.models.values import Values, explain
 from tilts.refusals import Missing, Stale
 
+from . import sightings
 from .act import acting
 
 Answer: TypeAlias = dict[str, Any]
@@ -92,4 +93,5 @@ def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mappin
         if command.order:
             arguments.append(parse(command.order, given))
         answer = command.decide(act, *arguments)
+        sightings.note_answer(act, answer)
     return answer or {"ok": True}

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from tilts import commands
 from tilts.access.actors import Role
 from tilts.access.keys import Holder
-from tilts.boards import rider
+from tilts.boards import prospects
 from tilts.commands import favours, registry, tourneys
 from tilts.commands.catalogue import parse
 from tilts.models import BoutState, Phase
@@ -75,7 +75,7 @@ def profile(request: HttpRequest, code: str) -> HttpResponse:
 def summons(request: HttpRequest, code: str) -> HttpResponse:
     """For a jouster at practice: whether the real lists want them."""
     here = visit(request, code)
-    diary = rider.diaries(here.night).get(here.party.jouster.id if here.party.jouster else "", rider.Diary())
+    diary = prospects.diaries(here.night).get(here.party.jouster.id if here.party.jouster else "", prospects.Diary())
     state = here.night.bouts[diary.coming].state if diary.coming else None
     soon = state == BoutState.READY and not diary.ahead
     return here.page("ride/summons.html", called=state == BoutState.LIVE, soon=soon)
