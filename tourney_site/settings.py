@@ -75,6 +75,7 @@ STATIC_ROOT = DATA_DIR / "static" / _fingerprint
 
 DATABASE_URL = _variable("DATABASE_URL")
 REDIS_URL = _variable("REDIS_URL")
+DATABASE_ROUTERS = ["tilts.models.shared_rows.NoFollowingRouter"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {

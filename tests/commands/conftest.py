@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from tilts.commands import act, clocks
+from tilts.commands import act, timeouts
 
 
 class Clock:
@@ -17,8 +17,8 @@ class Clock:
     def wait(self, seconds):
         """Time passes with a server running."""
         end = self.now + seconds
-        while (soonest := clocks.tick()) and (self.now < end or soonest <= end):
-            self.now = max(self.now, min(soonest, end, self.now + clocks.OUTAGE_SECONDS - 0.1))
+        while (soonest := timeouts.tick()) and (self.now < end or soonest <= end):
+            self.now = max(self.now, min(soonest, end, self.now + timeouts.OUTAGE_SECONDS - 0.1))
         self.now = end
 
     def sleep(self, seconds):
@@ -30,5 +30,5 @@ class Clock:
 def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(act, "time", clock)
-    monkeypatch.setattr(clocks, "time", clock)
+    monkeypatch.setattr(timeouts, "time", clock)
     return clock

@@ -104,6 +104,8 @@ def check_logs(night, since):
         assert [entry.sequence for entry in logs[bout.id]] == list(range(1, bout.step + 1))
         stored = (bout.winner_id, bout.by, bout.score) if bout.state == "done" else None
         assert _replayed(logs[bout.id]) == (bout.setup, bout.moves, stored)
-        judged = games.result(read_sheet(games.sheet(bout.setup, bout.moves)).state) if bout.setup else None
+        judged = (
+            games.of(bout.setup).result(read_sheet(games.sheet(bout.setup, bout.moves)).state) if bout.setup else None
+        )
         if bout.by in FOUGHT:
             assert (bout.knights[judged.winner], judged.by, list(judged.score)) == stored

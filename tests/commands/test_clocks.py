@@ -3,7 +3,8 @@ from django.db import connection
 
 from tests.commands.lists import BOTH_MISS, beats, pairs, refused, upon
 from tests.records.nights import browser
-from tilts.commands import clocks, tilting
+from tilts.commands import timeouts
+from tilts.commands.games import tilt as tilting
 from tilts.models import Tourney
 
 LONG_AGO = "2020-01-01T00:00Z"
@@ -63,7 +64,7 @@ def test_nobody_is_timed_out_for_the_time_that_no_server_was_watching(night, clo
     bout = night.call()
     clock.wait(29)
     clock.sleep(down)
-    clocks.tick(restarted=restarted)
+    timeouts.tick(restarted=restarted)
     assert (night.bout(bout)["pass"], left(night, bout, clock)) == (1, 4)
 
 
@@ -77,8 +78,8 @@ def test_nobody_is_timed_out_for_the_time_that_the_database_was_locked(night, cl
         return execute(sql, *rest)
 
     with connection.execute_wrapper(held_up):
-        clocks.tick()
-    clocks.tick()
+        timeouts.tick()
+    timeouts.tick()
     assert (night.bout(bout)["pass"], left(night, bout, clock)) == (1, 4)
 
 
@@ -124,8 +125,8 @@ def test_setting_the_clock_back_does_not_freeze_a_timer(night, clock):
     bout = night.call()
     clock.wait(20)
     clock.sleep(-3600)
-    clocks.tick()
-    assert left(night, bout, clock) == 10 + clocks.REJOIN_SECONDS
+    timeouts.tick()
+    assert left(night, bout, clock) == 10 + timeouts.REJOIN_SECONDS
 
 
 def test_undo_leaves_a_paused_clock_paused_and_it_can_be_extended(night, dice, clock):
@@ -146,6 +147,6 @@ def test_a_restart_leaves_old_practice_bouts_alone_and_takes_new_ones_one_at_a_t
     clock.sleep(60)
     moved = []
     for _ in range(4):
-        clocks.tick(restarted=not moved)
+        timeouts.tick(restarted=not moved)
         moved.append(sum(night.bout({"id": each["bout"]})["sealed"][1] for each in practices))
     assert moved == [1, 2, 2, 2]

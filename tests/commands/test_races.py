@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tests.commands.lists import BOTH_MISS, beats, herald, log, pairs, refused
 from tests.guild import Refused
-from tilts.commands import clocks
+from tilts.commands import timeouts
 from tilts.models import Bout, Entry, Favour
 
 
@@ -64,7 +64,7 @@ def test_two_clock_watchers_time_a_pass_out_once(transactional_db, host, dice, c
     clock.wait(1)
     clock.sleep(1)
     dice.load(2, 1, *BOTH_MISS)
-    together(clocks.tick, clocks.tick)
+    together(timeouts.tick, timeouts.tick)
     assert night.bout(bout)["sheet"]["passes"] == [{"ploys": ["shield", "shield"], "dice": [2, 1, 1, 1]}]
 
 

@@ -99,7 +99,7 @@ def test_a_sheet_and_the_stages_agree_with_the_moves(rides):
     for setup, moves, states in rides:
         end, sheet = states[-1], json.loads(json.dumps(games.sheet(setup, moves)))
         assert games.replay(setup, json.loads(json.dumps(moves))) == end
-        assert games.result(end) == (end.winner, end.by, end.score)
+        assert games.GAMES["tilt"].result(end) == (end.winner, end.by, end.score)
         for index, (cut, written, each) in enumerate(
             zip(games.stages(setup, moves), sheet["passes"], end.passes, strict=True)
         ):

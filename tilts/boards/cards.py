@@ -5,7 +5,6 @@ from typing import NamedTuple
 from tilts.models import Bout, BoutState
 from tilts.models.bout import SALUTES, Timer
 from tilts.models.night import Night
-from tilts.rules import games
 from tilts.rules.joust import Joust
 from tilts.rules.knights import Knight
 from tilts.rules.sides import SIDES, Side
@@ -89,7 +88,8 @@ def _corner(night: Night, bout: Bout, side: Side) -> Corner:
     corner = Corner(knight, favour.description if favour else "", 0, *_mark(bout, side))
     if not bout.setup:
         return corner
-    corner = corner._replace(score=games.result(position := bout.position).score[side])
+    corner = corner._replace(score=bout.outcome.score[side])
+    position = bout.position
     if isinstance(position, Tilt):
         sealed = bout.state == BoutState.LIVE and bool(bout.sealed[side])
         return corner._replace(stats=position.knights[side], rider=position.riders[side], sealed=sealed)

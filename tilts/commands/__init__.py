@@ -1,40 +1,13 @@
 """Every write. Pages, sockets and the API all find a command in `COMMANDS` and hand it to `run`."""
 
-from . import (
-    admission,
-    clocks,
-    corrections,
-    draw,
-    ending,
-    favours,
-    honours,
-    leaving,
-    lists,
-    registry,
-    staff,
-    tilting,
-    tourneys,
-    typed,
-)
-from .catalogue import COMMANDS, Answer, Command, run
+import importlib
+import pkgutil
 
-__all__ = [
-    "COMMANDS",
-    "Answer",
-    "Command",
-    "admission",
-    "clocks",
-    "corrections",
-    "draw",
-    "ending",
-    "favours",
-    "honours",
-    "leaving",
-    "lists",
-    "registry",
-    "run",
-    "staff",
-    "tilting",
-    "tourneys",
-    "typed",
-]
+from .catalogue import COMMANDS, Answer, Command
+from .dispatch import run
+
+__all__ = ["COMMANDS", "Answer", "Command", "run"]
+
+# A command is listed when its module is imported, so a new module needs no line here.
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)

@@ -1,6 +1,5 @@
 """One change to one tourney: decided on a private copy under the tourney's lock, then saved all at once."""
 
-import copy
 import random
 import threading
 import time
@@ -16,6 +15,7 @@ from tilts.access.actors import Actor, Role, party_to
 from tilts.models import Bout, BoutState, Entry, Notice, Part, Tourney
 from tilts.models.happenings import Happening, What
 from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, lineage, load
+from tilts.models.shared_rows import private_copy, share
 from tilts.refusals import Unavailable
 from tilts.rules.draws import Plan
 
@@ -57,7 +57,7 @@ class Act:
         """This act's own copy of the row, free to change."""
         rows = self.night.rows(type(row))
         if row.id not in self._touched:
-            self._touched[row.id] = rows[row.id] = copy.copy(row)
+            self._touched[row.id] = rows[row.id] = private_copy(row)
         return rows[row.id]
 
     def add(self, row: P) -> P:
@@ -131,6 +131,7 @@ class Act:
         return bool(stamped)
 
     def publish(self) -> None:
+        share(self.tourney, *self._touched.values())
         night = self.before.succeeded_by(self.night)
         if self.plan:
             night.plan(self.plan)
@@ -176,7 +177,7 @@ def acting(code: str, actor: Actor) -> Iterator[Act]:
 def founding(tourney: Tourney, actor: Actor) -> Iterator[Act]:
     """The first act of a new tourney, saved together with it."""
     with writing():
-        tourney.save(force_insert=True)
+        Tourney.objects.bulk_create([tourney])
         act = Act(Night.blank(tourney), actor)
         yield act
         changed = act.save()

@@ -1,19 +1,24 @@
-"""The life of one bout, whatever its game: called, moved on, finished, wiped."""
+"""The life of one bout, whatever its game: moved on, finished, cut back, wiped."""
 
 from typing import Any
+
+from pydantic import Field
 
 from tilts.models import Bout, BoutState, By
 from tilts.models.bout import FOUGHT, blanks, zeros
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
+from tilts.models.values import Count, Values
 from tilts.refusals import Illegal, Stale
 from tilts.rules import games
-from tilts.rules.games import Game
+from tilts.rules.games import GAMES
 from tilts.rules.sides import SIDES, Side
-from tilts.rules.tilt import KEEP, Tilt
 
-from . import timers
 from .act import Act
+
+
+class Step(Values):
+    step: Count | None = Field(None, description="The bout's `step`, to do nothing if it has moved on.")
 
 
 def versus(night: Night, bout: Bout) -> str:
@@ -67,17 +72,9 @@ def hindrance(night: Night, bout: Bout, busy: set[str | None]) -> str:
     for knight in (night.rider(bout, side) for side in SIDES):
         if knight.id in busy:
             return f"{knight.name} is in another bout just now."
-        if game is Game.TILT and night.knight(knight) is None:
+        if GAMES[game].needs_stats and night.knight(knight) is None:
             return f"{knight.name} has no Body and Handling yet. The host can add them to the entry."
     return ""
-
-
-def begin(act: Act, bout: Bout) -> None:
-    if act.night.game_of(bout) is Game.SWORDPLAY and act.chance.randrange(2):  # the toss for who leads
-        bout.a_id, bout.b_id, bout.seats = bout.b_id, bout.a_id, bout.seats[::-1]
-    bout.setup, bout.state, bout.paused_at = act.night.setup(bout), BoutState.LIVE, None
-    act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))
-    proceed(act, bout)
 
 
 def play(act: Act, bout: Bout, move: Any) -> None:
@@ -87,68 +84,30 @@ def play(act: Act, bout: Bout, move: Any) -> None:
 
 
 def _count_rerolls(bout: Bout) -> None:
-    if isinstance(tilt := bout.position, Tilt):
-        first = tilt.passes[0].before if tilt.passes else tilt.riders
-        bout.spent = [first[side].rerolls - tilt.riders[side].rerolls for side in SIDES]
-
-
-def take_favour(act: Act, bout: Bout, side: Side) -> None:
-    """Lets a token count from now on. Its sheet reads as if it had been there, and kept, from the first pass."""
-    tilt = bout.position
-    if not isinstance(tilt, Tilt) or tilt.riders[side].rerolls:
-        return
-    mounted = {**bout.setup[side.letter], "token": True, "rerolls": act.night.rerolls_left(act.night.rider(bout, side))}
-    ridden, bout.moves, bout.setup = bout.moves, [], {**bout.setup, side.letter: mounted}
-    for move in ridden:
-        bout.play(move)
-        if isinstance(tilt := bout.position, Tilt) and tilt.offer and tilt.offer.die.side is side:
-            bout.play(KEEP)
-    act.log(bout, "reset", why="A favour was taken, so the same ploys and dice are entered again with it.")
-    act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))
-    if bout.moves:
-        act.log(bout, "moves", moves=list(bout.moves))
-
-
-def reveal(act: Act, bout: Bout) -> None:
-    play(act, bout, bout.sealed)
-    bout.sealed = blanks()
-
-
-def roll(act: Act, bout: Bout) -> None:
-    play(act, bout, act.chance.randint(1, 6))
-
-
-def proceed(act: Act, bout: Bout) -> None:
-    """Does all that needs nobody's word, then ends the bout if it is won, or sets its timers."""
-    options = act.night.options
-    while isinstance(tilt := bout.position, Tilt):
-        if tilt.offer and not act.night.rerolls_left(act.night.rider(bout, tilt.offer.die.side)):
-            play(act, bout, KEEP)  # since this bout began, the token was voided or spent in another
-        elif tilt.die and options.pace == "at_once" and options.dice == "server":
-            roll(act, bout)
-        elif all(bout.sealed) and options.pace == "at_once":
-            reveal(act, bout)
-        else:
-            break
-    winner, by, _ = games.result(bout.position)
-    if winner is not None and by:
-        finish(act, bout, bout.knights[winner], By(by))
-    else:
-        timers.wind(act, bout)
+    bout.spent = list(games.of(bout.setup).rerolls_spent(bout.position))
 
 
 def finish(act: Act, bout: Bout, winner: str | None, by: By, why: str = "") -> None:
-    bout.state, bout.winner_id, bout.by = BoutState.DONE, winner, by.value
+    bout.state = BoutState.DONE
+    bout.winner_id = winner
+    bout.by = by.value
     bout.ended = bout.ended or act.tourney.version  # a reversal leaves it where it was in the order of riding
-    bout.score = list(games.result(bout.position).score) if bout.setup else zeros()
+    bout.score = list(bout.outcome.score) if bout.setup else zeros()
     bout.taken_back = {}
     _stand_down(bout)
     act.log(bout, "result", winner=winner, by=by.value, score=bout.score, why=why)
 
 
+def _forget_result(bout: Bout) -> None:
+    bout.winner_id = None
+    bout.by = ""
+    bout.score = zeros()
+    bout.ended = 0
+
+
 def reopen(act: Act, bout: Bout, why: str) -> None:
     bout.state = BoutState.LIVE if bout.setup else BoutState.READY
-    bout.winner_id, bout.by, bout.score, bout.ended = None, "", zeros(), 0
+    _forget_result(bout)
     act.log(bout, "reopen", why=why)
 
 
@@ -177,8 +136,13 @@ def wipe(act: Act, bout: Bout, why: str = "") -> None:
     """Back to before the call. The log keeps what happened."""
     if bout.setup or bout.state == BoutState.DONE:
         act.log(bout, "reset", why=why)
-    bout.state, bout.winner_id, bout.by, bout.score, bout.ended = BoutState.WAITING, None, "", zeros(), 0
-    bout.setup, bout.moves, bout.spent, bout.hands, bout.salutes = {}, [], zeros(), [], zeros()
+    bout.state = BoutState.WAITING
+    _forget_result(bout)
+    bout.setup = {}
+    bout.moves = []
+    bout.hands = []
+    bout.spent = zeros()
+    bout.salutes = zeros()
     bout.taken_back = {}
     _stand_down(bout)
 
@@ -188,10 +152,15 @@ def was_contested(bout: Bout) -> bool:
 
 
 def disengage(bout: Bout) -> None:
-    bout.engaged, bout.ready, bout.exchange = False, zeros(), bout.exchange + 1
+    bout.engaged = False
+    bout.ready = zeros()
+    bout.exchange += 1
 
 
 def _stand_down(bout: Bout) -> None:
-    bout.sealed, bout.timers, bout.paused_at, bout.wake = blanks(), {}, None, None
+    bout.sealed = blanks()
+    bout.timers = {}
+    bout.paused_at = None
+    bout.wake = None
     if bout.engaged or any(bout.ready):
         disengage(bout)

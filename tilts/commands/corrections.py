@@ -10,13 +10,13 @@ from tilts.models.values import Flag, Id, Sentence, Values
 from tilts.refusals import Illegal, Stale, Unconfirmed
 from tilts.rules.games import stages
 from tilts.rules.sides import SIDES, Side
-from tilts.rules.tilt import Tilt
 
-from . import bouts, tokens, typed
+from . import bouts, live_bouts, tokens
 from .act import Act
+from .bouts import Step
 from .catalogue import command
+from .games import referee_of, typed
 from .progress import pair_afresh, settle, take_back
-from .tilting import Step
 
 _UNDOINGS = {
     "result": What.RESULT_UNDONE,
@@ -152,7 +152,7 @@ def undoes(bout: Bout) -> str:
         return "entered ploy"
     if not bout.setup or not stages(bout.setup, bout.moves):
         return "call"
-    return "last pass" if isinstance(bout.position, Tilt) else "last exchange"
+    return f"last {referee_of(bout).stage}"
 
 
 @command(Role.STAFF)
@@ -176,7 +176,7 @@ def undo(act: Act, bout: Bout, order: Undoing) -> None:
         bouts.tell_knights(bout, "result", order.why)
     else:
         bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], order.why)
-        bouts.tell_knights(bout, "pass" if what == "last pass" else "exchange", order.why)
+        bouts.tell_knights(bout, referee_of(bout).stage, order.why)
     ride_on(act, [bout])
     conclude(act, order, bouts.happened(_UNDOINGS[what], bout))
 
@@ -196,7 +196,7 @@ def void(act: Act, bout: Bout, order: Undoing) -> None:
     bouts.require_step(bout, order.step)
     if bout.by == By.POINTS:
         _reopen(act, bout, order.why)
-    points = len(typed.fight(bout).tally.points)
+    points = len(typed.tally(bout).points)
     if not points:
         raise Illegal("No point has been scored yet.")
     bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[points - 1], order.why)
@@ -215,7 +215,7 @@ def ride_on(act: Act, corrected: list[Bout]) -> None:
     """Lets play go on from bouts that were cut back or opened again. The earliest comes first."""
     for bout in corrected:
         if bout.state == BoutState.LIVE:
-            bouts.proceed(act, bout)
+            live_bouts.sync_bout(act, bout)
         for other in _rivals(act, bout):
             if not other.moves:
                 take_back(act, other)

@@ -10,7 +10,6 @@ from tilts.models.happenings import Happening, What
 from tilts.models.values import Id, Values
 from tilts.refusals import Illegal, Invalid, Stale
 from tilts.rules.draws.terms import FIELD_LIMIT
-from tilts.rules.games import Game
 
 from .act import Act
 from .admission import Opening, share_places
@@ -60,7 +59,8 @@ def _field(act: Act) -> list[str]:
     if len(field) > night.format.most_knights:
         most = f"{night.format.name} takes at most {night.format.most_knights} knights."
         raise Illegal(f"{most} For this field, choose a Swiss.", field="format")
-    if night.options.game is Game.TILT and (bare := [j.name for j in field if night.knight(j) is None]):
+    bare = [jouster.name for jouster in field if night.knight(jouster) is None]
+    if night.game.needs_stats and bare:
         raise Illegal(f"The tilt needs Body and Handling, and these have none: {', '.join(bare)}.")
     return [jouster.id for jouster in field]
 

@@ -12,9 +12,10 @@ from tilts.models.values import Id, Name, Values, Words
 from tilts.refusals import Illegal, Stale
 from tilts.rules.names import folded
 
-from . import bouts, strangers, tokens
+from . import strangers, tokens
 from .act import Act
 from .catalogue import Answer, command
+from .games import referee_of
 from .progress import review
 
 
@@ -156,8 +157,10 @@ def accept(act: Act, favour: Favour) -> None:
     favour.state = FavourState.WORN
     for other in tokens.held_by(act, knight.id, FavourState.OFFERED):
         tokens.give_back(act, other, What.TOOK_ANOTHER)
-    if (bout := act.night.live_bout(knight.id)) and (side := bout.side_of(knight.id)) is not None:
-        bouts.take_favour(act, act.edit(bout), side)
+    bout = act.night.live_bout(knight.id)
+    side = bout.side_of(knight.id) if bout else None
+    if bout and side is not None:
+        referee_of(bout).take_favour(act, act.edit(bout), side)
 
 
 @command(Role.JOUSTER | Role.STAFF)

@@ -9,20 +9,21 @@ from tilts.models.happenings import What
 from tilts.models.night import Night
 from tilts.refusals import Illegal, Stale, TooLarge
 from tilts.rules import games
-from tilts.rules.games import Game
+from tilts.rules.games import GAMES
 from tilts.rules.sides import Pair
 from tilts.rules.typed import Line
 
-from . import bouts
+from . import bouts, live_bouts
 from .act import Act, acting
+from .games.typed import LINE_LIMIT
 from .progress import settle
-from .typed import LINE_LIMIT
 
 _WHY = "It was fought in chat."
 
 
 def is_open(night: Night, bout: Bout) -> bool:
-    return bout.state in (BoutState.READY, BoutState.LIVE) and night.game_of(bout) in (Game.JOUST, Game.SWORDPLAY)
+    game = night.game_of(bout)
+    return bout.state in (BoutState.READY, BoutState.LIVE) and game is not None and GAMES[game].is_typed
 
 
 def open_setup(night: Night, bout: Bout) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def end_as_fought(
         _begin_afresh(act, bout, setup, knights)
         for line in lines:
             bouts.play(act, bout, list(line))
-        bouts.proceed(act, bout)
+        live_bouts.sync_bout(act, bout)
         act.announce(bouts.happened(What.JUDGED_FROM_LOG, bout, bout.winner_id))
         settle(act)
 
@@ -57,9 +58,9 @@ def end_as_fought(
 def _require_a_whole_bout(setup: dict[str, Any], lines: list[Line]) -> None:
     if len(lines) > LINE_LIMIT:
         raise TooLarge(f"A bout can keep at most {LINE_LIMIT:,} lines. Rule its result instead.", field="log")
-    state = games.replay(setup, lines)
-    if games.result(state).winner is None:
-        a, b = games.result(state).score
+    outcome = games.of(setup).result(games.replay(setup, lines))
+    if outcome.winner is None:
+        a, b = outcome.score
         raise Illegal(f"Nobody wins in this log: it stops at {a}–{b}. Paste the whole bout.", field="log")
 
 

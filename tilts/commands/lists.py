@@ -4,7 +4,7 @@ from tilts.access.actors import Role
 from tilts.models import Bout, BoutState
 from tilts.refusals import Illegal, Stale
 
-from . import bouts
+from . import bouts, live_bouts
 from .act import Act
 from .catalogue import command
 
@@ -19,7 +19,7 @@ def call(act: Act, bout: Bout) -> None:
         raise Stale("That bout has already been called." if bout.state == BoutState.LIVE else "That bout is over.")
     if reason := bouts.hindrance(act.night, bout, bouts.riding(act.night)):
         raise Illegal(reason)
-    bouts.begin(act, bout)
+    live_bouts.begin(act, bout)
 
 
 @command(Role.STAFF)
@@ -34,4 +34,4 @@ def call_all(act: Act) -> None:
         raise Illegal(hindrances[ready[0].id])
     for bout in ready:
         if not hindrances[bout.id]:
-            bouts.begin(act, act.edit(bout))
+            live_bouts.begin(act, act.edit(bout))

@@ -7,7 +7,7 @@ from tilts.models.tourney import Ending
 from tilts.rules import draws
 from tilts.rules.draws import Pairing, Plan
 
-from . import bouts, tokens
+from . import bouts, live_bouts, tokens
 from .act import Act
 
 _REPEATS = {"rematch": What.REMATCH, "second_bye": What.SECOND_BYE}
@@ -15,7 +15,7 @@ _REPEATS = {"rematch": What.REMATCH, "second_bye": What.SECOND_BYE}
 
 def move_on(act: Act, bout: Bout) -> None:
     """After anything that a player did."""
-    bouts.proceed(act, bout)
+    live_bouts.sync_bout(act, bout)
     if bout.state == BoutState.DONE:
         settle(act, in_line=frozenset(act.before.plan().pairings))
 
@@ -25,7 +25,7 @@ def review(act: Act) -> None:
     if act.tourney.phase == Phase.DONE:
         return  # only a correction changes a tourney that is over
     for bout in act.night.in_state(BoutState.LIVE):
-        bouts.proceed(act, act.edit(bout))
+        live_bouts.sync_bout(act, act.edit(bout))
     settle(act)
 
 
@@ -193,6 +193,6 @@ def _fill_lists(act: Act) -> None:
     busy = bouts.riding(night)
     for bout in night.in_state(BoutState.READY):
         if free > 0 and bout.paused_at is None and not bouts.hindrance(night, bout, busy):
-            bouts.begin(act, act.edit(bout))
+            live_bouts.begin(act, act.edit(bout))
             busy |= {*bout.knights}
             free -= 1

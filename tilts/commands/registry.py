@@ -15,7 +15,6 @@ from tilts.models.values import Flag, Name, Notes, Save, Sentence, Stat, Title, 
 from tilts.refusals import Illegal, Invalid
 from tilts.rules import arms
 from tilts.rules.draws.terms import FIELD_LIMIT
-from tilts.rules.games import Game
 from tilts.rules.knights import ENTRY_LIMIT, PLATE, Virtue
 from tilts.rules.names import folded
 
@@ -99,7 +98,7 @@ def describe(act: Act, jouster: Jouster, order: Bearing) -> None:
     changes["arms"] = arms.parse(order.arms).code if order.arms else jouster.arms
     for name, value in changes.items():
         setattr(jouster, name, value)
-    if act.night.options.game is Game.TILT and jouster.status != Status.HOST_CHAMPION:
+    if act.night.game.needs_stats and jouster.status != Status.HOST_CHAMPION:
         for stat in ("body", "handling"):
             if getattr(jouster, stat) is None:
                 raise Invalid(f"{stat.capitalize()} is needed: a whole number from 1 to 20.", field=stat)

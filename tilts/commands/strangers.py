@@ -18,7 +18,7 @@ def origin(act: Act) -> str:
     """The same for all who share an address, without keeping the address. Empty for a host."""
     if act.party.roles & Role.HOST:
         return ""
-    household = rates._household(act.party.actor.address)
+    household = rates.household(act.party.actor.address)
     return salted_hmac("tiltyard.origin", f"{act.tourney.code} {household}", algorithm="sha256").hexdigest()[:16]
 
 

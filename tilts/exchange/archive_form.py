@@ -16,7 +16,7 @@ from pydantic import (
 )
 from pydantic_core import core_schema
 
-from tilts.commands.typed import LINE_LIMIT
+from tilts.commands.games.typed import LINE_LIMIT
 from tilts.models import BoutState, By, FavourState, Phase, Status
 from tilts.models.bout import MELEE, SALUTES
 from tilts.models.favour import FAVOUR_LIMIT

@@ -14,7 +14,7 @@ from pydantic_core import to_json
 
 from tilts import wording
 from tilts.access.actors import HERALD_POST, Actor
-from tilts.commands import Answer, cheers, timers
+from tilts.commands import Answer, cheers, live_bouts
 from tilts.commands.act import Act, founding
 from tilts.commands.hosts import require_host
 from tilts.commands.progress import review
@@ -227,7 +227,7 @@ class _Reading:
         bouts = [bout for bout in self.bouts if bout.state != BoutState.VOID]
         rows: dict[type[Part], Iterable[Part]]
         rows = {Jouster: self.jousters, Bout: bouts, Favour: self.favours, Notice: self.notices, Cohost: ()}
-        return Night(self.tourney, {kind: {row.id: row for row in each} for kind, each in rows.items()}, {})
+        return Night(self.tourney, {kind: {row.id: row for row in each} for kind, each in rows.items()}, None)
 
     def add_to(self, act: Act) -> None:
         for row in (*self.jousters, *self.favours, *self.notices, *self.bouts):
@@ -237,7 +237,7 @@ class _Reading:
             if bout.state == BoutState.VOID:
                 act.void(bout)
             elif bout.state == BoutState.LIVE:
-                timers.wind(act, bout)
+                live_bouts.sync_timers(act, bout)
         Entry.objects.bulk_create(self.entries, batch_size=1000)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tilts.refusals import Illegal, Invalid, Refusal
 from tilts.rules import games
 from tilts.rules.dice import FACES
-from tilts.rules.games import Game, State
+from tilts.rules.games import Game
 from tilts.rules.knights import PASSES, SAVES, STATS, Knight, Ploy, TiltRules, Virtue
 from tilts.rules.names import tidy
 from tilts.rules.sides import BY_LETTER
@@ -30,7 +30,7 @@ _AFTER_INDENTED = re.compile(r"(?<=\n\})\n")
 class Sheet(NamedTuple):
     setup: dict[str, Any]
     moves: list[Any]
-    state: State
+    state: Any
 
 
 def read_sheets(data: bytes) -> Iterator[Sheet | Refusal]:
@@ -71,8 +71,8 @@ def read_setup(raw: object) -> dict[str, Any]:
     return setup
 
 
-def verdict(state: State) -> dict[str, Any]:
-    outcome = games.result(state)
+def verdict(state: Any) -> dict[str, Any]:
+    outcome = games.GAMES[Game.TILT if isinstance(state, Tilt) else Game.JOUST].result(state)
     winner, score = None if outcome.winner is None else outcome.winner.letter, list(outcome.score)
     if isinstance(state, Tilt):
         wounds = [rider.wounds for rider in state.riders]

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from tilts import notify
 from tilts.boards import odds
-from tilts.commands import admission, clocks, tourneys
+from tilts.commands import admission, timeouts, tourneys
 from tilts.refusals import Refusal
 from tilts.workers import breathe, toil, work
 
@@ -47,7 +47,7 @@ class _Clock:
     restarted = True
 
     async def tick(self) -> float:
-        soonest = await work(lambda: clocks.tick(restarted=self.restarted))
+        soonest = await work(lambda: timeouts.tick(restarted=self.restarted))
         self.restarted = False
         return TICK_SECONDS if soonest is None else min(TICK_SECONDS, max(0.005, soonest - time.time()))
 

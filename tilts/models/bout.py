@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from tilts.rules import games
 from tilts.rules.draws import Met
-from tilts.rules.games import State
 from tilts.rules.sides import SIDES, Pair, Side, put
 
 from .jouster import Jouster
@@ -118,7 +117,7 @@ class Bout(Part):
     score = models.JSONField(default=zeros)
     ended = models.PositiveBigIntegerField(default=0)  # the tourney's version then, which orders results
 
-    _replayed: tuple[object, object, State] | None = None
+    _replayed: tuple[object, object, Any] | None = None
 
     class Meta:
         constraints = [
@@ -145,12 +144,18 @@ class Bout(Part):
         return [side for side in SIDES if self.sealed[side] and self.hands[-1][side] == "herald"]
 
     @property
-    def position(self) -> State:
-        """The game as it stands. Only a bout that has been called has one."""
-        known = self._replayed
-        if known is None or known[0] is not self.setup or known[1] is not self.moves:
-            known = self._replayed = (self.setup, self.moves, games.replay(self.setup, self.moves))
-        return known[2]
+    def position(self) -> Any:
+        """The game as it stands, in that game's own type. Only a bout that has been called has one."""
+        setup, moves, position = self._replayed or (None, None, None)
+        if setup is not self.setup or moves is not self.moves:
+            position = games.replay(self.setup, self.moves)
+            self._replayed = (self.setup, self.moves, position)
+        return position
+
+    @property
+    def outcome(self) -> games.Result:
+        """What the moves add up to. `winner` and `by` are the stored result, which a ruling may have changed."""
+        return games.of(self.setup).result(self.position)
 
     def play(self, move: Any) -> None:
         position = self.position.play(move)

@@ -2,27 +2,41 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from tilts.rules.draws import Format
 from tilts.rules.draws.terms import FIELD_LIMIT
-from tilts.rules.games import DEFAULT_POINTS, Game
+from tilts.rules.games import GAMES, Game
+from tilts.rules.knights import TiltRules
 
 from .values import Between, Flag, Passes, Points, Title, Values, line_of
 
+_USUAL = TiltRules()
+_MELEES = [*(game.value for game in Game), "elsewhere", "none"]
+
+
+def _a_melee(choice: str) -> str:
+    if choice not in _MELEES:
+        raise ValueError(f"must be one of {', '.join(_MELEES)}")
+    return str(choice)
+
+
+MeleeGame = Annotated[str, AfterValidator(_a_melee), Field(json_schema_extra={"enum": [*_MELEES]})]
+
 
 class HouseRules(Values):
-    passes: Passes = 3
-    naturals: Flag = Field(False, description="On hit and wound rolls a 6 always succeeds and a 1 always fails.")
-    lance_breaks_on: Literal["hit", "wound"] = "hit"
-    carry_wounds: Flag = Field(False, description="A knight starts each tilt with the wounds left from the last.")
+    passes: Passes = _USUAL.passes
+    naturals: Flag = Field(
+        _USUAL.naturals, description="To hit and to wound, a 6 always succeeds and a 1 always fails."
+    )
+    lance_breaks_on: Literal["hit", "wound"] = _USUAL.lance_breaks_on
+    carry_wounds: Flag = Field(_USUAL.carry_wounds, description="A tilt starts with the wounds left from the last.")
     points: Points | None = Field(None, description="To win a typed game; null for its usual.")
 
     def of(self, game: Game) -> dict[str, Any]:
         """The rules that this game's score sheet carries."""
-        if game is Game.TILT:
-            return self.model_dump(exclude={"points"})
-        return {"points": self.points or DEFAULT_POINTS[game]}
+        chosen = self.model_dump() | {"points": self.points or GAMES[game].usual_points}
+        return {name: chosen[name] for name in GAMES[game].house_rules}
 
 
 class ChatOptions(Values):
@@ -36,7 +50,7 @@ class Options(ChatOptions):
     format: Format = Format.KNOCKOUT
     third_place: Flag = Field(False, description="Knockout only.")
     rounds: Annotated[int, Between(1, 20)] | None = Field(None, description="Swiss only; null for a knockout's number.")
-    melee: Literal["swordplay", "joust", "tilt", "elsewhere", "none"] = "swordplay"
+    melee: MeleeGame = "swordplay"
     rules: HouseRules = HouseRules()
     virtues: Flag = True
 
@@ -59,6 +73,13 @@ class Options(ChatOptions):
     judge: Literal["software", "herald"] = "software"
     tapping: Flag = False
     show_table: Flag = Field(True, description="Show swordplay's attacks and defences to the fighters.")
+
+    @classmethod
+    def stored(cls, chosen: dict[str, Any]) -> "Options":
+        """A setting that has been retired is passed over, so removing its field needs no migration."""
+        known = {name: value for name, value in chosen.items() if name in cls.model_fields}
+        rules = {name: value for name, value in known.get("rules", {}).items() if name in HouseRules.model_fields}
+        return cls.model_validate(known | {"rules": rules})
 
     def changed(self, changes: dict[str, Any]) -> "Options":
         now = self.model_dump()

@@ -4,9 +4,10 @@ from functools import lru_cache
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from .options import Options
+from .shared_rows import SharedRow
 
 # No vowels, so that no word is spelt, and nothing that looks like something else.
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
@@ -41,10 +42,12 @@ class Ending(models.TextChoices):
     LEADER_CROWNED = "leader_crowned"
 
 
-_options = lru_cache(maxsize=256)(Options.model_validate_json)
+@lru_cache(maxsize=256)
+def _options(chosen: bytes) -> Options:
+    return Options.stored(from_json(chosen))
 
 
-class Tourney(models.Model):
+class Tourney(SharedRow):
     code = models.CharField(primary_key=True, max_length=CODE_LENGTH, default=new_code)
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     name = models.CharField(max_length=120)
@@ -90,7 +93,7 @@ class Tourney(models.Model):
         return bool(self.seats)
 
 
-class Part(models.Model):
+class Part(SharedRow):
     """A row of one tourney. Its version lets a `Night` fetch only what has changed."""
 
     id = models.CharField(primary_key=True, max_length=16, default=new_id)

@@ -3,7 +3,6 @@
 from random import Random
 
 from . import joust, swordplay
-from .games import State
 from .joust import Joust
 from .knights import Ploy
 from .sides import Side
@@ -52,13 +51,13 @@ def next_line(state: Joust | Swordplay, side: Side, chance: Random, *, tapping: 
     return _mistyped(line, chance) if not surely_spelt and chance.random() < _TYPO else line
 
 
-def delay(state: State, side: Side, chance: Random, *, tapping: bool) -> float | None:
+def delay(state: Tilt | Joust | Swordplay, side: Side, chance: Random, *, tapping: bool) -> float | None:
     """Seconds until the squire's next move, or None if it has none. In swordplay this may overrun the clock."""
     usual = _usual_delay(state, side, chance, tapping)
     return None if usual is None else usual * chance.lognormvariate(0, _UNEVENNESS)
 
 
-def _usual_delay(state: State, side: Side, chance: Random, tapping: bool) -> float | None:
+def _usual_delay(state: Tilt | Joust | Swordplay, side: Side, chance: Random, tapping: bool) -> float | None:
     if isinstance(state, Tilt):
         asked = state.offer.die if state.offer else state.die
         return _PONDER if state.winner is None and (asked is None or asked.side is side) else None

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from operator import attrgetter
 
 from tilts.models.bout import Bout, BoutState
+from tilts.models.shared_rows import share
 from tilts.models.tourney import Phase, Tourney
 from tilts.refusals import Missing
 
@@ -40,10 +41,12 @@ def caught_up(night: Night, tourney: Tourney) -> Night:
     rows = {kind: {} if whole else night.rows(kind) for kind in PARTS}
     for kind in PARTS:
         if whole or tourney.stamps.get(kind.__name__, 0) > since:
-            fresh = kind._default_manager.filter(tourney=tourney, version__gt=-1 if whole else since)
+            fresh = kind._default_manager.filter(tourney_id=tourney.code, version__gt=-1 if whole else since)
+            share(*fresh)
             merged = {**rows[kind], **{row.id: row for row in fresh}}.values()
             kept = (row for row in merged if not (isinstance(row, Bout) and row.state == BoutState.VOID))
             rows[kind] = {row.id: row for row in sorted(kept, key=attrgetter("number"))}
+    share(tourney)
     return night.succeeded_by(Night(tourney, rows, None))
 
 

@@ -1,6 +1,5 @@
 """One tourney, whole, at one version. Commands decide from it and boards are built from it, with no further query."""
 
-import copy
 from collections import Counter
 from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta
@@ -14,15 +13,17 @@ from tilts.models.favour import PAID, Favour, FavourState
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
 from tilts.models.options import Options
+from tilts.models.shared_rows import private_copy
 from tilts.models.tourney import Kind, Notice, Part, Phase, Tourney
 from tilts.rules import draws
 from tilts.rules.draws import FORMATS, Draw, FormatRules, Plan, Standing, TieBreak
 from tilts.rules.draws.terms import FIELD_LIMIT
-from tilts.rules.games import Game
+from tilts.rules.games import GAMES, Game, GameRules
 from tilts.rules.knights import Knight, Virtue
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES, Side
-from tilts.rules.tilt import Tilt
+
+from .memo import Memo
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
@@ -42,23 +43,29 @@ _folded = lru_cache(maxsize=4096)(folded)
 class Night:
     """Treat it and its rows as frozen: every thread shares them. Only an `Act` changes a fork of one."""
 
-    def __init__(self, tourney: Tourney, rows: dict[type[Part], dict[str, Any]], memo: dict[Any, Any] | None) -> None:
-        self.tourney, self._rows, self._memo = tourney, rows, memo
+    def __init__(self, tourney: Tourney, rows: dict[type[Part], dict[str, Any]], memo: Memo | None) -> None:
+        self.tourney = tourney
         self.code = tourney.code
-        self.jousters, self.bouts, self.favours = self.rows(Jouster), self.rows(Bout), self.rows(Favour)
+        self._rows = rows
+        self._memo = memo  # None in a fork, which changes too often to remember anything
+        self.jousters = self.rows(Jouster)
+        self.bouts = self.rows(Bout)
+        self.favours = self.rows(Favour)
 
     @classmethod
     def blank(cls, tourney: Tourney) -> "Night":
-        return cls(tourney, {kind: {} for kind in PARTS}, {})
+        return cls(tourney, {kind: {} for kind in PARTS}, Memo())
 
     def rows(self, kind: type[P]) -> dict[str, P]:
         return self._rows[kind]
 
     def fork(self) -> "Night":
-        return Night(copy.copy(self.tourney), {kind: dict(rows) for kind, rows in self._rows.items()}, None)
+        return Night(private_copy(self.tourney), {kind: dict(rows) for kind, rows in self._rows.items()}, None)
 
     def succeeded_by(self, later: "Night") -> "Night":
         """The later version, with all that this one remembers."""
+        if self._memo:
+            self._memo.age()
         return Night(later.tourney, later._rows, self._memo)
 
     def stamp(self, *parts: str) -> int:
@@ -80,12 +87,7 @@ class Night:
 
     def remember(self, name: Hashable, valid_for: Hashable, build: Callable[[], T]) -> T:
         """What `build` gives, kept from one version to the next for as long as `valid_for` stays the same."""
-        if self._memo is None:
-            return build()
-        kept: tuple[Hashable, T] | None = self._memo.get(name)
-        if kept is None or kept[0] != valid_for:
-            kept = self._memo[name] = (valid_for, build())
-        return kept[1]
+        return build() if self._memo is None else self._memo.get(name, valid_for, build)
 
     @cached_property
     def options(self) -> Options:
@@ -93,6 +95,11 @@ class Night:
 
     def having(self, *statuses: Status) -> list[Jouster]:
         return [jouster for jouster in self.jousters.values() if jouster.status in statuses]
+
+    @property
+    def game(self) -> GameRules[Any]:
+        """The Tilt's. The Melee may be another."""
+        return GAMES[self.options.game]
 
     @property
     def format(self) -> FormatRules:
@@ -247,24 +254,33 @@ class Night:
         game = self.game_of(bout)
         if game is None or None in bout.knights:
             return {}
-        mounted = {side.letter: self._mounted(self.rider(bout, side)) for side in SIDES if game is Game.TILT}
-        return {"game": game.value, "rules": self.options.rules.of(game), **mounted} if all(mounted.values()) else {}
+        setup: dict[str, Any] = {"game": game.value, "rules": self.options.rules.of(game)}
+        if not GAMES[game].needs_stats:
+            return setup
+        mounted = {side.letter: self._mounted(self.rider(bout, side)) for side in SIDES}
+        return setup | mounted if all(mounted.values()) else {}
 
     def _mounted(self, jouster: Jouster) -> dict[str, Any]:
-        if (knight := self.knight(jouster)) is None:
+        knight = self.knight(jouster)
+        if knight is None:
             return {}
         entry: dict[str, Any] = {"body": knight.body, "handling": knight.handling, "armour_save": knight.armour_save}
         if knight.virtue:
             entry["virtue"] = knight.virtue.value
         if self.worn_by(jouster.id):
             entry |= {"token": True, "rerolls": self.rerolls_left(jouster)}
-        if self.options.rules.carry_wounds:
-            ridden = [
-                bout for bout in self.in_state(BoutState.DONE) if "a" in bout.setup and jouster.id in bout.knights
-            ]
-            if ridden and isinstance(tilt := (last := max(ridden, key=attrgetter("ended"))).position, Tilt):
-                entry["wounds"] = max(1, min(tilt.riders[last.knights.index(jouster.id)].wounds, knight.body))
+        carried = self._wounds_left(jouster) if self.options.rules.carry_wounds else None
+        if carried is not None:
+            entry["wounds"] = max(1, min(carried, knight.body))
         return entry
+
+    def _wounds_left(self, jouster: Jouster) -> int | None:
+        """After the last bout that they rode."""
+        ridden = [bout for bout in self.in_state(BoutState.DONE) if bout.setup and jouster.id in bout.knights]
+        if not ridden:
+            return None
+        last = max(ridden, key=attrgetter("ended"))
+        return GAMES[last.setup["game"]].wounds_left(last.position, SIDES[last.knights.index(jouster.id)])
 
     def _seats_of(self, *statuses: Status) -> frozenset[int]:
         holders = {jouster.id for jouster in self.having(*statuses)}

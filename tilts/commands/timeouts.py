@@ -1,29 +1,21 @@
-"""What happens when a timer runs out, and the herald's hand on the clock."""
+"""Watches every bout's timers, and acts when one runs out."""
 
 import logging
 import time
 from collections.abc import Callable
-from typing import Annotated
 
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from tilts.access import rates
-from tilts.access.actors import Actor, Role
+from tilts.access.actors import Actor
 from tilts.models import Bout, Kind, Pulse
-from tilts.models.bout import SALUTES, Timer, replaced
-from tilts.models.values import Between, Values
-from tilts.refusals import Illegal, Missing, Stale, Unavailable
-from tilts.rules import squire, swordplay
-from tilts.rules.joust import Joust
-from tilts.rules.knights import Ploy
-from tilts.rules.sides import BY_LETTER, SIDES, Side
-from tilts.rules.tilt import KEEP, SPEND, Tilt
-from tilts.rules.typed import JUDGE
+from tilts.refusals import Missing, Unavailable
+from tilts.rules.sides import BY_LETTER
 
-from . import bouts, tilting, timers, typed
+from . import timers
 from .act import Act, acting, writing
-from .catalogue import command
+from .games import referee_of
 from .progress import move_on
 from .tourneys import PRACTICE_LASTS
 
@@ -32,43 +24,6 @@ PULSE_SECONDS = 1.0
 OUTAGE_SECONDS = 3.0  # a longer gap between pulses means that no server was watching
 PRACTICES_A_TICK = 1  # anyone can start one, and a ploy may be waiting for the lock
 REJOIN_SECONDS = 3.0  # for phones to find the server again
-
-
-class Extension(Values):
-    seconds: Annotated[int, Between(1, 3600)] = 30
-
-
-def _require_clock(bout: Bout) -> None:
-    bouts.require_live(bout)
-    if not bout.timers:
-        raise Illegal("No clock is running in that bout.")
-
-
-def _stop_clock(act: Act, bout: Bout) -> None:
-    bout.paused_at, bout.wake = bout.paused_at or act.now, None
-
-
-@command(Role.STAFF)
-def pause(act: Act, bout: Bout) -> None:
-    """Stops the bout's clocks."""
-    _require_clock(bout)
-    _stop_clock(act, bout)
-
-
-@command(Role.STAFF)
-def resume(act: Act, bout: Bout) -> None:
-    """Starts them again where they stopped."""
-    bouts.require_live(bout)
-    if bout.paused_at is None:
-        raise Stale("That bout's clock is not paused.")
-    timers.restart(bout, bout.paused_at, act.now)
-
-
-@command(Role.STAFF)
-def extend(act: Act, bout: Bout, order: Extension) -> None:
-    """Adds time to the running clock."""
-    _require_clock(bout)
-    timers.extend(bout, order.seconds)
 
 
 def tick(*, restarted: bool = False) -> float | None:
@@ -85,7 +40,7 @@ def tick(*, restarted: bool = False) -> float | None:
     broken = []
     for code, bout_id in [*in_earnest, *at_practice]:
         if not _attend(code, [bout_id], _run_out):
-            _attend(code, [bout_id], _stop_clock)  # the desk then shows it paused, and the herald can rule on it
+            _attend(code, [bout_id], timers.stop)  # the desk then shows it paused, and the herald can rule on it
             broken.append(bout_id)
     soonest: float | None = _running().exclude(id__in=broken).aggregate(soonest=Min("wake"))["soonest"]
     return soonest
@@ -121,9 +76,9 @@ def _take_pulse(now: float, *, restarted: bool) -> None:
 
     def give_back(act: Act, bout: Bout) -> None:
         # After a quiet spell the pulse is old too, but then every timer is new.
-        if restarted or any(abs(act.now - since) > OUTAGE_SECONDS for _, since, _ in bout.timers.values()):
+        if restarted or any(abs(act.now - each.since) > OUTAGE_SECONDS for each in timers.running(bout).values()):
             timers.restart(bout, last, act.now)
-            timers.extend(bout, REJOIN_SECONDS)
+            timers.add_time(bout, REJOIN_SECONDS)
 
     if gap < -OUTAGE_SECONDS:
         rates.limiter("").storage.reset()  # its windows end at a time of day too
@@ -140,45 +95,13 @@ def _take_pulse(now: float, *, restarted: bool) -> None:
 
 
 def _run_out(act: Act, bout: Bout) -> None:
-    name = min(bout.timers, key=lambda name: bout.timers[name][2])
-    if bout.timers[name][2] > act.now:
+    running = timers.running(bout)
+    name = min(running, key=lambda name: running[name].due)
+    if running.pop(name).due > act.now:
         return  # someone moved while this waited for the lock
-    timers.store(bout, {other: timer for other, timer in bout.timers.items() if other != name})
+    timers.store(bout, running)
     if name in BY_LETTER:
-        _computer_moves(act, bout, BY_LETTER[name])
-    elif name == Timer.PLOY:
-        for side in SIDES:
-            if timers.is_clocked(act, bout, side):
-                _hurry(bout, side)
-    elif name == Timer.OFFER:
-        bouts.play(act, bout, KEEP)
-    elif name == Timer.CALL:
-        typed.engage(act, bout)
-    elif name == Timer.IDLE:
-        typed.break_off(act, bout, "Nobody moved.", idle=True)
+        referee_of(bout).move_for_computer(act, bout, BY_LETTER[name])
     else:
-        typed.speak(act, bout, JUDGE, swordplay.TIME)
+        referee_of(bout).time_out(act, bout, name)
     move_on(act, bout)
-
-
-def _hurry(bout: Bout, side: Side) -> None:
-    if not isinstance(bout.position, Tilt):
-        bout.salutes, bout.ready = replaced(bout.salutes, side, len(SALUTES)), replaced(bout.ready, side, 1)
-    elif not bout.sealed[side]:
-        tilting.seal(bout, side, Ploy.SHIELD, bout.position.number, "clock")
-
-
-def _computer_moves(act: Act, bout: Bout, side: Side) -> None:
-    position = bout.position
-    if isinstance(position, Tilt):
-        if position.offer:
-            bouts.play(act, bout, SPEND)
-        else:
-            tilting.seal(bout, side, squire.choose_ploy(position, side, act.chance), position.number)
-    elif bout.engaged and typed.has_said_enough(bout, side):
-        _stop_clock(act, bout)
-    elif bout.engaged:
-        typed.say(act, bout, side, squire.next_line(position, side, act.chance, tapping=act.night.options.tapping))
-    else:
-        saluting = isinstance(position, Joust) and bout.salutes[side] < len(SALUTES)
-        typed.say(act, bout, side, typed.SALUTE if saluting else typed.READY)

@@ -1,0 +1,52 @@
+"""Runs one command, for any door: who may, then what it is about, then what it takes."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from tilts.access import lookup
+from tilts.access.actors import Actor
+from tilts.models import Part
+from tilts.models.values import Values
+from tilts.refusals import Stale
+
+from . import sightings
+from .act import acting
+from .catalogue import Answer, named, parse
+from .progress import move_on
+
+
+class Errand(Values):
+    """What a page may add to any command."""
+
+    expires: float | None = None  # the server's time at which the sender stops waiting for an answer
+
+
+class Expired(Stale):
+    def __init__(self) -> None:
+        super().__init__("That took too long to reach the server, so it was not done. Try again.", field="expires")
+
+    @property
+    def body(self) -> dict[str, object]:
+        return {**super().body, "now": time.time()}
+
+
+def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mapping[str, Any] | None = None) -> Answer:
+    command = named(name)
+    given = dict(fields or {})
+    errand = parse(Errand, {"expires": given.pop("expires", None)})
+    with acting(code, actor) as act:
+        act.party.require(command.allowed)
+        if errand.expires is not None and act.now > errand.expires:
+            raise Expired
+        arguments: list[Part | Values] = []
+        if command.subject:
+            subject = lookup.own_row(act.night, command.subject, subject_id, act.party, command.allowed)
+            arguments.append(act.edit(subject))
+        if command.order:
+            arguments.append(parse(command.order, given))
+        answer = command.decide(act, *arguments)
+        if command.is_move:
+            move_on(act, act.night.bouts[subject_id])
+        sightings.note_answer(act, answer)
+    return answer or {"ok": True}

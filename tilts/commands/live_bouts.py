@@ -1,0 +1,34 @@
+"""Calling a bout, and keeping it going by its game's referee."""
+
+from tilts.models import Bout, BoutState, By
+
+from . import bouts, timers
+from .act import Act
+from .games import REFEREES, referee_of
+
+
+def begin(act: Act, bout: Bout) -> None:
+    game = act.night.game_of(bout)
+    assert game is not None
+    if REFEREES[game].tosses_for_sides and act.chance.randrange(2):
+        bout.a_id, bout.b_id = bout.b_id, bout.a_id
+        bout.seats = bout.seats[::-1]
+    bout.setup = act.night.setup(bout)
+    bout.state = BoutState.LIVE
+    bout.paused_at = None
+    act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))
+    sync_bout(act, bout)
+
+
+def sync_bout(act: Act, bout: Bout) -> None:
+    """Does all that needs nobody's word, then ends the bout if it is won, or sets its timers."""
+    referee_of(bout).play_on(act, bout)
+    winner, by, _ = bout.outcome
+    if winner is not None and by:
+        bouts.finish(act, bout, bout.knights[winner], By(by))
+    else:
+        sync_timers(act, bout)
+
+
+def sync_timers(act: Act, bout: Bout) -> None:
+    timers.keep_only(act, bout, referee_of(bout).timers(act, bout))

@@ -1,0 +1,28 @@
+"""What has been worked out for a tourney, kept from one version to the next until nobody asks for it any more."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+VERSIONS_KEPT = 200
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._recent: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._older: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._versions = 0
+
+    def get(self, name: Hashable, valid_for: Hashable, build: Callable[[], T]) -> T:
+        kept: tuple[Hashable, T] | None = self._recent.get(name) or self._older.get(name)
+        if kept is None or kept[0] != valid_for:
+            kept = (valid_for, build())
+        self._recent[name] = kept
+        return kept[1]
+
+    def age(self) -> None:
+        """Called for each new version."""
+        self._versions += 1
+        if self._versions % VERSIONS_KEPT == 0:
+            self._older = self._recent
+            self._recent = {}

@@ -1,0 +1,60 @@
+"""The shape that every game has: a setup and a list of moves give a state, and a state gives a result.
+
+A setup is a score sheet without its passes or lines. Setups and moves are plain JSON, as a bout's log holds them.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
+
+from tilts.rules.sides import Pair, Side
+
+Setup: TypeAlias = Mapping[str, Any]
+
+
+class Playable(Protocol):
+    def play(self, move: Any, /) -> Self: ...
+
+
+S = TypeVar("S", bound=Playable)
+
+
+class Result(NamedTuple):
+    winner: Side | None
+    by: str | None
+    score: Pair[int]  # lances, or points
+
+
+class GameRules(ABC, Generic[S]):
+    name: str
+    house_rules: tuple[str, ...]  # the fields of `HouseRules` that apply
+    minutes: float  # for a bout: a planning figure, not a measurement
+    needs_stats = False  # Body and Handling
+    is_typed = False  # played in lines of text, and so can be fought in a chat
+    usual_points: int | None = None
+
+    @abstractmethod
+    def begin(self, setup: Setup) -> S: ...
+
+    @abstractmethod
+    def result(self, state: S) -> Result: ...
+
+    @abstractmethod
+    def stages(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
+        """Where each pass, or each exchange, begins in `moves`. An undo cuts back to one of these."""
+
+    @abstractmethod
+    def sheet(self, setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:
+        """The score sheet."""
+
+    def rerolls_spent(self, state: S) -> Pair[int]:
+        return 0, 0
+
+    def wounds_left(self, state: S, side: Side) -> int | None:
+        return None
+
+    def replay(self, setup: Setup, moves: Iterable[Any]) -> S:
+        state = self.begin(setup)
+        for move in moves:
+            state = state.play(move)
+        return state

@@ -1,0 +1,56 @@
+"""The tilt, in the shape of every game. `rules/tilt.py` is its resolver."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tilts.rules.knights import PLATE, Knight, TiltRules, Virtue
+from tilts.rules.sides import Pair, Side
+from tilts.rules.tilt import KEEP, Rider, Tilt
+
+from .shape import GameRules, Result, Setup
+
+
+def _mount(entry: Mapping[str, Any]) -> tuple[Knight, Rider]:
+    virtue = Virtue(entry["virtue"]) if entry.get("virtue") else None
+    knight = Knight(entry["body"], entry["handling"], entry.get("armour_save", PLATE), virtue)
+    rerolls = entry.get("rerolls", knight.favour_rerolls if entry.get("token") else 0)
+    return knight, Rider(entry.get("wounds", knight.body), rerolls)
+
+
+def _are_ploys(move: Any) -> bool:
+    return not isinstance(move, int | str)
+
+
+class TiltGame(GameRules[Tilt]):
+    name = "The tilt"
+    house_rules = TiltRules._fields
+    minutes = 1.5
+    needs_stats = True
+
+    def begin(self, setup: Setup) -> Tilt:
+        a, a_rider = _mount(setup["a"])
+        b, b_rider = _mount(setup["b"])
+        return Tilt(TiltRules(**setup.get("rules", {})), (a, b), (a_rider, b_rider))
+
+    def result(self, state: Tilt) -> Result:
+        return Result(state.winner, state.by, state.score)
+
+    def stages(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
+        return [place for place, move in enumerate(moves) if _are_ploys(move)]
+
+    def sheet(self, setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:
+        """A pass that is still being ridden is left off, since its dice would not add up."""
+        passes: list[dict[str, list[Any]]] = []
+        for move in moves:
+            if _are_ploys(move):
+                passes.append({"ploys": list(move), "dice": []})
+            elif move != KEEP:
+                passes[-1]["dice"].append(move)
+        return {**setup, "passes": passes[:-1] if self.replay(setup, moves).mid_pass else passes}
+
+    def rerolls_spent(self, state: Tilt) -> Pair[int]:
+        first = state.passes[0].before if state.passes else state.riders
+        return first[0].rerolls - state.riders[0].rerolls, first[1].rerolls - state.riders[1].rerolls
+
+    def wounds_left(self, state: Tilt, side: Side) -> int:
+        return state.riders[side].wounds

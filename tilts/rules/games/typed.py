@@ -1,0 +1,49 @@
+"""The two typed games, in the shape of every game. `rules/joust.py` and `rules/swordplay.py` judge their lines."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from tilts.rules import joust, swordplay
+from tilts.rules.joust import Joust
+from tilts.rules.swordplay import Swordplay
+from tilts.rules.typed import Tally, exchanges
+
+from .shape import GameRules, Result, Setup
+
+T = TypeVar("T", Joust, Swordplay)
+
+
+class TypedGame(GameRules[T]):
+    house_rules = ("points",)
+    is_typed = True
+
+    def tally(self, setup: Setup) -> Tally:
+        return Tally(setup.get("rules", {}).get("points", self.usual_points))
+
+    def result(self, state: T) -> Result:
+        tally = state.tally
+        return Result(tally.winner, None if tally.winner is None else "points", tally.score)
+
+    def stages(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
+        return [exchange.places[0] for exchange in exchanges(self.begin(setup), moves)]
+
+    def sheet(self, setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:
+        return {**setup, "lines": [list(line) for line in moves]}
+
+
+class JoustGame(TypedGame[Joust]):
+    name = "The typed joust"
+    minutes = 2.5
+    usual_points = joust.POINTS
+
+    def begin(self, setup: Setup) -> Joust:
+        return Joust(self.tally(setup))
+
+
+class SwordplayGame(TypedGame[Swordplay]):
+    name = "Swordplay"
+    minutes = 4.0
+    usual_points = swordplay.POINTS
+
+    def begin(self, setup: Setup) -> Swordplay:
+        return Swordplay(self.tally(setup))
