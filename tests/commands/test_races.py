@@ -13,7 +13,7 @@ from django.utils import timezone
 from tests.commands.lists import BOTH_MISS, beats, herald, log, pairs, refused
 from tests.guild import Refused
 from tilts.commands import timeouts
-from tilts.models import Bout, Entry, Favour
+from tilts.models import Bout, LogEntry, Favour
 
 
 def together(*sends):
@@ -93,11 +93,11 @@ def test_the_constraints_hold_with_no_command_to_check_first(host):
         Favour(**sold, giver_folded="joan", state="worn"),
         Favour(tourney_id=night.code, giver_folded="joan", state="worn", bearer_id=night.ids[1]),
         Bout(tourney_id=night.code, key=Bout.objects.get().key, round=1),
-        Entry(bout_id=bout["id"], sequence=1),
+        LogEntry(bout_id=bout["id"], sequence=1),
     ):
         with pytest.raises(IntegrityError), transaction.atomic():
-            row.save(force_insert=True)
-    Favour(**sold, giver_folded="joan", state="worn", bearer_id=night.ids[1]).save(force_insert=True)
+            type(row).objects.bulk_create([row])
+    Favour.objects.bulk_create([Favour(**sold, giver_folded="joan", state="worn", bearer_id=night.ids[1])])
 
 
 @pytest.mark.parametrize("failing_write", [1, 2, 3])

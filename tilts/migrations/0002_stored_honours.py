@@ -1,9 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 from tilts.models import first_release
 
 
-def store_what_was_implied(apps, schema_editor):
+def store_what_was_implied(apps: Apps, schema_editor: object) -> None:
     tourneys, jousters, bouts, favours = (
         apps.get_model("tilts", name).objects for name in ("Tourney", "Jouster", "Bout", "Favour")
     )
