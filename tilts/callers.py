@@ -54,10 +54,10 @@ class Caller(NamedTuple):
     async def serve(self, job: Job, fn: Callable[[], T]) -> T:
         """Run `fn` on the threads that this caller has a right to. All but staff get one turn at a time."""
         if self.standing is Standing.STAFF:
-            return await (workers.toil if job is Job.SLOW else workers.work)(fn)
+            return await (workers.run_slow if job is Job.SLOW else workers.run_quick)(fn)
         pressing = self.standing is Standing.SEATED and job is not Job.SLOW
         async with workers.turn((self.name, job)):
-            return await (workers.work if pressing else workers.in_a_lull)(fn)
+            return await (workers.run_quick if pressing else workers.run_public)(fn)
 
 
 class Keys(NamedTuple):

@@ -17,12 +17,12 @@ from tilts.refusals import TooOften
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-LONGEST_BREATH = 0.05
+LONGEST_WAIT = 0.05
 LONGEST_QUEUE = 1000
 
 # The threads last as long as the process, and so do their SQLite connections.
 _quick = ThreadPoolExecutor(4, "work")
-_slow = ThreadPoolExecutor(2, "toil")
+_slow = ThreadPoolExecutor(2, "run_slow")
 _public = ThreadPoolExecutor(2, "public")
 _keys = ThreadPoolExecutor(1, "keys")
 
@@ -33,18 +33,18 @@ _lull = threading.Condition()
 _busy_threads: list[int] = []
 
 
-async def work(fn: Callable[[*Args], T], *args: *Args) -> T:
+async def run_quick(fn: Callable[[*Args], T], *args: *Args) -> T:
     """Run a short piece of ORM code off the event loop."""
     with busy():
         return await asyncio.get_running_loop().run_in_executor(_quick, _run_busily, fn, args)
 
 
-async def toil(fn: Callable[[*Args], T], *args: *Args) -> T:
+async def run_slow(fn: Callable[[*Args], T], *args: *Args) -> T:
     """Run a long piece, on threads of its own so that `work` never queues behind it."""
     return await asyncio.get_running_loop().run_in_executor(_slow, _run, fn, args)
 
 
-async def in_a_lull(fn: Callable[[], T]) -> T:
+async def run_public(fn: Callable[[], T]) -> T:
     """Run a stranger's job, on threads of their own, once no ploy is under way."""
     return await asyncio.get_running_loop().run_in_executor(_public, _run_after_others, fn)
 
@@ -90,17 +90,17 @@ def busy() -> Iterator[None]:
                 _lull.notify_all()
 
 
-def breathe() -> None:
+def give_way() -> None:
     """Let a background computation give way until nothing is busy. Never call it inside a transaction."""
     if threading.get_ident() in _busy_threads:
         return  # it would be waiting for itself
     time.sleep(0)  # hands over the GIL, so that the loop can notice a new request
     with _lull:
-        _lull.wait_for(lambda: not _busy_threads, LONGEST_BREATH)
+        _lull.wait_for(lambda: not _busy_threads, LONGEST_WAIT)
 
 
 def _run_after_others(fn: Callable[[], T]) -> T:
-    breathe()
+    give_way()
     return _run(fn, ())
 
 

@@ -1,6 +1,6 @@
 // A jouster's phone.
 import { isOffline } from "./live.js";
-import { send } from "./orders.js";
+import { send } from "./buttons.js";
 import { all, on, stayAwake, toast, whenDrawn } from "./page.js";
 import { skip } from "./scene.js";
 import { begin } from "./show.js";

@@ -4,7 +4,7 @@ from html import unescape
 
 import pytest
 
-from tilts.boards import crowd, dashboard, desk, regions, rider, script, steps
+from tilts.boards import crowd, dashboard, desk, herald_lines, next_action, regions, rider
 from tilts.models.night import load
 from tilts.rules.swordplay import OPENING
 
@@ -18,7 +18,7 @@ def words(region):
 
 
 def step(night, *, host=True, at_desk=True):
-    found = steps.next_step(load(night.code), host=host, at_desk=at_desk).view
+    found = next_action.next_step(load(night.code), host=host, at_desk=at_desk).view
     return found.headline, [action.label for action in found.actions]
 
 
@@ -164,7 +164,9 @@ def test_the_script_never_changes_a_line_once_it_is_shown(host, dice, pace):
             night.on(now, "advance", step=now["step"])
         else:
             night.ride(now)
-        lines = [line for scroll in script.scrolls(load(night.code)) for cry in scroll.cries for line in cry.lines]
+        lines = [
+            line for scroll in herald_lines.scrolls(load(night.code)) for cry in scroll.cries for line in cry.lines
+        ]
         assert lines[: len(shown)] == shown
         shown = lines
     assert len(shown) > 5
@@ -176,7 +178,7 @@ def test_the_dice_beside_a_proclamation_say_whose_they_are(host, dice):
     dice.load(2, 3)
     night.ride(bout)
     a, b = (knight["name"] for side in "ab" for knight in night.facts()["jousters"] if knight["id"] == bout[side])
-    (scroll,) = script.scrolls(load(night.code))
+    (scroll,) = herald_lines.scrolls(load(night.code))
     assert scroll.cries[-1].dice == f"{a} to hit: 2 against 4+ · {b} to hit: 3 against 4+"
 
 

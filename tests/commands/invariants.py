@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 
 from tilts.access.actors import Party, Role
-from tilts.boards import facts, regions, screens
-from tilts.exchange.sheets import read_sheet
-from tilts.models import Bout, Entry, Tourney
+from tilts.boards import api_answers, regions, screens
+from tilts.files.score_sheets import read_sheet
+from tilts.models import Bout, LogEntry, Tourney
 from tilts.models.bout import FOUGHT
 from tilts.models.night import PARTS, Night
 from tilts.models.night.memory import caught_up
@@ -54,7 +54,7 @@ def check_screens(night, fresh, host, shown):
         for kind, region_id, content in regions.changes(shown.get(screen, ()), remembered):
             assert kind == "order" or region_id in content
         shown[screen] = remembered
-    assert facts.of_tourney(night) == facts.of_tourney(fresh)
+    assert api_answers.of_tourney(night) == api_answers.of_tourney(fresh)
 
 
 def check_knights(night):
@@ -98,7 +98,7 @@ def _replayed(entries):
 
 def check_logs(night, since):
     bouts, logs = Bout.objects.filter(tourney_id=night.code, version__gt=since), defaultdict(list)
-    for entry in Entry.objects.filter(bout__in=bouts).order_by("sequence"):
+    for entry in LogEntry.objects.filter(bout__in=bouts).order_by("sequence"):
         logs[entry.bout_id].append(entry)
     for bout in bouts:
         assert [entry.sequence for entry in logs[bout.id]] == list(range(1, bout.step + 1))

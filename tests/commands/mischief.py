@@ -135,7 +135,7 @@ class Mischief:
 
     def _fields(self, night, command, subject):
         chance, verb = self.chance, command.name.split(".")[1]
-        if command.order is None:
+        if command.params is None:
             return {}
         if verb == "settings":
             return self.settings(2) | chance.choice(
@@ -146,7 +146,7 @@ class Mischief:
         if verb in ("join", "profile"):
             return self._sign_up()
         values = self._values(night, subject)
-        names = [field.alias or name for name, field in command.order.model_fields.items()]
+        names = [field.alias or name for name, field in command.params.model_fields.items()]
         return {name: chance.choice(values[name]) for name in names}
 
     def _values(self, night, subject):

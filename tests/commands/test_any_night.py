@@ -16,9 +16,9 @@ from tilts import commands
 from tilts.access import rates
 from tilts.access.actors import Actor, Party, Role
 from tilts.boards import screens
+from tilts.boards.next_action import Action
 from tilts.boards.regions import Region
-from tilts.boards.steps import Action
-from tilts.exchange import archives
+from tilts.files import archives
 from tilts.models.night import load
 from tilts.refusals import Refusal
 from tilts.rules.draws import Format

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.commands.lists import A_UNHORSES_B, BOTH_MISS, beats, entry, herald, notices, refused, upon
-from tilts.exchange.sheets import read_sheet, verdict
+from tilts.files.score_sheets import read_sheet, verdict
 
 
 def ask(night, giver):

@@ -4,7 +4,7 @@ from django.utils import timezone
 from tests.commands.lists import beats, herald, refused, upon
 from tests.guild import Evening
 from tilts.commands import hosts
-from tilts.models import Entry, Favour, Invitation, Jouster
+from tilts.models import Favour, Invitation, Jouster, LogEntry
 from tilts.refusals import Illegal, Invalid, Missing
 
 PASSWORD = "a long and winding road"
@@ -75,7 +75,7 @@ def test_deleting_needs_confirming_and_leaves_nothing(host):
     night.do("delete", confirm=True)
     with refused(404):
         night.facts()
-    assert [kind.objects.count() for kind in (Jouster, Favour, Entry)] == [0, 0, 0]
+    assert [kind.objects.count() for kind in (Jouster, Favour, LogEntry)] == [0, 0, 0]
 
 
 def test_a_cohost_runs_the_tourney_until_dismissed(host, make_host):

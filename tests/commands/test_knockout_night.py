@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.guild import Refused
-from tilts.exchange.sheets import read_sheet, verdict
+from tilts.files.score_sheets import read_sheet, verdict
 from tilts.models.night import memory
 
 

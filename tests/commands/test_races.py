@@ -13,7 +13,7 @@ from django.utils import timezone
 from tests.commands.lists import BOTH_MISS, beats, herald, log, pairs, refused
 from tests.guild import Refused
 from tilts.commands import timeouts
-from tilts.models import Bout, LogEntry, Favour
+from tilts.models import Bout, Favour, LogEntry
 
 
 def together(*sends):

@@ -7,7 +7,7 @@ from tests.commands.lists import refused
 from tests.guild import Api, Evening
 from tilts.commands import tourneys
 from tilts.commands.demo import stage_demo
-from tilts.models import Bout, Entry, Tourney
+from tilts.models import Bout, LogEntry, Tourney
 
 GAMES = ["tilt", "joust", "swordplay"]
 
@@ -74,7 +74,7 @@ def test_practice_touches_nothing_in_the_tourney_and_is_swept_away(host, clock):
     assert (night.facts(), [each["code"] for each in host.get("/tourneys")["tourneys"]]) == (before, [night.code])
     Tourney.objects.update(created_at=F("created_at") - timedelta(minutes=61))
     tourneys.sweep_practices()
-    assert (Tourney.objects.get().code, Bout.objects.count(), Entry.objects.count()) == (night.code, 0, 0)
+    assert (Tourney.objects.get().code, Bout.objects.count(), LogEntry.objects.count()) == (night.code, 0, 0)
 
 
 @pytest.mark.parametrize("visitor_wins", [False, True])

@@ -2,7 +2,7 @@ import pytest
 
 from tests.commands.lists import herald, log, notices, refused, warning
 from tilts.commands.games import typed
-from tilts.exchange.sheets import read_sheet, verdict
+from tilts.files.score_sheets import read_sheet, verdict
 from tilts.rules.swordplay import OPENING
 
 

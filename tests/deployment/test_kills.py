@@ -13,7 +13,7 @@ from http.client import HTTPException
 from tests.deployment.programs import PATIENCE, eventually
 from tests.guild import Refused
 from tests.site.processes import serving
-from tilts.exchange.sheets import read_sheet, verdict
+from tilts.files.score_sheets import read_sheet, verdict
 from tilts.rules import squire
 from tilts.rules.games import Game
 from tilts.rules.sides import BY_LETTER

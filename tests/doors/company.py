@@ -109,5 +109,7 @@ def pages():
 
 @cache
 def calls():
-    paths = api.get_openapi_schema(path_prefix="")["paths"]
-    return sorted((method.upper(), path) for path, methods in paths.items() for method in methods)
+    paths = api.get_openapi_schema()["paths"]
+    return sorted(
+        (method.upper(), path.removeprefix("/api/v1")) for path, methods in paths.items() for method in methods
+    )

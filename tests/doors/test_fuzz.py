@@ -56,7 +56,7 @@ class Nonsense(random.Random):
     def orders(self, company, value, rounds):
         """A command's name, the role that may give it, the id of its subject, and fields."""
         for name in sorted(COMMANDS.keys() - UNHINGING) * rounds:
-            kind = COMMANDS[name].order
+            kind = COMMANDS[name].params
             role = "jouster" if name.split(".")[1] in ("ploy", "line", "profile") else "host"
             names = [field.alias or key for key, field in kind.model_fields.items()] if kind else []
             if names:

@@ -8,7 +8,7 @@ from tilts import notify
 from tilts.live import hub
 from tilts.live.routing import application
 from tilts.models.night import load
-from tilts.workers import work
+from tilts.workers import run_quick
 
 
 class Viewer:
@@ -73,14 +73,14 @@ class Stands:
 
     async def do(self, job, *arguments, **fields):
         """Gives the job's answer once every viewer has been told of it."""
-        answer = await work(lambda: job(*arguments, **fields))
+        answer = await run_quick(lambda: job(*arguments, **fields))
         await self.settled()
         return answer
 
     async def settled(self):
         await hub.sweep()
         found = await hub.hub_of(self.night.code)
-        version = await work(lambda: load(self.night.code).tourney.version)
+        version = await run_quick(lambda: load(self.night.code).tourney.version)
         await until(
             lambda: found._delivered == version and not found._owed
         )  # with so few sockets, a delivery never yields

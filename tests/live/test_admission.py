@@ -12,7 +12,7 @@ from tilts.access.standing import Standing
 from tilts.callers import Caller, Job
 from tilts.live import hub, room
 from tilts.refusals import TooOften
-from tilts.workers import work
+from tilts.workers import run_quick
 
 pytestmark = pytest.mark.django_db(transaction=True)
 HALL = "203.0.113.9"
@@ -82,7 +82,7 @@ async def test_strangers_take_no_thread_from_a_jouster_nor_the_turn_of_another_a
 
 @on_a_loop
 async def test_in_a_full_room_spectators_give_way_and_jousters_and_staff_never_do(night, limit):
-    token = await work(unpaid_key, night)
+    token = await run_quick(unpaid_key, night)
     limit(3)
     async with stands_at(night) as stands:
         giver, early, late = await stands.join("favour", token), await stands.join(), await stands.join()
@@ -112,7 +112,7 @@ async def test_the_ceiling_can_be_lowered_and_lifted_while_sockets_are_open(nigh
 
 @on_a_loop
 async def test_before_the_draw_one_entrants_many_sockets_do_not_shut_out_another(host, limit):
-    night = await work(host.tourney, 2)
+    night = await run_quick(host.tourney, 2)
     limit(3)
     async with stands_at(night) as stands:
         greedy = [await stands.join("ride", night.keys[night.ids[0]]) for _ in range(3)]
@@ -122,7 +122,7 @@ async def test_before_the_draw_one_entrants_many_sockets_do_not_shut_out_another
 
 @on_a_loop
 async def test_one_key_holds_only_its_latest_sockets(night):
-    token = await work(unpaid_key, night)
+    token = await run_quick(unpaid_key, night)
     async with stands_at(night) as stands:
         sockets = [await stands.join("favour", token) for _ in range(room.MOST_FOR_A_KEY + 3)]
         await until(lambda: sockets[2].closed)

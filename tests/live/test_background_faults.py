@@ -12,7 +12,7 @@ from tilts.access import rates
 from tilts.boards import odds
 from tilts.live import hub
 from tilts.models import Tourney
-from tilts.workers import work
+from tilts.workers import run_quick
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -25,15 +25,15 @@ def night(host):
 def test_the_odds_thread_outlives_a_fault(monkeypatch, caplog):
     outcomes, told = iter([ValueError("a fault"), "CODE", SystemExit()]), []
 
-    def reckon_next(breathe):
+    def compute_next(give_way):
         if isinstance(outcome := next(outcomes), BaseException):
             raise outcome
         return outcome
 
-    monkeypatch.setattr(odds, "reckon_next", reckon_next)
+    monkeypatch.setattr(odds, "compute_next", compute_next)
     monkeypatch.setattr(notify, "tell", lambda code, message: told.append(code))
     with pytest.raises(SystemExit):
-        live._reckon()
+        live._compute_odds()
     assert told == ["CODE"]
     assert "a fault" in caplog.text
 
@@ -96,7 +96,7 @@ async def test_the_sweep_reads_a_tourney_whose_version_has_gone_back(night, monk
         await stands.join()
         await stands.settled()
         loads = counting(monkeypatch, hub, "load")
-        await work(lambda: Tourney.objects.update(version=F("version") - 1))
+        await run_quick(lambda: Tourney.objects.update(version=F("version") - 1))
         await hub.sweep()
         await until(lambda: loads)
     assert loads[0] == (night.code,)

@@ -11,7 +11,7 @@ from tilts.boards import regions
 from tilts.live import hub, visit
 from tilts.models import Jouster
 from tilts.notify import presence
-from tilts.workers import work
+from tilts.workers import run_quick
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -74,7 +74,7 @@ async def test_a_pass_is_one_frame_and_reaches_jousters_then_desk_then_crowd(nig
 @pytest.mark.parametrize("format", ["knockout", "double_elimination", "round_robin", "swiss"])
 @on_a_loop
 async def test_frames_add_up_to_what_a_newcomer_is_shown(host, format):
-    night = await work(lambda: host.tourney(5, format=format, show_odds=False))
+    night = await run_quick(lambda: host.tourney(5, format=format, show_odds=False))
     async with stands_at(night) as stands:
         screens = [("crowd", None), ("desk", host.key), ("host", host.key), ("ride", night.keys[night.ids[0]])]
         viewers = [await stands.join(*screen) for screen in screens]
@@ -110,7 +110,7 @@ async def test_a_change_that_the_channel_layer_loses_is_found_by_the_sweep(night
     async with stands_at(night) as stands:
         crowd = await stands.join()
         monkeypatch.setattr(notify, "tell", lambda code, message: None)
-        await work(night.seal, bout, "a", "helm")
+        await run_quick(night.seal, bout, "a", "helm")
         assert len(crowd.frames) == 1
         await stands.settled()
         assert "Sealed" in crowd.html("lists")
@@ -141,7 +141,7 @@ async def test_cheers_are_batched_counted_once_a_moment_and_remembered(night, bo
         await until(lambda: all(fan.answers[1:] for fan in fans))
         assert [fan.answers[1:] for fan in fans] == [[{"cheers": {bout["a"]: 3}}]] * 3
         assert (await stands.join()).answers == [{"cheers": {bout["a"]: 3}}]
-        assert await work(lambda: Jouster.objects.get(id=bout["a"]).cheers) == 3
+        assert await run_quick(lambda: Jouster.objects.get(id=bout["a"]).cheers) == 3
 
 
 @on_a_loop
@@ -182,7 +182,7 @@ async def test_a_flood_closes_the_socket(night):
 async def test_deleting_a_tourney_closes_its_sockets(night):
     async with stands_at(night) as stands:
         viewer = await stands.join()
-        await work(lambda: night.do("delete", confirm=True))
+        await run_quick(lambda: night.do("delete", confirm=True))
         await until(lambda: viewer.closed)
         assert (viewer.closed, hub._hubs) == (4404, {})
 
@@ -191,10 +191,10 @@ async def test_deleting_a_tourney_closes_its_sockets(night):
 async def test_a_socket_that_is_slow_to_be_admitted_is_still_kept_current(night, bout, monkeypatch):
     async def after_a_sweep(job, *arguments):
         await hub.sweep()
-        return await work(job, *arguments)
+        return await run_quick(job, *arguments)
 
     monkeypatch.setattr(hub, "IDLE_SECONDS", -1)
-    monkeypatch.setattr(workers, "work", after_a_sweep)
+    monkeypatch.setattr(workers, "run_quick", after_a_sweep)
     async with stands_at(night) as stands:
         phone = await stands.join("ride", night.keys[bout["a"]])
         await stands.do(night.seal, bout, "b", "helm")

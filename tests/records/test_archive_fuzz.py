@@ -11,8 +11,8 @@ import pytest
 from tilts import commands
 from tilts.access import links
 from tilts.access.actors import Actor, party_to
-from tilts.boards import chronicle, facts, plays, regions, screens
-from tilts.exchange import archives, chronicles, downloads
+from tilts.boards import api_answers, chronicle, play_by_play, regions, screens
+from tilts.files import archives, downloads, forum_posts
 from tilts.models import BoutState, Tourney
 from tilts.models.night import load
 from tilts.refusals import Refusal
@@ -50,7 +50,7 @@ def meddle(host, code, chance):
         given |= {"exchange": bout.exchange, "text": chance.choice(["SALUTE", "READY"])}
         given["pass"] = getattr(bout.position, "number", 1) if bout.setup else 1
         actor = actor._replace(badges=(links.of_jouster(rider),) if rider else ())
-    names = [field.alias or name for name, field in command.order.model_fields.items()] if command.order else []
+    names = [field.alias or name for name, field in command.params.model_fields.items()] if command.params else []
     with suppress(Refusal):
         commands.run(command.name, actor, code, subject, {name: given[name] for name in names if name in given})
 
@@ -63,11 +63,11 @@ def show_everything(host, code):
     views += [("favour", Actor(badges=(links.of_giver(each),))) for each in night.favours.values()]
     for screen, actor in views:
         regions.whole(0, screens.board(screen, night, party_to(night, actor)))
-    facts.of_tourney(night)
+    api_answers.of_tourney(night)
     for bout in night.bouts.values():
-        facts.of_bout(night, bout, party_to(night, owner))
-        plays.everything(night, bout)
-    chronicles.written(chronicle.chronicle(night), chronicles.Markup.MARKDOWN, "")
+        api_answers.of_bout(night, bout, party_to(night, owner))
+        play_by_play.everything(night, bout)
+    forum_posts.written(chronicle.chronicle(night), forum_posts.Markup.MARKDOWN, "")
     for download in downloads.DOWNLOADS.values():
         download.content(night)
 

@@ -12,7 +12,7 @@ from tests.guild import Refused
 from tests.records import nights
 from tests.records.nights import archive_of, browser, imported
 from tilts.commands import cheers
-from tilts.models import Bout, Entry, Jouster, Tourney
+from tilts.models import Bout, Jouster, LogEntry, Tourney
 
 
 def timeless(value):
@@ -35,9 +35,9 @@ def test_another_host_imports_the_tourney_whole(host, make_host, make):
     assert archive_of(copy) == archive
     assert story(copy) == story(night)
     assert cheers.totals(copy.code) == {copy.ids[0]: 7}
-    for model, owner in ((Bout, "tourney"), (Entry, "bout__tourney")):
+    for model, owner in ((Bout, "tourney"), (LogEntry, "bout__tourney")):
         assert model.objects.filter(**{owner: copy.code}).count() == model.objects.filter(**{owner: night.code}).count()
-    stored = json.dumps([copy.facts(), *Entry.objects.filter(bout__tourney=copy.code).values_list("data")])
+    stored = json.dumps([copy.facts(), *LogEntry.objects.filter(bout__tourney=copy.code).values_list("data")])
     assert not [old for old in (night.code, *night.ids) if old in stored]
     with pytest.raises(Refused, match="403"):
         host.get(f"/tourneys/{copy.code}/archive")
@@ -155,7 +155,7 @@ def test_an_archive_over_the_limit_is_refused(host, settings):
 
 def test_a_disk_that_fills_part_way_leaves_nothing_behind(host, monkeypatch):
     archive, create = archive_of(nights.swiss(host)), QuerySet.bulk_create
-    before = [model.objects.count() for model in (Tourney, Jouster, Entry)]
+    before = [model.objects.count() for model in (Tourney, Jouster, LogEntry)]
 
     def filling(rows, *args, **kwargs):
         if rows.model is Bout:
@@ -165,7 +165,7 @@ def test_a_disk_that_fills_part_way_leaves_nothing_behind(host, monkeypatch):
     monkeypatch.setattr(QuerySet, "bulk_create", filling)
     with pytest.raises(Refused, match="503"):
         imported(host, archive)
-    assert [model.objects.count() for model in (Tourney, Jouster, Entry)] == before
+    assert [model.objects.count() for model in (Tourney, Jouster, LogEntry)] == before
 
 
 def test_the_page_imports_a_file_as_an_editor_may_have_saved_it(host):

@@ -6,7 +6,7 @@ from markupsafe import escape
 from tests.records import nights
 from tests.records.nights import AWKWARD, browser
 from tilts.boards import chronicle
-from tilts.exchange.chronicles import DIALECTS, Markup
+from tilts.files.forum_posts import DIALECTS, Markup
 
 GAP = "\N{ZERO WIDTH SPACE}"
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.records import nights
 from tests.records.nights import AWKWARD, browser
-from tilts.exchange.cells import guarded, unguarded
+from tilts.files.cells import guarded, unguarded
 
 
 def table(night, name):

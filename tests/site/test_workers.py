@@ -5,33 +5,33 @@ import pytest
 from django.contrib.auth.models import User
 
 from tilts import workers
-from tilts.workers import breathe, busy, toil, work
+from tilts.workers import busy, give_way, run_quick, run_slow
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
 def patient(monkeypatch):
-    monkeypatch.setattr(workers, "LONGEST_BREATH", 30)
+    monkeypatch.setattr(workers, "LONGEST_WAIT", 30)
 
 
 def test_work_runs_elsewhere_and_hands_back_results_and_errors():
-    assert asyncio.run(work(threading.get_ident)) != threading.get_ident()
+    assert asyncio.run(run_quick(threading.get_ident)) != threading.get_ident()
     with pytest.raises(ZeroDivisionError):
-        asyncio.run(work(divmod, 1, 0))
+        asyncio.run(run_quick(divmod, 1, 0))
 
 
 def test_work_sees_the_database():
     User.objects.create(username="marshal")
-    assert asyncio.run(work(User.objects.count)) == 1
+    assert asyncio.run(run_quick(User.objects.count)) == 1
 
 
 def test_toil_never_takes_the_threads_of_work():
     async def scene():
         release = threading.Event()
-        slow = asyncio.gather(*(toil(release.wait, 30) for _ in range(10)))
+        slow = asyncio.gather(*(run_slow(release.wait, 30) for _ in range(10)))
         await asyncio.sleep(0)
-        await work(release.set)
+        await run_quick(release.set)
         return await slow
 
     assert all(asyncio.run(scene()))
@@ -39,7 +39,7 @@ def test_toil_never_takes_the_threads_of_work():
 
 @pytest.mark.usefixtures("patient")
 def test_breathing_waits_for_a_lull():
-    background = threading.Thread(target=breathe)
+    background = threading.Thread(target=give_way)
     with busy():
         background.start()
         background.join(0.05)
@@ -49,7 +49,7 @@ def test_breathing_waits_for_a_lull():
 
 
 def test_breathing_is_never_starved():
-    background = threading.Thread(target=breathe)
+    background = threading.Thread(target=give_way)
     with busy():
         background.start()
         background.join(20)
@@ -58,4 +58,4 @@ def test_breathing_is_never_starved():
 
 @pytest.mark.usefixtures("patient")
 def test_work_does_not_wait_for_itself():
-    assert asyncio.run(asyncio.wait_for(work(breathe), 10)) is None
+    assert asyncio.run(asyncio.wait_for(run_quick(give_way), 10)) is None

@@ -39,9 +39,6 @@ def household(who: str) -> str:
     return str(IPv6Network((int(ip), 64), strict=False)) if isinstance(ip, IPv6Address) else who
 
 
-_household = household
-
-
 class Rate(NamedTuple):
     """Never use one on the event loop: it may have to ask Redis."""
 

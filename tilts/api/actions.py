@@ -14,7 +14,7 @@ from .reading import tourney_for
 
 def _obey(request: HttpRequest, command: commands.Command, code: str, subject_id: str = "") -> HttpResponse:
     try:
-        given = fields(request, command.order)
+        given = fields(request, command.params)
     except Refusal:
         night = tourney_for(request, code, command.allowed)  # whoever may not make the call is told that instead
         if command.subject:
@@ -37,7 +37,7 @@ def _offer(command: commands.Command) -> None:
     route(
         "POST",
         path,
-        takes=command.order,
+        takes=command.params,
         gives=answers.OF_COMMANDS.get(command.name, answers.Done),
         public=Role.ANYONE in command.allowed,
         description=f"{command.decide.__doc__} For {command.allowed.wording}.",

@@ -16,7 +16,7 @@ from pydantic_core import from_json, to_json
 from tilts.access import actors
 from tilts.access.actors import Actor
 from tilts.commands.catalogue import parse
-from tilts.exchange.text import MEGABYTE, check_size
+from tilts.files.text import MEGABYTE, check_size
 from tilts.models.values import Values, explain
 from tilts.refusals import Invalid, Malformed, Refusal, TooLarge, Unidentified
 
@@ -151,7 +151,7 @@ def fields(request: HttpRequest, kind: type[Values] | None, limit: int = JSON_LI
     return body
 
 
-def order(request: HttpRequest, kind: type[V], limit: int = JSON_LIMIT) -> V:
+def parse_body(request: HttpRequest, kind: type[V], limit: int = JSON_LIMIT) -> V:
     return parse(kind, fields(request, kind, limit))
 
 

@@ -8,7 +8,7 @@ from tilts.boards import hosting
 from tilts.commands import hosts, tourneys
 
 from . import answers
-from .door import actor, answer, order, route
+from .door import actor, answer, parse_body, route
 from .reading import tourney_for
 
 
@@ -16,7 +16,7 @@ from .reading import tourney_for
 def create(request: HttpRequest) -> HttpResponse:
     """Makes a tourney, and gives its `code`. For any host."""
     hosts.require_host(actor(request))
-    created = tourneys.create(actor(request), order(request, tourneys.NewTourney))
+    created = tourneys.create(actor(request), parse_body(request, tourneys.NewTourney))
     rates.note_tried(actor(request).address, created["code"])
     return answer(created)
 
@@ -32,21 +32,21 @@ def mine(request: HttpRequest, page: int = 0) -> HttpResponse:
 def delete(request: HttpRequest, code: str) -> HttpResponse:
     """Deletes the tourney and all that it holds. For the host who made it."""
     code = tourney_for(request, code, Role.OWNER).code
-    return answer(tourneys.delete(actor(request), code, order(request, tourneys.Deletion)))
+    return answer(tourneys.delete(actor(request), code, parse_body(request, tourneys.Deletion)))
 
 
 @route("POST", "/friendlies", takes=tourneys.Friendly, gives=answers.FriendlyBout)
 def friendly(request: HttpRequest) -> HttpResponse:
     """Starts a single bout with no bracket, and gives both knights' keys. For any host."""
     hosts.require_host(actor(request))
-    return answer(tourneys.create_friendly(actor(request), order(request, tourneys.Friendly)))
+    return answer(tourneys.create_friendly(actor(request), parse_body(request, tourneys.Friendly)))
 
 
 @route("POST", "/tourneys/{code}/practice", takes=tourneys.Practice, gives=answers.PracticeBout, public=True)
 def practice(request: HttpRequest, code: str) -> HttpResponse:
     """Starts a bout against the computer, which leaves no record. For anyone with the code."""
     code = lookup.admit(code, actor(request))
-    return answer(tourneys.create_practice(actor(request), code, order(request, tourneys.Practice)))
+    return answer(tourneys.create_practice(actor(request), code, parse_body(request, tourneys.Practice)))
 
 
 @route("GET", "/champions")
@@ -68,7 +68,7 @@ def keys(request: HttpRequest) -> HttpResponse:
 def new_key(request: HttpRequest) -> HttpResponse:
     """Makes an API key, which is shown this once."""
     hosts.require_account(actor(request))
-    return answer(hosts.new_key(actor(request), order(request, hosts.KeyLabel)))
+    return answer(hosts.new_key(actor(request), parse_body(request, hosts.KeyLabel)))
 
 
 @route("DELETE", "/keys/{id}", gives=answers.Done)

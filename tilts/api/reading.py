@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from tilts.access import lookup
 from tilts.access.actors import Party, Role, party_to
-from tilts.boards import dashboard, facts, hosting, ledger, odds, script
+from tilts.boards import api_answers, dashboard, herald_lines, hosting, ledger, odds
 from tilts.models import Bout, Favour, FavourState, Jouster, Part, Status
 from tilts.models.night import Night, load
 from tilts.notify import presence
@@ -32,12 +32,12 @@ def row_for(request: HttpRequest, kind: type[P], row_id: str) -> tuple[Night, P,
     return night, lookup.row(night, kind, row_id), party
 
 
-@route("GET", "/tourneys/{code}", gives=facts.TourneyFacts, public=True)
+@route("GET", "/tourneys/{code}", gives=api_answers.TourneyFacts, public=True)
 def tourney(request: HttpRequest, code: str) -> HttpResponse:
     """The tourney as the crowd may know it."""
     night = tourney_for(request, code)
     stamp = night.draw_stamp, night.stamp("Notice")
-    return answer(night.remember("facts", stamp, lambda: to_json(facts.of_tourney(night))))
+    return answer(night.remember("facts", stamp, lambda: to_json(api_answers.of_tourney(night))))
 
 
 @route("GET", "/tourneys/{code}/registry")
@@ -45,7 +45,7 @@ def registry(request: HttpRequest, code: str) -> HttpResponse:
     """Every entry with the host's notes, those awaiting approval too, and the co-hosts. For the host."""
     night = tourney_for(request, code, Role.HOST)
     entries = [
-        {**facts.of_jouster(night, each).model_dump(), "notes": each.notes, "phoneless": each.phoneless}
+        {**api_answers.of_jouster(night, each).model_dump(), "notes": each.notes, "phoneless": each.phoneless}
         for each in night.jousters.values()
     ]
     return answer({"jousters": entries, "cohosts": [{"id": key, "name": name} for key, name in hosting.cohosts(code)]})
@@ -76,21 +76,22 @@ def desk(request: HttpRequest, code: str) -> HttpResponse:
     """What the herald has to say, cut to fit the chat, and who is connected. For the host or the herald."""
     night = tourney_for(request, code, Role.STAFF)
     scrolls = [
-        {"title": scroll.title, "cries": [cry._asdict() for cry in scroll.cries]} for scroll in script.scrolls(night)
+        {"title": scroll.title, "cries": [cry._asdict() for cry in scroll.cries]}
+        for scroll in herald_lines.scrolls(night)
     ]
     return answer({"script": scrolls, "connected": sorted(presence.present(night.code))})
 
 
-@route("GET", "/bouts/{id}", gives=facts.BoutFacts, public=True)
+@route("GET", "/bouts/{id}", gives=api_answers.BoutFacts, public=True)
 def bout(request: HttpRequest, id: str) -> HttpResponse:
     """The bout as it stands. With a jouster's key, their own sealed ploy too."""
-    return answer(facts.of_bout(*row_for(request, Bout, id)))
+    return answer(api_answers.of_bout(*row_for(request, Bout, id)))
 
 
-@route("GET", "/bouts/{id}/log", gives=facts.LogFacts, public=True)
+@route("GET", "/bouts/{id}/log", gives=api_answers.LogFacts, public=True)
 def log(request: HttpRequest, id: str) -> HttpResponse:
     """Everything that happened in the bout, corrections included."""
-    return answer(facts.log(row_for(request, Bout, id)[1]))
+    return answer(api_answers.log(row_for(request, Bout, id)[1]))
 
 
 @route("GET", "/bouts/{id}/odds", public=True)
@@ -111,7 +112,7 @@ def jouster(request: HttpRequest, id: str) -> HttpResponse:
         raise lookup.no_such(Jouster)
     offered = (f for f in night.favours.values() if private and f.bearer_id == id and f.state == FavourState.OFFERED)
     offers = [{"id": each.id, "giver": each.giver, "description": each.description} for each in offered]
-    return answer({**facts.of_jouster(night, found).model_dump(), "tourney": night.code, "offers": offers})
+    return answer({**api_answers.of_jouster(night, found).model_dump(), "tourney": night.code, "offers": offers})
 
 
 @route("GET", "/favours/{id}")

@@ -6,8 +6,8 @@ from tilts.access.actors import Role
 from tilts.addresses import site_address
 from tilts.boards import chronicle, honour
 from tilts.commands import hosts
-from tilts.exchange import archives, chronicles, downloads
-from tilts.exchange.chronicles import Markup
+from tilts.files import archives, downloads, forum_posts
+from tilts.files.forum_posts import Markup
 
 from . import answers
 from .door import actor, answer, route
@@ -17,7 +17,7 @@ from .reading import tourney_for
 @route("GET", "/tourneys/{code}/chronicle", gives="text/plain", public=True)
 def story(request: HttpRequest, code: str, format: Markup = Markup.MARKDOWN) -> HttpResponse:
     """The whole chronicle, as text for a forum."""
-    text = chronicles.written(chronicle.chronicle(tourney_for(request, code)), format, site_address(request).url)
+    text = forum_posts.written(chronicle.chronicle(tourney_for(request, code)), format, site_address(request).url)
     return HttpResponse(text, content_type="text/plain; charset=utf-8")
 
 

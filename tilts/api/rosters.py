@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from tilts.access.actors import Role
-from tilts.exchange import enrolment
+from tilts.files import enrolment
 
 from .door import actor, answer, route
 from .reading import tourney_for

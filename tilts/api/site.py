@@ -7,7 +7,7 @@ from tilts.commands import owner
 from tilts.storage import backups, caretaker
 
 from . import answers
-from .door import actor, answer, order, route
+from .door import actor, answer, parse_body, route
 
 
 @route("GET", "/hosts")
@@ -21,7 +21,7 @@ def hosts(request: HttpRequest) -> HttpResponse:
 def remove_host(request: HttpRequest, id: str) -> HttpResponse:
     """Removes a host, whose tourneys pass to the site's owner. For the site's owner."""
     owner.require_owner(actor(request))
-    return answer(owner.remove_host(actor(request), id, order(request, owner.Removal)))
+    return answer(owner.remove_host(actor(request), id, parse_body(request, owner.Removal)))
 
 
 @route("GET", "/backups")

@@ -11,7 +11,7 @@ from tilts.rules.sides import SIDES, Side
 from tilts.rules.swordplay import Swordplay
 from tilts.rules.tilt import Rider, Tilt
 
-from . import odds, plays, prose
+from . import odds, play_by_play, prose
 from .knights import Blazon, blazons
 from .regions import Region
 
@@ -98,8 +98,8 @@ def _corner(night: Night, bout: Bout, side: Side) -> Corner:
 
 def _stage(night: Night, bout: Bout) -> tuple[str, str]:
     if bout.state == BoutState.DONE:
-        return "Result", plays.verdict(night, bout)
-    position, names = bout.position, plays.names(night, bout)
+        return "Result", play_by_play.verdict(night, bout)
+    position, names = bout.position, play_by_play.names(night, bout)
     if isinstance(position, Tilt):
         extra = position.number - position.rules.passes
         stage = f"Extra pass {extra}" if extra > 0 else f"Pass {position.number} of {position.rules.passes}"
@@ -124,10 +124,12 @@ def score(night: Night, bout: Bout) -> Region:
 def _play(night: Night, bout: Bout) -> Region:
     region_id, position = f"play-{bout.number}", bout.position if bout.moves else None
     if position is None:
-        return Region(region_id, "cards.summons", plays.victory(night, bout) or plays.summons(night, bout))
+        return Region(
+            region_id, "cards.summons", play_by_play.victory(night, bout) or play_by_play.summons(night, bout)
+        )
     if isinstance(position, Tilt):
-        return Region(region_id, "cards.ridden", plays.ridden(night, bout, position, len(position.passes) - 1))
-    latest = plays.latest_exchange(night, bout)
+        return Region(region_id, "cards.ridden", play_by_play.ridden(night, bout, position, len(position.passes) - 1))
+    latest = play_by_play.latest_exchange(night, bout)
     shown = latest and latest._replace(lines=latest.lines[-LINES_SHOWN:])
     return Region(region_id, "cards.fought", (shown, len(bout.moves)))
 
@@ -135,7 +137,7 @@ def _play(night: Night, bout: Bout) -> Region:
 def card(night: Night, bout: Bout, *more: Region, own: Side | None = None) -> Region:
     def build() -> tuple[Heading, Region, Region]:
         game, live = night.game_of(bout) or "", bout.state == BoutState.LIVE
-        heading = Heading(bout.id, bout.number, plays.title(night, bout), game, live, bout_href(night, bout))
+        heading = Heading(bout.id, bout.number, play_by_play.title(night, bout), game, live, bout_href(night, bout))
         return heading, score(night, bout), _play(night, bout)
 
     heading, tally, play = night.remember(("card", bout.id), (bout.version, night.cast_stamp), build)

@@ -14,7 +14,7 @@ from tilts.rules.games import GAME_NAMES, Game
 from tilts.rules.sides import Side
 from tilts.rules.tilt import Tilt
 
-from . import brackets, cards, crowd, knights, plays, prose
+from . import brackets, cards, crowd, knights, play_by_play, prose
 from .knights import Blazon, Portrait, blazons
 
 BOUTS_TO_A_PART = 130  # so that any bracket of 64 is told in one
@@ -109,9 +109,9 @@ def _passages(night: Night, bout: Bout) -> list[str]:
     if not bout.setup:
         return []
     if isinstance(tilt := bout.position, Tilt):
-        names = plays.names(night, bout)
+        names = play_by_play.names(night, bout)
         return [prose.tell_pass(tilt, index, names, bout.number).text for index in range(len(tilt.passes))]
-    return [exchange.story for exchange in plays.fought(night, bout) if exchange.story]
+    return [exchange.story for exchange in play_by_play.fought(night, bout) if exchange.story]
 
 
 def _tale(night: Night, bout: Bout) -> Tale:
@@ -121,7 +121,7 @@ def _tale(night: Night, bout: Bout) -> Tale:
         tuple(blazons(night)[knight] for knight in bout.knights),
         bout.side_of(bout.winner_id),
         tuple(_passages(night, bout)),
-        plays.victory(night, bout) or "This bout is still being fought.",
+        play_by_play.victory(night, bout) or "This bout is still being fought.",
     )
 
 

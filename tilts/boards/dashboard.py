@@ -10,8 +10,8 @@ from tilts.rules.games import Game
 from . import brackets, crowd, desk, ledger
 from .desk import Attendance
 from .knights import Portrait, portrait
+from .next_action import Action, command, next_step
 from .regions import Region
-from .steps import Action, next_step, order
 
 MINUTES_A_BOUT = {Game.TILT: 1.5, Game.JOUST: 2.5, Game.SWORDPLAY: 4.0}  # a planning figure, not a measurement
 
@@ -43,9 +43,9 @@ class Outlook(NamedTuple):
 def _registered(night: Night, jouster: Jouster, present: frozenset[str]) -> Region:
     row, seen = desk.attendance(night, jouster, present), portrait(night, jouster)
     if jouster.status == Status.PENDING:
-        approve = Action("Approve", order("jousters.approve", id=jouster.id))
+        approve = Action("Approve", command("jousters.approve", id=jouster.id))
         refuse = Action(
-            "Refuse", order("jousters.remove", id=jouster.id), ask=f"The entry of {jouster.name} is deleted."
+            "Refuse", command("jousters.remove", id=jouster.id), ask=f"The entry of {jouster.name} is deleted."
         )
         row = row._replace(actions=(approve, refuse))
     view = Registered(row, seen, jouster.notes, seen.stats.cautions if seen.stats else ())

@@ -8,10 +8,10 @@ from tilts.rules.knights import Ploy
 from tilts.rules.sides import SIDES, Side
 from tilts.rules.tilt import Tilt
 
-from . import brackets, cards, crowd, knights, prose, script
+from . import brackets, cards, crowd, herald_lines, knights, prose
 from .knights import Blazon, blazons, public_entries
+from .next_action import Action, command, next_step
 from .regions import Region
-from .steps import Action, next_step, order
 
 QUEUE_SHOWN = 8
 
@@ -95,17 +95,19 @@ def _cannot_type(night: Night, bout: Bout, absent: list[str]) -> tuple[str, list
 
 
 def _question(night: Night, bout: Bout) -> tuple[str, list[Action]]:
-    game, advance = bout.position, order("bouts.advance", id=bout.id, step=bout.step)
+    game, advance = bout.position, command("bouts.advance", id=bout.id, step=bout.step)
     if not isinstance(game, Tilt):
         unready = [night.rider(bout, side) for side in SIDES if not (bout.ready[side] or bout.engaged)]
         if absent := [night.label(knight.id) for knight in unready if knight.phoneless]:
             return _cannot_type(night, bout, absent)
         if all(bout.ready) and not bout.engaged and night.options.judge == "herald":
             word = "Call JOUST" if bout.setup["game"] == "joust" else "Call them on"
-            return "Both are ready.", [Action(word, order("bouts.engage", id=bout.id, exchange=bout.exchange))]
+            return "Both are ready.", [Action(word, command("bouts.engage", id=bout.id, exchange=bout.exchange))]
     elif game.offer and (knight := night.rider(bout, game.offer.die.side)).phoneless:
         answers = (("Spend the favour", True), ("Keep it", False))
-        actions = [Action(label, order("bouts.reroll", id=bout.id, step=bout.step, spend=to)) for label, to in answers]
+        actions = [
+            Action(label, command("bouts.reroll", id=bout.id, step=bout.step, spend=to)) for label, to in answers
+        ]
         return f"Ask {night.label(knight.id)}: “{prose.stake(game)}”", actions
     elif game.die:
         asked = f"{night.label(bout.knights[game.die.side])} rolls {prose.purpose(game.die)}, needing {game.die.needs}."
@@ -119,17 +121,17 @@ def _question(night: Night, bout: Bout) -> tuple[str, list[Action]]:
 def _tools(night: Night, bout: Bout) -> list[Action]:
     tools = []
     if bout.paused_at:
-        tools.append(Action("Resume", order("bouts.resume", id=bout.id)))
+        tools.append(Action("Resume", command("bouts.resume", id=bout.id)))
     elif cards.clock(bout):
-        tools.append(Action("Pause", order("bouts.pause", id=bout.id)))
+        tools.append(Action("Pause", command("bouts.pause", id=bout.id)))
     if cards.clock(bout):
-        tools.append(Action("+30 s", order("bouts.extend", id=bout.id)))
+        tools.append(Action("+30 s", command("bouts.extend", id=bout.id)))
     if bout.entered_by_staff():
-        tools.append(Action("Undo the entered ploy", order("bouts.undo", id=bout.id, step=bout.step)))
+        tools.append(Action("Undo the entered ploy", command("bouts.undo", id=bout.id, step=bout.step)))
     if bout.engaged:
-        tools.append(Action("Replay exchange", order("bouts.undo", id=bout.id, step=bout.step)))
+        tools.append(Action("Replay exchange", command("bouts.undo", id=bout.id, step=bout.step)))
     if not isinstance(bout.position, Tilt) and bout.position.tally.points:
-        tools.append(Action("Void last point", order("bouts.void", id=bout.id, step=bout.step)))
+        tools.append(Action("Void last point", command("bouts.void", id=bout.id, step=bout.step)))
     return tools
 
 
@@ -182,11 +184,11 @@ def attendance(night: Night, jouster: Jouster, present: frozenset[str]) -> Atten
     if night.options.check_in and expected and night.tourney.phase != Phase.DONE:
         if jouster.checked_in:
             standing = f"{standing}, checked in" if standing else "Checked in"
-            actions.append(Action("Undo check-in", order("jousters.check-in", id=jouster.id, present=False)))
+            actions.append(Action("Undo check-in", command("jousters.check-in", id=jouster.id, present=False)))
         else:
-            actions.append(Action("Check in", order("jousters.check-in", id=jouster.id)))
+            actions.append(Action("Check in", command("jousters.check-in", id=jouster.id)))
     if pageant and jouster.status == Status.ENTERED and not night.tourney.signups_open:
-        actions.append(Action("Present", order("tourneys.parade", jouster=jouster.id)))
+        actions.append(Action("Present", command("tourneys.parade", jouster=jouster.id)))
     href = f"/t/{night.code}/knights/{jouster.id}/"
     return Attendance(blazons(night)[jouster.id], contact(jouster, present), standing, tuple(actions), href)
 
@@ -219,7 +221,7 @@ def unanswered_offers(night: Night) -> Region:
 def board(night: Night, present: frozenset[str], *, host: bool) -> list[Region]:
     return [
         lists(night, present),
-        script.script(night),
+        herald_lines.script(night),
         crowd.banner(night),
         next_step(night, host=host),
         queue(night, present),

@@ -15,7 +15,7 @@ from tilts.rules.tilt import Tilt
 
 from .regions import Region
 
-reckoned = 0  # rises when more is known, so that remembered boards are built again
+computed = 0  # rises when more is known, so that remembered boards are built again
 # The latest first, and only so many: a bout that is still live asks again whenever it is drawn.
 _wanted: deque[tuple[str, Tilt]] = deque(maxlen=256)
 _asked = threading.Event()
@@ -37,16 +37,16 @@ def shown(night: Night, bout: Bout) -> Tilt | None:
     return bout.position if live and isinstance(bout.position, Tilt) else None
 
 
-def reckon_next(breathe: Callable[[], None]) -> str:
+def compute_next(give_way: Callable[[], None]) -> str:
     """Waits until a screen lacks some odds, works them out, and gives the code of that tourney."""
-    global reckoned
+    global computed
     while not _wanted:
         _asked.wait()
         _asked.clear()
     code, tilt = _wanted.pop()
     if odds.known_win_chance(tilt) is None:
-        odds.win_chance(tilt, breathe)
-        reckoned += 1
+        odds.win_chance(tilt, give_way)
+        computed += 1
     return code
 
 

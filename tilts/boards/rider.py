@@ -12,7 +12,7 @@ from tilts.rules.sides import Side
 from tilts.rules.swordplay import Swordplay
 from tilts.rules.tilt import Tilt
 
-from . import cards, odds, plays, prose
+from . import cards, odds, play_by_play, prose
 from .prospects import Diary, diaries, standing
 from .regions import Region
 
@@ -81,7 +81,7 @@ def _reins(bout: Bout, tilt: Tilt, side: Side) -> Region:
 
 
 def _countered(night: Night, bout: Bout) -> bool:
-    exchange = plays.latest_exchange(night, bout)
+    exchange = play_by_play.latest_exchange(night, bout)
     said = [swordplay.plain(line.text) for line in exchange.lines if line.counted] if exchange else []
     return any(said[-1:] == [swordplay.plain(counter)] for counter in swordplay.COUNTERS)
 
@@ -157,4 +157,4 @@ def board(night: Night, jouster: Jouster) -> list[Region]:
         ]
 
     versions = tuple(bout.version for bout in shown)
-    return night.remember(("rider", jouster.id), (night.draw_stamp, versions, odds.reckoned), build)
+    return night.remember(("rider", jouster.id), (night.draw_stamp, versions, odds.computed), build)

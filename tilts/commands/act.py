@@ -12,7 +12,7 @@ from django.db.models import Model
 
 from tilts import notify, wording
 from tilts.access.actors import Actor, Role, party_to
-from tilts.models import Bout, BoutState, Entry, Notice, Part, Tourney
+from tilts.models import Bout, BoutState, LogEntry, Notice, Part, Tourney
 from tilts.models.happenings import Happening, What
 from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, lineage, load
 from tilts.models.shared_rows import private_copy, share
@@ -42,7 +42,7 @@ class Act:
         self.plan: Plan | None = None  # the one that the bouts were last brought into line with
         self._touched: dict[str, Part] = {}
         self._dropped: list[Part] = []
-        self._entries: list[Entry] = []
+        self._entries: list[LogEntry] = []
 
     @property
     def chance(self) -> random.Random:
@@ -83,7 +83,7 @@ class Act:
             last.data["moves"] += data["moves"]
         else:
             bout.step += 1
-            self._entries.append(Entry(bout_id=bout.id, sequence=bout.step, kind=kind, data=data, by=self.author))
+            self._entries.append(LogEntry(bout_id=bout.id, sequence=bout.step, kind=kind, data=data, by=self.author))
 
     def announce(self, *happenings: Happening, why: str = "") -> None:
         """Tells the crowd."""
@@ -117,7 +117,7 @@ class Act:
             if rows:
                 kind._default_manager.bulk_create(rows)
         if self._entries:
-            Entry.objects.bulk_create(self._entries)
+            LogEntry.objects.bulk_create(self._entries)
         for kind in PARTS:
             if dropped := [row.id for row in self._dropped if isinstance(row, kind)]:
                 kind._default_manager.filter(id__in=dropped).delete()

@@ -66,11 +66,11 @@ def approve_all(act: Act) -> None:
 
 
 @command(Role.HOST, "check-in")
-def open_check_in(act: Act, order: Opening) -> None:
+def open_check_in(act: Act, params: Opening) -> None:
     """Opens or closes check-in, whatever the time."""
     if not act.night.options.check_in:
         raise Illegal("This tourney has no check-in. Switch it on in the settings first.")
-    act.tourney.check_in_open = order.open
+    act.tourney.check_in_open = params.open
 
 
 def open_check_ins_that_are_due() -> None:
@@ -84,13 +84,13 @@ def open_check_ins_that_are_due() -> None:
 
 
 @command(Role.JOUSTER | Role.STAFF)
-def check_in(act: Act, jouster: Jouster, order: Presence) -> None:
+def check_in(act: Act, jouster: Jouster, params: Presence) -> None:
     """Marks a knight as here tonight, or takes the mark off. Staff can do so before check-in opens."""
     is_scheduled = act.tourney.starts_at or act.tourney.check_in_open is not None
     too_early = act.night.options.check_in and is_scheduled and not act.night.check_in_is_open(act.now)
-    if order.present and too_early and not act.party.roles & Role.STAFF:
+    if params.present and too_early and not act.party.roles & Role.STAFF:
         raise Illegal("Check-in is not open. Your page will offer it when it is.")
-    jouster.checked_in = order.present
+    jouster.checked_in = params.present
 
 
 def _drawn(act: Act) -> set[str | None]:
@@ -114,11 +114,11 @@ def remove(act: Act, jouster: Jouster) -> None:
 
 
 @command(Role.HOST)
-def refuse_all(act: Act, order: Clearance) -> None:
+def refuse_all(act: Act, params: Clearance) -> None:
     """Deletes every sign-up that is waiting for approval, or all that came from one address."""
-    if not order.like:
+    if not params.like:
         return _delete(act, act.night.having(Status.PENDING))
-    model = act.night.jousters.get(order.like)
+    model = act.night.jousters.get(params.like)
     if model is None or not model.origin:
         raise Stale("That entry is gone, or was made by a host.", field="like")
     drawn = _drawn(act)

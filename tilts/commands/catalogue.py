@@ -19,7 +19,7 @@ class Command(NamedTuple):
     name: str  # such as "bouts.call", which the API spells /bouts/ID/call
     allowed: Role
     subject: type[Part] | None  # None when it is about the tourney itself
-    order: type[Values] | None  # what it takes
+    params: type[Values] | None  # what it takes
     decide: Callable[..., Answer | None]
     is_move: bool  # in a live bout, which then plays on as far as it can
 
@@ -33,14 +33,14 @@ COMMANDS: dict[str, Command] = {}
 
 
 def command(allowed: Role, verb: str = "", *, is_move: bool = False) -> Callable[[F], F]:
-    """Lists a function that takes the `Act`, then the row it is about and its `order` if it has them."""
+    """Lists a function that takes the `Act`, then the row it is about and its `params` if it has them."""
 
     def declare(decide: F) -> F:
         hints = get_type_hints(decide)
         subject = next((kind for kind in (Bout, Jouster, Favour) if kind in hints.values()), None)
         noun = f"{subject.__name__.lower()}s" if subject else "tourneys"
         name = f"{noun}.{verb or decide.__name__.replace('_', '-')}"
-        COMMANDS[name] = Command(name, allowed, subject, hints.get("order"), decide, is_move)
+        COMMANDS[name] = Command(name, allowed, subject, hints.get("params"), decide, is_move)
         return decide
 
     return declare

@@ -16,7 +16,7 @@ from .act import Act
 from .bouts import Step
 from .catalogue import command
 from .games import referee_of, typed
-from .progress import pair_afresh, settle, take_back
+from .progress import pair_afresh, sync_draw, take_back
 
 _UNDOINGS = {
     "result": What.RESULT_UNDONE,
@@ -48,15 +48,15 @@ class Forfeit(Reason):
     loser: Id = Field(description="A jouster's id, or `both`.")
 
 
-def conclude(act: Act, order: Correction, *happenings: Happening, warn: str = "") -> None:
+def finish_correction(act: Act, params: Correction, *happenings: Happening, warn: str = "") -> None:
     """Lets a correction run its course. If that wipes out later play and nobody has agreed, nothing is saved."""
-    settle(act)
+    sync_draw(act)
     followed = [*act.undone, *_change_of_title(act)]
-    if (warn or act.undone) and not order.confirm:
+    if (warn or act.undone) and not params.confirm:
         consequences = act.in_words(followed)
         raise Unconfirmed([warn, *consequences] if warn else consequences)
     _hand_back_from_leavers(act)
-    act.announce(*happenings, *followed, why=order.why)
+    act.announce(*happenings, *followed, why=params.why)
 
 
 def _change_of_title(act: Act) -> list[Happening]:
@@ -89,44 +89,44 @@ def _require_open(bout: Bout) -> None:
 
 
 @command(Role.STAFF)
-def result(act: Act, bout: Bout, order: Ruling) -> None:
+def result(act: Act, bout: Bout, params: Ruling) -> None:
     """Rules the winner of a ready or live bout, or records a Melee that was held elsewhere."""
     _require_open(bout)
-    winner = bout.knights[bouts.side_named(bout, order.winner, "winner")]
-    bouts.finish(act, bout, winner, By.RULING if act.night.game_of(bout) else By.ELSEWHERE, order.why)
-    act.announce(bouts.happened(What.AWARDED, bout, winner), why=order.why)
-    settle(act)
+    winner = bout.knights[bouts.side_named(bout, params.winner, "winner")]
+    bouts.finish(act, bout, winner, By.RULING if act.night.game_of(bout) else By.ELSEWHERE, params.why)
+    act.announce(bouts.happened(What.AWARDED, bout, winner), why=params.why)
+    sync_draw(act)
 
 
 @command(Role.STAFF)
-def forfeit(act: Act, bout: Bout, order: Forfeit) -> None:
+def forfeit(act: Act, bout: Bout, params: Forfeit) -> None:
     """One knight, or both, forfeits a ready or live bout."""
     _require_open(bout)
-    if order.loser == "both":
-        bouts.finish(act, bout, None, By.FORFEIT, order.why)
-        act.announce(bouts.happened(What.BOTH_FORFEITED, bout), why=order.why)
+    if params.loser == "both":
+        bouts.finish(act, bout, None, By.FORFEIT, params.why)
+        act.announce(bouts.happened(What.BOTH_FORFEITED, bout), why=params.why)
     else:
-        side = bouts.side_named(bout, order.loser, "loser")
-        bouts.finish(act, bout, bout.knights[side.other], By.FORFEIT, order.why)
-        act.announce(bouts.happened(What.FORFEITED, bout, bout.knights[side]), why=order.why)
-    settle(act)
+        side = bouts.side_named(bout, params.loser, "loser")
+        bouts.finish(act, bout, bout.knights[side.other], By.FORFEIT, params.why)
+        act.announce(bouts.happened(What.FORFEITED, bout, bout.knights[side]), why=params.why)
+    sync_draw(act)
 
 
 @command(Role.STAFF)
-def reverse(act: Act, bout: Bout, order: Undoing) -> None:
+def reverse(act: Act, bout: Bout, params: Undoing) -> None:
     """Gives a finished bout to its loser. It always warns first."""
     refuse_if_ended(act)
-    bouts.require_step(bout, order.step)
+    bouts.require_step(bout, params.step)
     won = bout.side_of(bout.winner_id)
     if won is None or None in bout.knights:
         raise Illegal("Only a bout with a winner and a loser can be reversed.")
     if bout.by == By.WALKOVER:
         _require_present(act, bout, won.other)
     winner = bout.knights[won.other]
-    bouts.finish(act, bout, winner, By.RULING, order.why)
+    bouts.finish(act, bout, winner, By.RULING, params.why)
     pair_afresh(act, bout)
     warning = f"{act.night.label(winner)} wins {bouts.versus(act.night, bout)} instead."
-    conclude(act, order, bouts.happened(What.REVERSED, bout, winner), warn=warning)
+    finish_correction(act, params, bouts.happened(What.REVERSED, bout, winner), warn=warning)
 
 
 def _require_present(act: Act, bout: Bout, side: Side) -> None:
@@ -156,29 +156,29 @@ def undoes(bout: Bout) -> str:
 
 
 @command(Role.STAFF)
-def undo(act: Act, bout: Bout, order: Undoing) -> None:
+def undo(act: Act, bout: Bout, params: Undoing) -> None:
     """Takes back the last thing: a ruling or forfeit, a ploy that staff entered, a pass or exchange, or the call."""
     refuse_if_ended(act)
-    bouts.require_step(bout, order.step)
+    bouts.require_step(bout, params.step)
     if bout.state not in (BoutState.LIVE, BoutState.DONE):
         raise Illegal("Nothing has happened in that bout yet.")
     what = undoes(bout)
     if bout.state == BoutState.DONE:
-        _reopen(act, bout, order.why)
+        _reopen(act, bout, params.why)
     if what == "call":
-        bouts.wipe(act, bout, order.why)
+        bouts.wipe(act, bout, params.why)
         bout.paused_at = act.now if act.night.options.auto_lists else None  # or it would be called again at once
     elif what == "open exchange":
-        typed.break_off(act, bout, order.why)
+        typed.break_off(act, bout, params.why)
     elif what == "entered ploy":
-        _unseal(act, bout, order.why)
+        _unseal(act, bout, params.why)
     elif what == "result":
-        bouts.tell_knights(bout, "result", order.why)
+        bouts.tell_knights(bout, "result", params.why)
     else:
-        bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], order.why)
-        bouts.tell_knights(bout, referee_of(bout).stage, order.why)
-    ride_on(act, [bout])
-    conclude(act, order, bouts.happened(_UNDOINGS[what], bout))
+        bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], params.why)
+        bouts.tell_knights(bout, referee_of(bout).stage, params.why)
+    resume_play(act, [bout])
+    finish_correction(act, params, bouts.happened(_UNDOINGS[what], bout))
 
 
 def _unseal(act: Act, bout: Bout, why: str) -> None:
@@ -190,19 +190,19 @@ def _unseal(act: Act, bout: Bout, why: str) -> None:
 
 
 @command(Role.STAFF)
-def void(act: Act, bout: Bout, order: Undoing) -> None:
+def void(act: Act, bout: Bout, params: Undoing) -> None:
     """Strikes out the last point of a typed game, with anything typed since."""
     refuse_if_ended(act)
-    bouts.require_step(bout, order.step)
+    bouts.require_step(bout, params.step)
     if bout.by == By.POINTS:
-        _reopen(act, bout, order.why)
+        _reopen(act, bout, params.why)
     points = len(typed.tally(bout).points)
     if not points:
         raise Illegal("No point has been scored yet.")
-    bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[points - 1], order.why)
-    bouts.tell_knights(bout, "point", order.why)
-    ride_on(act, [bout])
-    conclude(act, order, bouts.happened(What.POINT_VOIDED, bout, number=points))
+    bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[points - 1], params.why)
+    bouts.tell_knights(bout, "point", params.why)
+    resume_play(act, [bout])
+    finish_correction(act, params, bouts.happened(What.POINT_VOIDED, bout, number=points))
 
 
 def _rivals(act: Act, bout: Bout) -> list[Bout]:
@@ -211,7 +211,7 @@ def _rivals(act: Act, bout: Bout) -> list[Bout]:
     return [other for other in live if other is not bout and {*other.knights} & {*bout.knights}]
 
 
-def ride_on(act: Act, corrected: list[Bout]) -> None:
+def resume_play(act: Act, corrected: list[Bout]) -> None:
     """Lets play go on from bouts that were cut back or opened again. The earliest comes first."""
     for bout in corrected:
         if bout.state == BoutState.LIVE:
@@ -221,7 +221,7 @@ def ride_on(act: Act, corrected: list[Bout]) -> None:
                 take_back(act, other)
     if corrected and act.before.bouts[corrected[0].id].state == BoutState.DONE:
         pair_afresh(act, corrected[0])
-    settle(act)
+    sync_draw(act)
     for bout in corrected:
         for other in _rivals(act, bout):
             raise Illegal(f"Let {bouts.versus(act.night, other)} finish first: nobody can ride two bouts at once.")

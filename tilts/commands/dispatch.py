@@ -13,7 +13,7 @@ from tilts.refusals import Stale
 from . import sightings
 from .act import acting
 from .catalogue import Answer, named, parse
-from .progress import move_on
+from .progress import sync_after_move
 
 
 class Errand(Values):
@@ -43,10 +43,10 @@ def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mappin
         if command.subject:
             subject = lookup.own_row(act.night, command.subject, subject_id, act.party, command.allowed)
             arguments.append(act.edit(subject))
-        if command.order:
-            arguments.append(parse(command.order, given))
+        if command.params:
+            arguments.append(parse(command.params, given))
         answer = command.decide(act, *arguments)
         if command.is_move:
-            move_on(act, act.night.bouts[subject_id])
+            sync_after_move(act, act.night.bouts[subject_id])
         sightings.note_answer(act, answer)
     return answer or {"ok": True}

@@ -14,8 +14,8 @@ from tilts.rules.draws.terms import FIELD_LIMIT
 from .act import Act
 from .admission import Opening, share_places
 from .catalogue import command
-from .corrections import Correction, conclude
-from .progress import settle, strike_out
+from .corrections import Correction, finish_correction
+from .progress import strike_out, sync_draw
 
 
 class Presentation(Values):
@@ -32,19 +32,19 @@ class TieBreak(Values):
 
 
 @command(Role.HOST)
-def signups(act: Act, order: Opening) -> None:
+def signups(act: Act, params: Opening) -> None:
     """Opens or closes sign-ups. After the draw, those who sign up join the reserves."""
-    act.tourney.signups_open = order.open
+    act.tourney.signups_open = params.open
 
 
 @command(Role.STAFF)
-def parade(act: Act, order: Presentation) -> None:
+def parade(act: Act, params: Presentation) -> None:
     """Presents one knight to the crowd."""
     if act.tourney.phase != Phase.PAGEANT:
         raise Stale("The Pageant is over.")
-    if order.jouster and order.jouster not in {jouster.id for jouster in act.night.having(Status.ENTERED)}:
+    if params.jouster and params.jouster not in {jouster.id for jouster in act.night.having(Status.ENTERED)}:
         raise Illegal("That knight is not in the field.", field="jouster")
-    act.tourney.presenting_id = order.jouster or None
+    act.tourney.presenting_id = params.jouster or None
 
 
 def _field(act: Act) -> list[str]:
@@ -66,28 +66,28 @@ def _field(act: Act) -> list[str]:
 
 
 @command(Role.HOST)
-def start(act: Act, order: Seeding) -> None:
+def start(act: Act, params: Seeding) -> None:
     """Ends the Pageant and draws the bouts."""
     tourney = act.tourney
     if tourney.phase != Phase.PAGEANT:
         raise Stale("The draw has already been made.")
     tourney.field_before_draw = [jouster.id for jouster in act.night.having(Status.ENTERED)]
     seats = _field(act)
-    if order.seeding == "random":
+    if params.seeding == "random":
         act.chance.shuffle(seats)
-    elif order.seeding == "hand":
-        if sorted(order.order) != sorted(seats):
+    elif params.seeding == "hand":
+        if sorted(params.order) != sorted(seats):
             raise Invalid("The order must name every knight in the field once. Has the field changed?", field="order")
-        seats = tourney.hand_seeding = order.order
+        seats = tourney.hand_seeding = params.order
     tourney.seats = seats
     tourney.phase = Phase.TILT
     tourney.signups_open = False
     tourney.presenting_id = None
-    settle(act)
+    sync_draw(act)
 
 
 @command(Role.HOST)
-def undraw(act: Act, order: Correction) -> None:
+def undraw(act: Act, params: Correction) -> None:
     """Throws the draw away and goes back to the Pageant."""
     tourney = act.tourney
     if not tourney.is_drawn or tourney.kind != Kind.TOURNEY:
@@ -99,7 +99,7 @@ def undraw(act: Act, order: Correction) -> None:
     tourney.tie_breaks = []
     _forget_honours(tourney)
     _restore_places(act)
-    conclude(act, order, Happening(What.DRAW_TAKEN_BACK), warn="The draw is thrown away.")
+    finish_correction(act, params, Happening(What.DRAW_TAKEN_BACK), warn="The draw is thrown away.")
 
 
 def _forget_honours(tourney: Tourney) -> None:
@@ -118,16 +118,16 @@ def _restore_places(act: Act) -> None:
 
 
 @command(Role.HOST)
-def break_tie(act: Act, order: TieBreak) -> None:
+def break_tie(act: Act, params: TieBreak) -> None:
     """Settles a tie for first by a ride-off or by drawing lots."""
     tied = list(act.night.plan().tied) if act.tourney.phase == Phase.TILT else []
     if not tied:
         raise Stale("There is no tie to break.")
     level = tuple(act.night.tied())
-    lot = act.chance.choice(tied) if order.by == "lots" else None
+    lot = act.chance.choice(tied) if params.by == "lots" else None
     act.tourney.tie_breaks = [*act.tourney.tie_breaks, [tied, lot]]
     if lot is None:
         act.announce(Happening(What.RIDE_OFF, level))
     else:
         act.announce(Happening(What.LOTS_DRAWN, (*level, act.tourney.seats[lot])))
-    settle(act)
+    sync_draw(act)

@@ -13,8 +13,8 @@ from tilts.rules import draws
 from . import bouts, tokens
 from .act import Act
 from .catalogue import command
-from .corrections import Correction, Reason, conclude
-from .progress import review, settle
+from .corrections import Correction, Reason, finish_correction
+from .progress import sync_draw, sync_tourney
 
 
 class Closing(Correction):
@@ -32,38 +32,38 @@ def _require_leader(act: Act, named: str) -> None:
         raise Illegal(f"Only {night.label(act.tourney.seats[seat])}, who leads, can be crowned.", field="champion")
 
 
-def waive_melee(act: Act, order: Correction, *, warn: str = "") -> None:
+def waive_melee(act: Act, params: Correction, *, warn: str = "") -> None:
     act.tourney.melee_waived = True
-    conclude(act, order, Happening(What.ENDED_WITHOUT_MELEE), warn=warn)
+    finish_correction(act, params, Happening(What.ENDED_WITHOUT_MELEE), warn=warn)
 
 
 @command(Role.HOST)
-def end(act: Act, order: Closing) -> None:
+def end(act: Act, params: Closing) -> None:
     """Ends the tourney now, and strikes out its unfinished bouts. It always warns first."""
     tourney = act.tourney
     if tourney.phase == Phase.DONE:
         raise Stale("The tourney is already over.")
     if tourney.phase == Phase.MELEE:
-        if order.champion not in (None, "", tourney.champion_id):
+        if params.champion not in (None, "", tourney.champion_id):
             raise Illegal(f"{act.night.label(tourney.champion_id)} has won the Tilt already.", field="champion")
-        return waive_melee(act, order, warn=f"It ends now, and {act.night.label(tourney.champion_id)} is champion.")
+        return waive_melee(act, params, warn=f"It ends now, and {act.night.label(tourney.champion_id)} is champion.")
     unfinished = [bout for bout in act.night.bouts.values() if bout.state != BoutState.DONE]
     for bout in unfinished:
         bouts.strike(act.edit(bout))
-    if order.champion:
-        _require_leader(act, order.champion)
-    tourney.ending = Ending.LEADER_CROWNED if order.champion else Ending.UNCROWNED
+    if params.champion:
+        _require_leader(act, params.champion)
+    tourney.ending = Ending.LEADER_CROWNED if params.champion else Ending.UNCROWNED
     tourney.phase = Phase.DONE
     tourney.presenting_id = None
     tokens.withdraw_idle_offers(act)
     followed = [Happening(What.STRUCK_OUT, number=len(unfinished))] if unfinished else []
-    followed.append(Happening(What.CROWNED, (order.champion,)) if order.champion else Happening(What.NOBODY_CROWNED))
+    followed.append(Happening(What.CROWNED, (params.champion,)) if params.champion else Happening(What.NOBODY_CROWNED))
     warning = " ".join(["The tourney ends now.", *act.in_words(followed), "You can take this back."])
-    return conclude(act, order, Happening(What.ENDED_EARLY), *followed, warn=warning)
+    return finish_correction(act, params, Happening(What.ENDED_EARLY), *followed, warn=warning)
 
 
 @command(Role.HOST)
-def reopen(act: Act, order: Reason) -> None:
+def reopen(act: Act, params: Reason) -> None:
     """Takes back an early ending. Bouts that were under way go on from their last move."""
     tourney = act.tourney
     if not (tourney.ended_early or tourney.melee_waived):
@@ -73,6 +73,6 @@ def reopen(act: Act, order: Reason) -> None:
     tourney.phase = Phase.TILT if tourney.is_drawn else Phase.PAGEANT
     for bout in act.night.in_state(BoutState.STRUCK):
         act.edit(bout).state = BoutState.LIVE if bout.setup else BoutState.WAITING
-    act.announce(Happening(What.ENDING_TAKEN_BACK), why=order.why)
-    settle(act)  # first, since a knight may have left meanwhile
-    review(act)
+    act.announce(Happening(What.ENDING_TAKEN_BACK), why=params.why)
+    sync_draw(act)  # first, since a knight may have left meanwhile
+    sync_tourney(act)

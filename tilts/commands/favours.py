@@ -16,7 +16,7 @@ from . import strangers, tokens
 from .act import Act
 from .catalogue import Answer, command
 from .games import referee_of
-from .progress import review
+from .progress import sync_tourney
 
 
 class Request(Values):
@@ -88,7 +88,7 @@ def _require_riding(act: Act) -> None:
 
 
 @command(Role.ANYONE)
-def ask(act: Act, order: Request) -> Answer:
+def ask(act: Act, params: Request) -> Answer:
     """A spectator asks for a token, and gets the `key` to it."""
     rates.TOKEN_REQUESTS.spend(act.party.actor.address, act.tourney.code)
     if not act.night.options.favours:
@@ -96,7 +96,7 @@ def ask(act: Act, order: Request) -> Answer:
     if act.party.favour and act.party.favour.state not in CANCELLED:
         raise Illegal("You already have a token, or have asked for one. It is one each.")
     _make_room_to_ask(act)
-    return _receipt(_open_account(act, order.giver))
+    return _receipt(_open_account(act, params.giver))
 
 
 @command(Role.HOST)
@@ -107,9 +107,9 @@ def refuse_requests(act: Act) -> None:
 
 
 @command(Role.HOST, "favours")
-def sell(act: Act, order: Request) -> Answer:
+def sell(act: Act, params: Request) -> Answer:
     """Records a sale made in the game."""
-    favour = _open_account(act, order.giver)
+    favour = _open_account(act, params.giver)
     confirm(act, favour)
     return _receipt(favour)
 
@@ -126,11 +126,11 @@ def confirm(act: Act, favour: Favour) -> None:
 
 
 @command(Role.GIVER | Role.HOST)
-def offer(act: Act, favour: Favour, order: Offer) -> None:
+def offer(act: Act, favour: Favour, params: Offer) -> None:
     """Describes the token and offers it to one knight, in place of any offer not yet answered."""
     _require(favour, FavourState.SOLD, FavourState.OFFERED)
     _require_riding(act)
-    knight = act.night.jousters.get(order.jouster)
+    knight = act.night.jousters.get(params.jouster)
     if knight is None or knight.status not in (Status.ENTERED, Status.HOST_CHAMPION):
         raise Illegal("Choose a knight who is riding in this tourney.", field="jouster")
     if knight.id not in act.night.still_riding():
@@ -139,7 +139,7 @@ def offer(act: Act, favour: Favour, order: Offer) -> None:
         raise Illegal(f"{knight.name} already wears a favour. Choose another knight.", field="jouster")
     favour.state = FavourState.OFFERED
     favour.bearer_id = knight.id
-    favour.description = order.description
+    favour.description = params.description
     favour.came_back = {}
     favour.returned = ""
 
@@ -177,7 +177,7 @@ def _cancel(act: Act, favour: Favour, state: FavourState) -> None:
     favour.state, favour.bearer_id = state, None
     if worn:
         act.announce(Happening(What.FAVOUR_CANCELLED, (bearer,)))
-        review(act)
+        sync_tourney(act)
 
 
 @command(Role.HOST)
@@ -195,10 +195,10 @@ def refund(act: Act, favour: Favour) -> None:
 
 
 @command(Role.HOST)
-def edit(act: Act, favour: Favour, order: Relabelling) -> None:
+def edit(act: Act, favour: Favour, params: Relabelling) -> None:
     """Renames the giver, or rewords the token."""
-    _name_giver(act, favour, order.giver or favour.giver)
-    favour.description = order.description or favour.description
+    _name_giver(act, favour, params.giver or favour.giver)
+    favour.description = params.description or favour.description
 
 
 @command(Role.HOST)

@@ -15,9 +15,9 @@ from tilts.rules.names import folded
 from . import bouts, registry, tokens
 from .act import Act
 from .catalogue import Answer, command
-from .corrections import Correction, conclude
+from .corrections import Correction, finish_correction
 from .ending import waive_melee
-from .progress import review
+from .progress import sync_tourney
 
 
 class MeleeChoice(Correction):
@@ -43,30 +43,30 @@ def _dismiss_champion(act: Act, champion: Jouster) -> None:
 
 
 @command(Role.HOST)
-def host_champion(act: Act, order: registry.Entry) -> Answer:
+def host_champion(act: Act, params: registry.Entry) -> Answer:
     """Names the Champion of the Host, who meets the winner of the Tilt in the Melee. A person gets the `key`."""
     if act.tourney.kind != Kind.TOURNEY:
         raise Illegal("A single bout has no Melee.")
     if named := act.night.host_champion:
         champion = act.edit(named)
-        if folded(order.name) != folded(champion.name):
+        if folded(params.name) != folded(champion.name):
             _dismiss_champion(act, champion)
-        champion.computer = order.computer
-        registry.amend(act, champion, order)
+        champion.computer = params.computer
+        registry.amend(act, champion, params)
     else:
-        (champion,) = registry.enrol(act, [order], Status.HOST_CHAMPION)
-        review(act)
+        (champion,) = registry.enrol(act, [params], Status.HOST_CHAMPION)
+        sync_tourney(act)
     return registry.introduction(champion)
 
 
 @command(Role.HOST)
-def melee(act: Act, order: MeleeChoice) -> None:
+def melee(act: Act, params: MeleeChoice) -> None:
     """Sends the runner-up to the Melee for a champion who has left, or ends the tourney without one."""
     night, tourney = act.night, act.tourney
     if tourney.phase != Phase.MELEE:
         raise Stale("The Melee is not due now.")
-    if order.choice == "end":
-        waive_melee(act, order)
+    if params.choice == "end":
+        waive_melee(act, params)
     elif tourney.runner_up_fights:
         raise Stale("The runner-up has already been sent.")
     elif not night.jousters[tourney.champion_id or ""].gone:
@@ -75,11 +75,11 @@ def melee(act: Act, order: MeleeChoice) -> None:
         raise Illegal("There is no runner-up to send. End the tourney here.")
     else:
         tourney.runner_up_fights = True
-        conclude(act, order, Happening(What.RUNNER_UP_SENT, (tourney.runner_up_id,)))
+        finish_correction(act, params, Happening(What.RUNNER_UP_SENT, (tourney.runner_up_id,)))
 
 
 @command(Role.JOUSTER | Role.HOST)
-def virtue(act: Act, jouster: Jouster, order: Reward) -> None:
+def virtue(act: Act, jouster: Jouster, params: Reward) -> None:
     """The champion chooses the Virtue that they have earned."""
     if act.tourney.kind != Kind.TOURNEY or not act.night.options.virtues:
         raise Illegal("No Virtue is given at this tourney.")
@@ -87,18 +87,18 @@ def virtue(act: Act, jouster: Jouster, order: Reward) -> None:
         raise Illegal("Only the champion chooses a Virtue.")
     if act.tourney.virtue and not act.party.roles & Role.HOST:
         raise Stale("You have chosen already. The host can change it.")
-    act.tourney.virtue = order.virtue.value if order.virtue else ""
+    act.tourney.virtue = params.virtue.value if params.virtue else ""
 
 
 @command(Role.HOST)
-def recognise(act: Act, jouster: Jouster, order: Recognition) -> None:
+def recognise(act: Act, jouster: Jouster, params: Recognition) -> None:
     """Confirms that this knight is a past champion, who then bears the Virtue earned that day."""
-    won = Tourney.objects.filter(host_id=act.tourney.host_id, kind=Kind.TOURNEY, champion_id=order.champion)
+    won = Tourney.objects.filter(host_id=act.tourney.host_id, kind=Kind.TOURNEY, champion_id=params.champion)
     earned = won.exclude(code=act.tourney.code).values_list("virtue", flat=True).first()
     if earned is None:
         raise Illegal("That is not the champion of another of this host's tourneys.", field="champion")
     for other in act.night.jousters.values():
-        if other is not jouster and other.same_as == order.champion:
+        if other is not jouster and other.same_as == params.champion:
             raise Illegal(f"{other.name} has already been confirmed as that champion.", field="champion")
-    jouster.same_as, jouster.virtue = order.champion, earned or jouster.virtue
-    review(act)
+    jouster.same_as, jouster.virtue = params.champion, earned or jouster.virtue
+    sync_tourney(act)

@@ -166,13 +166,13 @@ def accept_invitation(invitation: Invitation, host: User | None, name: str = "",
     return host
 
 
-def new_key(actor: Actor, order: KeyLabel, ticket: str = "") -> Answer:
+def new_key(actor: Actor, params: KeyLabel, ticket: str = "") -> Answer:
     """Only the key's digest is kept. A form that is sent twice has the same `ticket`, and so gets the same key."""
     host_id = require_account(actor)
-    key = keys.api_key_for(f"{host_id} {ticket} {order.label}") if ticket else keys.new_api_key()
+    key = keys.api_key_for(f"{host_id} {ticket} {params.label}") if ticket else keys.new_api_key()
     digest = keys.digest(key)
     with writing():
-        row = ApiKey.objects.filter(digest=digest).first() or _store_key(host_id, order.label or "API key", digest)
+        row = ApiKey.objects.filter(digest=digest).first() or _store_key(host_id, params.label or "API key", digest)
     return {"id": row.id, "label": row.label, "key": key}
 
 

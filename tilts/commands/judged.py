@@ -16,7 +16,7 @@ from tilts.rules.typed import Line
 from . import bouts, live_bouts
 from .act import Act, acting
 from .games.typed import LINE_LIMIT
-from .progress import settle
+from .progress import sync_draw
 
 _WHY = "It was fought in chat."
 
@@ -52,7 +52,7 @@ def end_as_fought(
             bouts.play(act, bout, list(line))
         live_bouts.sync_bout(act, bout)
         act.announce(bouts.happened(What.JUDGED_FROM_LOG, bout, bout.winner_id))
-        settle(act)
+        sync_draw(act)
 
 
 def _require_a_whole_bout(setup: dict[str, Any], lines: list[Line]) -> None:

@@ -15,8 +15,8 @@ from . import bouts, tokens
 from .act import Act
 from .admission import let_in, share_places
 from .catalogue import command
-from .corrections import Correction, Reason, conclude, refuse_if_ended, ride_on
-from .progress import pair_afresh, settle
+from .corrections import Correction, Reason, finish_correction, refuse_if_ended, resume_play
+from .progress import pair_afresh, sync_draw
 
 
 class Withdrawal(Reason):
@@ -67,13 +67,13 @@ def _consequences(act: Act, jouster: Jouster) -> list[str]:
 
 
 @command(Role.STAFF)
-def withdraw(act: Act, jouster: Jouster, order: Withdrawal) -> None:
+def withdraw(act: Act, jouster: Jouster, params: Withdrawal) -> None:
     """Their open and later bouts become walkovers. Earlier results stand, and so does their place in a table."""
     _send_off(act, jouster, Status.WITHDRAWN)
-    act.announce(Happening(What.WITHDREW, (jouster.id,)), why=order.why)
+    act.announce(Happening(What.WITHDREW, (jouster.id,)), why=params.why)
     if not _goes_home(act, jouster):
-        settle(act)
-    if not order.confirm:
+        sync_draw(act)
+    if not params.confirm:
         raise Unconfirmed(_consequences(act, jouster))
 
 
@@ -86,10 +86,10 @@ def leave(act: Act, jouster: Jouster) -> None:
 
 
 @command(Role.STAFF)
-def disqualify(act: Act, jouster: Jouster, order: Correction) -> None:
+def disqualify(act: Act, jouster: Jouster, params: Correction) -> None:
     """As a withdrawal, but they also lose their place and any title, even after the end."""
     _send_off(act, jouster, Status.DISQUALIFIED)
-    conclude(act, order, Happening(What.DISQUALIFIED, (jouster.id,)))
+    finish_correction(act, params, Happening(What.DISQUALIFIED, (jouster.id,)))
 
 
 def _walkovers_given(night: Night, jouster: Jouster) -> list[Bout]:
@@ -110,12 +110,12 @@ def _can_be_ridden_again(night: Night, walkovers: list[Bout]) -> list[Bout]:
 
 
 @command(Role.STAFF)
-def reinstate(act: Act, jouster: Jouster, order: Return) -> None:
+def reinstate(act: Act, jouster: Jouster, params: Return) -> None:
     """Takes back a withdrawal or disqualification, with the walkovers that it gave and the favour that it cost."""
     if not jouster.gone:
         raise Stale(f"{jouster.name} has not left the tourney.")
     night = act.night
-    stand = order.walkovers_stand or act.tourney.ended_early or jouster.id not in act.tourney.seats
+    stand = params.walkovers_stand or act.tourney.ended_early or jouster.id not in act.tourney.seats
     walkovers = [] if stand else [act.edit(b) for b in _can_be_ridden_again(night, _walkovers_given(night, jouster))]
     let_in(act, jouster)
     done = [Happening(What.REINSTATED, (jouster.id,))]
@@ -123,12 +123,12 @@ def reinstate(act: Act, jouster: Jouster, order: Return) -> None:
         done.append(Happening(What.FAVOUR_RESTORED, (jouster.id,)))
     for bout in walkovers:
         done.append(bouts.happened(What.WALKOVER_TAKEN_BACK, bout))
-        bouts.reopen(act, bout, order.why)
-    ride_on(act, walkovers)
+        bouts.reopen(act, bout, params.why)
+    resume_play(act, walkovers)
     # Pairing a round that nobody has begun loses nothing, so it is told but not asked about.
     done += [each for each in act.undone if each.what is What.PAIRED_AFRESH]
     act.undone = [each for each in act.undone if each.what is not What.PAIRED_AFRESH]
-    conclude(act, order, *done)
+    finish_correction(act, params, *done)
 
 
 def _require_reserve(act: Act, jouster: Jouster | None) -> Jouster:
@@ -148,10 +148,10 @@ def _has_more_to_ride(night: Night, jouster: Jouster) -> bool:
 
 
 @command(Role.STAFF)
-def replace(act: Act, jouster: Jouster, order: Replacement) -> None:
+def replace(act: Act, jouster: Jouster, params: Replacement) -> None:
     """A reserve takes this knight's place, and rides any bouts that their leaving gave away. Other results stand."""
     night = act.night
-    reserve = _require_reserve(act, night.jousters.get(order.reserve))
+    reserve = _require_reserve(act, night.jousters.get(params.reserve))
     if jouster.id not in act.tourney.seats:
         raise Illegal(f"{jouster.name} has no place in the draw to give up.")
     walkovers = [bout for bout in _walkovers_given(night, jouster) if bout.key != MELEE]
@@ -162,14 +162,14 @@ def replace(act: Act, jouster: Jouster, order: Replacement) -> None:
     act.tourney.seats = [reserve.id if holder == jouster.id else holder for holder in act.tourney.seats]
     for bout in walkovers:
         act.undone.append(bouts.happened(What.WALKOVER_TAKEN_BACK, bout))
-        bouts.wipe(act, act.edit(bout), order.why)
+        bouts.wipe(act, act.edit(bout), params.why)
     if walkovers:
         pair_afresh(act, walkovers[0])
-    conclude(act, order, Happening(What.REPLACED, (reserve.id, jouster.id)))
+    finish_correction(act, params, Happening(What.REPLACED, (reserve.id, jouster.id)))
 
 
 @command(Role.STAFF)
-def seat(act: Act, jouster: Jouster, order: Correction) -> None:
+def seat(act: Act, jouster: Jouster, params: Correction) -> None:
     """A reserve or late arrival takes a bye's place."""
     _require_reserve(act, jouster)
     free = draws.free_seat(act.night.draw()) if act.tourney.phase == Phase.TILT else None
@@ -178,4 +178,4 @@ def seat(act: Act, jouster: Jouster, order: Correction) -> None:
     seats = act.tourney.seats + [None] * (free + 1 - len(act.tourney.seats))
     seats[free] = jouster.id
     act.tourney.seats = seats
-    conclude(act, order, Happening(What.ARRIVED_LATE, (jouster.id,)))
+    finish_correction(act, params, Happening(What.ARRIVED_LATE, (jouster.id,)))

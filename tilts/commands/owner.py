@@ -31,7 +31,7 @@ def clear_warnings(actor: Actor) -> None:
         Tiding.objects.filter(tourney=None).delete()
 
 
-def remove_host(actor: Actor, host_id: str, order: Removal) -> Answer:
+def remove_host(actor: Actor, host_id: str, params: Removal) -> Answer:
     """In steps, of which the first shuts them out. If a later one fails, asking again finishes the job."""
     heir = require_owner(actor)
     host = next((each for each in User.objects.all() if str(each.pk) == host_id), None)
@@ -39,7 +39,7 @@ def remove_host(actor: Actor, host_id: str, order: Removal) -> Answer:
         raise Missing("There is no such host.")
     if host.pk == heir:
         raise Illegal("The site's owner cannot be removed.")
-    if not order.confirm:
+    if not params.confirm:
         raise Unconfirmed(_consequences(host))
 
     _shut_out(host)

@@ -13,23 +13,23 @@ from .act import Act
 _REPEATS = {"rematch": What.REMATCH, "second_bye": What.SECOND_BYE}
 
 
-def move_on(act: Act, bout: Bout) -> None:
+def sync_after_move(act: Act, bout: Bout) -> None:
     """After anything that a player did."""
     live_bouts.sync_bout(act, bout)
     if bout.state == BoutState.DONE:
-        settle(act, in_line=frozenset(act.before.plan().pairings))
+        sync_draw(act, in_line=frozenset(act.before.plan().pairings))
 
 
-def review(act: Act) -> None:
+def sync_tourney(act: Act) -> None:
     """After a change to the settings, an entry or a favour, which may start or stop a clock or end an offer."""
     if act.tourney.phase == Phase.DONE:
         return  # only a correction changes a tourney that is over
     for bout in act.night.in_state(BoutState.LIVE):
         live_bouts.sync_bout(act, act.edit(bout))
-    settle(act)
+    sync_draw(act)
 
 
-def settle(act: Act, *, in_line: frozenset[Pairing] = frozenset()) -> None:
+def sync_draw(act: Act, *, in_line: frozenset[Pairing] = frozenset()) -> None:
     """Pairings that are `in_line` need no looking at: ordinary play changes only a few, however large the draw."""
     tourney = act.tourney
     if not tourney.is_drawn:

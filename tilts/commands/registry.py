@@ -21,7 +21,7 @@ from tilts.rules.names import folded
 from . import naming, strangers
 from .act import Act
 from .catalogue import Answer, command
-from .progress import review
+from .progress import sync_tourney
 
 
 class Bearing(Values):
@@ -84,18 +84,18 @@ def _place(act: Act) -> Status:
 def _post(act: Act, jouster: Jouster, rider: str | None) -> str:
     if rider:
         return act.party.posts[0] if rider == "me" else HERALD_POST
-    # No order can name another host, so one that names nobody is not taken to mean that they have stopped riding.
+    # Only "me" can name a host, so naming nobody is not taken to mean that they have stopped riding.
     return "" if jouster.staff in (HERALD_POST, *act.party.posts) else jouster.staff
 
 
-def describe(act: Act, jouster: Jouster, order: Bearing) -> None:
-    """Copies what the order sets, and only that, so that two people editing do not undo each other."""
-    changes: dict[str, Any] = order.model_dump(mode="json", exclude_unset=True, exclude={"late"})
+def describe(act: Act, jouster: Jouster, params: Bearing) -> None:
+    """Copies what was given, and only that, so that two people editing do not undo each other."""
+    changes: dict[str, Any] = params.model_dump(mode="json", exclude_unset=True, exclude={"late"})
     if "staff" in changes:
         changes["staff"] = _post(act, jouster, changes["staff"])
     if "virtue" in changes:
         changes["virtue"] = changes["virtue"] or ""
-    changes["arms"] = arms.parse(order.arms).code if order.arms else jouster.arms
+    changes["arms"] = arms.parse(params.arms).code if params.arms else jouster.arms
     for name, value in changes.items():
         setattr(jouster, name, value)
     if act.night.game.needs_stats and jouster.status != Status.HOST_CHAMPION:
@@ -113,33 +113,33 @@ def _refuse_namesakes(act: Act) -> None:
 
 
 def enrol(
-    act: Act, orders: Iterable[SignUp], status: Status | None = None, *, self_made: bool = False
+    act: Act, entries: Iterable[SignUp], status: Status | None = None, *, self_made: bool = False
 ) -> list[Jouster]:
     borne = {jouster.arms for jouster in act.night.jousters.values()}
     origin = strangers.origin(act) if self_made else ""
     # Sign-ups and the host's entries are counted apart, so that neither can shut the other out.
     room = ENTRY_LIMIT - sum(bool(jouster.origin) == bool(origin) for jouster in act.night.jousters.values())
     enrolled: list[Jouster] = []
-    for order in orders:
+    for params in entries:
         if len(enrolled) >= room:
             raise Illegal(f"The registry is full: it holds at most {ENTRY_LIMIT} entries, reserves included.")
-        jouster = Jouster(status=status or _place(act), arms=arms.generate(order.name, borne).code, origin=origin)
-        describe(act, jouster, order)
+        jouster = Jouster(status=status or _place(act), arms=arms.generate(params.name, borne).code, origin=origin)
+        describe(act, jouster, params)
         borne.add(jouster.arms)
         enrolled.append(act.add(jouster))
     _refuse_namesakes(act)
     return enrolled
 
 
-def amend(act: Act, jouster: Jouster, order: SignUp) -> None:
+def amend(act: Act, jouster: Jouster, params: SignUp) -> None:
     name, house = jouster.name, jouster.house
-    describe(act, jouster, order)
+    describe(act, jouster, params)
     _refuse_namesakes(act)
     if (name, house) != (jouster.name, jouster.house):
         naming.retell(act, {jouster.id: act.night.label(jouster.id)})
     if act.tourney.phase != Phase.PAGEANT and name != jouster.name and jouster.status != Status.PENDING:
         act.announce(Happening(What.RENAMED, (jouster.id,)))
-    review(act)
+    sync_tourney(act)
 
 
 def _require_registry(act: Act, *, late: bool = False) -> None:
@@ -152,17 +152,17 @@ def _require_registry(act: Act, *, late: bool = False) -> None:
 
 
 @command(Role.HOST, "jousters")
-def enter(act: Act, order: NewEntry) -> Answer:
+def enter(act: Act, params: NewEntry) -> Answer:
     """Enters a knight, and gives their `id` and `key`."""
-    _require_registry(act, late=order.late)
-    return introduction(*enrol(act, [order]))
+    _require_registry(act, late=params.late)
+    return introduction(*enrol(act, [params]))
 
 
 @command(Role.HOST)
-def entries(act: Act, order: Entries) -> Answer:
+def entries(act: Act, params: Entries) -> Answer:
     """Enters many knights: all of them, or none."""
     _require_registry(act)
-    return {"jousters": [introduction(jouster) for jouster in enrol(act, order.entries)]}
+    return {"jousters": [introduction(jouster) for jouster in enrol(act, params.entries)]}
 
 
 def _waits_for_approval(act: Act) -> bool:
@@ -174,7 +174,7 @@ def _waits_for_approval(act: Act) -> bool:
 
 
 @command(Role.ANYONE)
-def join(act: Act, order: SignUp) -> Answer:
+def join(act: Act, params: SignUp) -> Answer:
     """Signs oneself up."""
     rates.JOINS.spend(act.party.actor.address, act.tourney.code)
     if not act.tourney.signups_open:
@@ -183,7 +183,7 @@ def join(act: Act, order: SignUp) -> Answer:
         raise Illegal(f"You are already entered, as {act.party.jouster.name}.")
     _require_registry(act, late=True)
     strangers.require_share(act, act.night.jousters.values(), "sign-ups")
-    (jouster,) = enrol(act, [order], Status.PENDING if _waits_for_approval(act) else None, self_made=True)
+    (jouster,) = enrol(act, [params], Status.PENDING if _waits_for_approval(act) else None, self_made=True)
     is_late = act.tourney.is_drawn and act.night.options.check_in
     jouster.checked_in = is_late or act.night.check_in_is_open(act.now)
     jouster.staff = next(iter(act.party.posts), "")
@@ -191,9 +191,9 @@ def join(act: Act, order: SignUp) -> Answer:
 
 
 @command(Role.HOST)
-def edit(act: Act, jouster: Jouster, order: Amendment) -> None:
+def edit(act: Act, jouster: Jouster, params: Amendment) -> None:
     """Changes the fields given. A live bout keeps the stats that it began with."""
-    amend(act, jouster, order)
+    amend(act, jouster, params)
 
 
 def is_fixed(night: Night, jouster: Jouster) -> bool:
@@ -202,12 +202,12 @@ def is_fixed(night: Night, jouster: Jouster) -> bool:
 
 
 @command(Role.JOUSTER)
-def profile(act: Act, jouster: Jouster, order: Profile) -> None:
+def profile(act: Act, jouster: Jouster, params: Profile) -> None:
     """Changes one's own entry. Once the host has approved it or made the draw, only the arms can change."""
-    changed = {name for name in order.model_fields_set if getattr(order, name) != getattr(jouster, name)} - {"arms"}
+    changed = {name for name in params.model_fields_set if getattr(params, name) != getattr(jouster, name)} - {"arms"}
     if changed and is_fixed(act.night, jouster):
         raise Illegal("Only your arms can be changed now. Ask the host for anything else.", field=min(changed))
-    amend(act, jouster, order)
+    amend(act, jouster, params)
 
 
 @command(Role.HOST, "link")

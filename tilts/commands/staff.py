@@ -47,9 +47,9 @@ def invite(act: Act) -> Answer:
 
 
 @command(Role.OWNER)
-def dismiss(act: Act, order: Dismissal) -> Answer:
+def dismiss(act: Act, params: Dismissal) -> Answer:
     """Removes a co-host. Replaces the herald's link, and each jouster's or giver's that they were shown."""
-    cohost = act.night.rows(Cohost).get(order.cohost)
+    cohost = act.night.rows(Cohost).get(params.cohost)
     if cohost is None:
         raise Stale("They are not a co-host.")
     return remove_cohost(act, cohost)

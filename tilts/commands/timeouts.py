@@ -16,7 +16,7 @@ from tilts.rules.sides import BY_LETTER
 from . import timers
 from .act import Act, acting, writing
 from .games import referee_of
-from .progress import move_on
+from .progress import sync_after_move
 from .tourneys import PRACTICE_LASTS
 
 logger = logging.getLogger(__name__)
@@ -104,4 +104,4 @@ def _run_out(act: Act, bout: Bout) -> None:
         referee_of(bout).move_for_computer(act, bout, BY_LETTER[name])
     else:
         referee_of(bout).time_out(act, bout, name)
-    move_on(act, bout)
+    sync_after_move(act, bout)

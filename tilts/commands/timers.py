@@ -98,7 +98,7 @@ def resume(act: Act, bout: Bout) -> None:
 
 
 @command(Role.STAFF)
-def extend(act: Act, bout: Bout, order: Extension) -> None:
+def extend(act: Act, bout: Bout, params: Extension) -> None:
     """Adds time to the running clock."""
     _require_clock(bout)
-    add_time(bout, order.seconds)
+    add_time(bout, params.seconds)

@@ -23,7 +23,7 @@ from .act import Act, founding, writing
 from .admission import share_places
 from .catalogue import Answer, command
 from .hosts import require_host
-from .progress import review, settle
+from .progress import sync_draw, sync_tourney
 
 PRACTICE_LASTS = timedelta(hours=1)
 _SWEPT_AT_ONCE = 5
@@ -67,44 +67,44 @@ class Deletion(Values):
     confirm: Flag = False
 
 
-def _apply(act: Act, order: Settings) -> None:
-    act.set_options(**order.model_dump(exclude_unset=True, exclude={*_OWN_FIELDS, "copy_of"}))
-    for name in _OWN_FIELDS & order.model_fields_set:
-        setattr(act.tourney, name, getattr(order, name))
+def _apply(act: Act, params: Settings) -> None:
+    act.set_options(**params.model_dump(exclude_unset=True, exclude={*_OWN_FIELDS, "copy_of"}))
+    for name in _OWN_FIELDS & params.model_fields_set:
+        setattr(act.tourney, name, getattr(params, name))
     if act.tourney.starts_at != act.before.tourney.starts_at:
         act.tourney.check_in_open = None
     if act.night.check_in_is_open(act.now):
         act.tourney.check_in_open = True
 
 
-def create(actor: Actor, order: NewTourney) -> Answer:
+def create(actor: Actor, params: NewTourney) -> Answer:
     tourney = Tourney(host_id=require_host(actor))
-    if order.copy_of:
-        model = lookup.find(order.copy_of, actor)
+    if params.copy_of:
+        model = lookup.find(params.copy_of, actor)
         party_to(model, actor).require(Role.HOST)
         if model.tourney.kind != Kind.TOURNEY:
             raise Illegal("That is a single bout, and has no tourney's settings to copy.", field="copy_of")
         tourney.chosen = model.tourney.chosen
     with founding(tourney, actor) as act:
-        _apply(act, order)
+        _apply(act, params)
     return {"code": tourney.code}
 
 
-def _single_bout(act: Act, order: Friendly) -> Answer:
-    act.set_options(**order.model_dump(exclude={"a", "b"}), melee="none", favours=False, auto_lists=1)
-    knights = registry.enrol(act, [order.a, order.b], Status.ENTERED)
+def _single_bout(act: Act, params: Friendly) -> Answer:
+    act.set_options(**params.model_dump(exclude={"a", "b"}), melee="none", favours=False, auto_lists=1)
+    knights = registry.enrol(act, [params.a, params.b], Status.ENTERED)
     draw.start(act, draw.Seeding(seeding="entry"))
     (bout,) = act.night.bouts
     return {"code": act.tourney.code, "bout": bout, "jousters": [registry.introduction(each) for each in knights]}
 
 
-def create_friendly(actor: Actor, order: Friendly) -> Answer:
-    name = naming.bill(order.a.name, order.b.name)
+def create_friendly(actor: Actor, params: Friendly) -> Answer:
+    name = naming.bill(params.a.name, params.b.name)
     with founding(Tourney(host_id=require_host(actor), kind=Kind.FRIENDLY, name=name), actor) as act:
-        return _single_bout(act, order)
+        return _single_bout(act, params)
 
 
-def create_practice(actor: Actor, code: str, order: Practice) -> Answer:
+def create_practice(actor: Actor, code: str, params: Practice) -> Answer:
     """A bout against the computer, in a tourney of its own that is listed nowhere and is soon swept away."""
     rates.PRACTICES.spend(actor.address)
     night = load(code)
@@ -116,7 +116,7 @@ def create_practice(actor: Actor, code: str, order: Practice) -> Answer:
     tourney = Tourney(host_id=parent.host_id, kind=Kind.PRACTICE, name="Practice", parent_id=parent.parent_id or code)
     tourney.chosen = {"show_odds": night.options.show_odds}
     with founding(tourney, Actor()) as act:
-        bout = Friendly(game=order.game, tapping=order.tapping, rules=night.options.rules, a=you, b=squire)
+        bout = Friendly(game=params.game, tapping=params.tapping, rules=night.options.rules, a=you, b=squire)
         answer = _single_bout(act, bout)
     return {"code": answer["code"], "bout": answer["bout"], **answer["jousters"][0]}
 
@@ -131,10 +131,10 @@ def sweep_practices() -> None:
 
 
 @command(Role.HOST, "settings")
-def change_settings(act: Act, order: Settings) -> None:
+def change_settings(act: Act, params: Settings) -> None:
     """Changes the settings given. A live bout keeps the house rules that it began with."""
     was = act.night.options
-    _apply(act, order)
+    _apply(act, params)
     if act.tourney.kind == Kind.PRACTICE:
         raise Illegal("A practice bout has no settings.")
     if act.tourney.kind == Kind.FRIENDLY and act.night.options.melee != "none":
@@ -144,8 +144,8 @@ def change_settings(act: Act, order: Settings) -> None:
     share_places(act)
     if (was.melee, was.third_place) != (act.night.options.melee, act.night.options.third_place):
         act.tourney.melee_waived = act.tourney.melee_waived and was.melee == act.night.options.melee
-        settle(act)  # these two can give a finished tourney another bout
-    review(act)
+        sync_draw(act)  # these two can give a finished tourney another bout
+    sync_tourney(act)
     if act.undone:
         raise Illegal(" ".join(["That would undo play.", *act.in_words(act.undone)]))
 
@@ -163,16 +163,16 @@ def _check_fits_the_draw(act: Act, was: Options) -> None:
 
 
 @command(Role.STAFF)
-def chat(act: Act, order: ChatOptions) -> None:
+def chat(act: Act, params: ChatOptions) -> None:
     """Sets which chat the herald's lines are cut to fit."""
-    act.set_options(**order.model_dump(exclude_unset=True))
+    act.set_options(**params.model_dump(exclude_unset=True))
 
 
-def delete(actor: Actor, code: str, order: Deletion) -> Answer:
+def delete(actor: Actor, code: str, params: Deletion) -> Answer:
     with writing():
         night = load(code, lock=True)
         party_to(night, actor).require(Role.OWNER)
-        if not order.confirm:
+        if not params.confirm:
             raise Invalid("Deleting a tourney cannot be undone, so it must be confirmed.", field="confirm")
         Tourney.objects.filter(code=code).delete()
     notify.changed(code, night.tourney.version + 1)

@@ -11,7 +11,7 @@ from tilts import notify
 from tilts.boards import odds
 from tilts.commands import admission, timeouts, tourneys
 from tilts.refusals import Refusal
-from tilts.workers import breathe, toil, work
+from tilts.workers import give_way, run_quick, run_slow
 
 from . import hub
 
@@ -27,7 +27,7 @@ def start() -> None:
     notify.attach(asyncio.get_running_loop())
     jobs = _Clock().tick, _sweep_hubs, _sweep_practices, _open_check_ins
     _running.extend(asyncio.create_task(_for_ever(job)) for job in jobs)
-    threading.Thread(target=_reckon, name="odds", daemon=True).start()
+    threading.Thread(target=_compute_odds, name="odds", daemon=True).start()
 
 
 async def _for_ever(job: Callable[[], Awaitable[float]]) -> NoReturn:
@@ -47,7 +47,7 @@ class _Clock:
     restarted = True
 
     async def tick(self) -> float:
-        soonest = await work(lambda: timeouts.tick(restarted=self.restarted))
+        soonest = await run_quick(lambda: timeouts.tick(restarted=self.restarted))
         self.restarted = False
         return TICK_SECONDS if soonest is None else min(TICK_SECONDS, max(0.005, soonest - time.time()))
 
@@ -58,22 +58,22 @@ async def _sweep_hubs() -> float:
 
 
 async def _sweep_practices() -> float:
-    await toil(tourneys.sweep_practices)
+    await run_slow(tourneys.sweep_practices)
     return 60.0
 
 
 async def _open_check_ins() -> float:
-    await work(admission.open_check_ins_that_are_due)
+    await run_quick(admission.open_check_ins_that_are_due)
     return 5.0
 
 
-def _reckon() -> NoReturn:
+def _compute_odds() -> NoReturn:
     while True:
-        _reckon_once()
+        _compute_next_odds()
 
 
-def _reckon_once() -> None:
+def _compute_next_odds() -> None:
     try:
-        notify.tell(odds.reckon_next(breathe), {"type": "redraw"})
+        notify.tell(odds.compute_next(give_way), {"type": "redraw"})
     except Exception:
         logger.exception("A bout's odds could not be worked out.")

@@ -18,7 +18,7 @@ from tilts.models import Tourney
 from tilts.models.night import Night, held, hold, load
 from tilts.notify import presence
 from tilts.refusals import Missing, Refusal
-from tilts.workers import busy, work
+from tilts.workers import busy, run_quick
 
 from .audience import Audience, Socket
 
@@ -159,7 +159,7 @@ class Hub:
         expected, self._expected = self._expected, set()
         if any(not self._delivered < version <= self.night.tourney.version for version in expected):
             hold(self.night)  # so that `load` can tell if the database has gone back, even if it had let go
-            self.learn(await work(load, self.code))
+            self.learn(await run_quick(load, self.code))
         if not self._expected:
             self._stirred.clear()
 
@@ -224,7 +224,7 @@ class Hub:
             self._cheerers.clear()
         if self.cheers:
             batch, self.cheers = self.cheers, Counter()
-            await work(cheers.count, self.code, batch)
+            await run_quick(cheers.count, self.code, batch)
         return None
 
     async def close(self) -> None:
@@ -239,7 +239,7 @@ class Hub:
 
 async def _open(code: str) -> Hub:
     try:
-        _hubs[code] = Hub(*await work(lambda: (load(code), cheers.totals(code))))
+        _hubs[code] = Hub(*await run_quick(lambda: (load(code), cheers.totals(code))))
         return _hubs[code]
     finally:
         del _opening[code]
@@ -263,7 +263,7 @@ async def sweep() -> None:
     """Finds whatever the channel layer failed to say, in one query for all hubs."""
     if hubs := list(_hubs.values()):
         rows = Tourney.objects.filter(code__in=[hub.code for hub in hubs]).values_list("code", "version")
-        versions = await work(lambda: dict(rows))
+        versions = await run_quick(lambda: dict(rows))
         for hub in hubs:
             hub.expect(versions.get(hub.code, hub.night.tourney.version + 1))
         for hub in hubs:

@@ -1,6 +1,6 @@
 """What is stored, and `Night`, the whole of one tourney held in memory."""
 
-from .bout import Bout, BoutState, By, Entry
+from .bout import Bout, BoutState, By, LogEntry
 from .favour import Favour, FavourState
 from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
@@ -13,12 +13,12 @@ __all__ = [
     "BoutState",
     "By",
     "Cohost",
-    "Entry",
     "Favour",
     "FavourState",
     "Invitation",
     "Jouster",
     "Kind",
+    "LogEntry",
     "Notice",
     "Part",
     "Phase",

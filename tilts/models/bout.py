@@ -164,7 +164,7 @@ class Bout(Part):
         self._replayed = (self.setup, self.moves, position)
 
 
-class Entry(models.Model):
+class LogEntry(models.Model):
     """A line of a bout's append-only log.
 
     The kinds: `begin` (the setup), `moves`, `undo` (how many moves to keep), `result`, `reopen` and `reset`.

@@ -59,11 +59,11 @@ class _MatchUp:
     def stage(self, ridden: int, riders: Pair[Rider]) -> _Stage:
         return _Stage(ridden, (self.plain(ridden, riders[0]), self.plain(ridden, riders[1])))
 
-    def tabulate(self, lineup: _Lineup, breathe: Callable[[], None]) -> Outcomes:
-        found, table = outcomes(self.rules, self.knights, *lineup, breathe), {}
+    def tabulate(self, lineup: _Lineup, give_way: Callable[[], None]) -> Outcomes:
+        found, table = outcomes(self.rules, self.knights, *lineup, give_way), {}
         for ploys, counts in found.items():
             table[ploys] = _pass_odds(counts)
-            breathe()
+            give_way()
         self.tables[lineup] = table
         return found
 
@@ -141,15 +141,15 @@ def known_win_chance(tilt: Tilt) -> Fraction | None:
     return None if ways is None else Fraction(ways, match_up.ways(ridden))
 
 
-def win_chance(tilt: Tilt, breathe: Callable[[], None]) -> Fraction:
+def win_chance(tilt: Tilt, give_way: Callable[[], None]) -> Fraction:
     """Side a's chance if both choose evenly among their legal ploys from here. Every later position is then known.
 
-    `breathe` is called after each small piece of work, and may hold it up or raise to abandon it.
+    `give_way` is called after each small piece of work, and may hold it up or raise to abandon it.
     """
     if (known := known_win_chance(tilt)) is not None:
         return known
     match_up, (ridden, (a, b)) = _shelve(tilt), _open_pass(tilt)
-    search = _Search(match_up, breathe)
+    search = _Search(match_up, give_way)
     ways = search.ways_to_win(match_up.stage(ridden, (a, b)), a.lances - b.lances)
     search.forget()
     _shelve(tilt)
@@ -175,8 +175,8 @@ def _changed(rider: Rider, change: Change) -> Rider:
 class _Search:
     """One run through a match-up's positions. A position is written only after all that follow from it."""
 
-    def __init__(self, match_up: _MatchUp, breathe: Callable[[], None]) -> None:
-        self.match_up, self.breathe = match_up, breathe
+    def __init__(self, match_up: _MatchUp, give_way: Callable[[], None]) -> None:
+        self.match_up, self.give_way = match_up, give_way
         self.outcomes: dict[_Lineup, Outcomes] = {}
         self.spreads: dict[tuple[_Lineup, Pair[bool]], _Spread] = {}
         self.forks: dict[_Stage, _Fork] = {}
@@ -193,7 +193,7 @@ class _Search:
                     ways += weight * (self.ways_to_win(after, lead + gain) if later is None else later)
         self.match_up.wins.setdefault(stage, {})[lead] = ways
         self.match_up.positions += 1
-        self.breathe()
+        self.give_way()
         return ways
 
     def forget(self) -> None:
@@ -201,7 +201,7 @@ class _Search:
         for working in (self.forks, self.spreads, self.outcomes, self.steps):
             while working:
                 working.popitem()
-                self.breathe()
+                self.give_way()
 
     def _verdict(self, stage: _Stage, lead: int) -> int | None:
         """Side a's ways to win if the riding stops here; None if it goes on."""
@@ -223,7 +223,7 @@ class _Search:
             after = _Stage(ridden + 1, (self._step(ridden, a, a_change), self._step(ridden, b, b_change)))
             fork.branches.append((after, self.match_up.wins.setdefault(after, {}), gains))
         self.forks[stage] = fork
-        self.breathe()
+        self.give_way()
         return fork
 
     def _step(self, ridden: int, rider: Rider, change: Change) -> Rider:
@@ -234,7 +234,7 @@ class _Search:
 
     def _spread(self, lineup: _Lineup, crests: Pair[bool]) -> _Spread:
         if lineup not in self.outcomes:
-            self.outcomes[lineup] = self.match_up.tabulate(lineup, self.breathe)
+            self.outcomes[lineup] = self.match_up.tabulate(lineup, self.give_way)
         legal, fells = _legal(crests), 0
         share, goes_on = _CHOICES // len(legal), defaultdict[Pair[Change], Counter[int]](Counter)
         for ploys in legal:
@@ -243,6 +243,6 @@ class _Search:
                     goes_on[changes][a - b] += ways * share
                 elif victor is Side.A:
                     fells += ways * share
-            self.breathe()
+            self.give_way()
         spread = self.spreads[lineup, crests] = _Spread(fells, goes_on)
         return spread

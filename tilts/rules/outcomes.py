@@ -68,7 +68,7 @@ def _change(before: Rider, after: Rider) -> Change:
 
 
 def outcomes(
-    rules: TiltRules, knights: Pair[Knight], seats: Pair[Seat], first: bool, breathe: Callable[[], None]
+    rules: TiltRules, knights: Pair[Knight], seats: Pair[Seat], first: bool, give_way: Callable[[], None]
 ) -> Outcomes:
     """For all 25 pairs of ploys, without favours."""
     a, b = (Rider(seat.wounds, recovery=seat.recovery) for seat in seats)
@@ -79,5 +79,5 @@ def outcomes(
         found[ploys] = counts = Counter[Outcome]()
         for end, ways in endings(start.reveal(ploys), WAYS):
             counts[Outcome(end.score, (_change(a, end.riders[0]), _change(b, end.riders[1])), end.winner)] += ways
-            breathe()
+            give_way()
     return found

@@ -14,9 +14,10 @@ from jinja2.ext import Extension
 from markupsafe import Markup
 
 from tilts.boards.hosting import standing
+from tilts.boards.next_action import command
 from tilts.boards.regions import INNER
-from tilts.boards.steps import order
 from tilts.models import Phase
+from tilts.paths import url
 from tilts.rules import arms, draws, games, knights, swordplay, typed
 
 
@@ -46,8 +47,11 @@ def environment(**options: Any) -> Environment:
     env.filters |= {"arms": _arms, "qr": qr, "coat": arms.parse}
     env.globals |= {
         "static": static,
+        "url": url,
+        "GAMES": games.GAMES,
+        "FORMATS": draws.FORMATS,
         "htmx_script": htmx_script,
-        "order": order,
+        "command": command,
         "standing_of": standing,
         "INNER": INNER,
         "PHASES": dict(Phase.choices),

@@ -8,9 +8,9 @@ from tilts.access import lookup
 from tilts.access.actors import Role
 from tilts.commands import bouts, judged
 from tilts.commands.catalogue import parse
-from tilts.exchange import chatlog, judging
-from tilts.exchange.chat_cast import chat_name
-from tilts.exchange.chatlog import Hearing, JudgedLog
+from tilts.files import chatlog, judging
+from tilts.files.chat_cast import chat_name
+from tilts.files.chatlog import Hearing, JudgedLog
 from tilts.models import Bout, BoutState, By
 from tilts.models.night import Night
 from tilts.refusals import Refusal, Stale

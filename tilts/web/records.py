@@ -7,9 +7,9 @@ from django.views.decorators.http import require_safe
 from tilts.access import lookup
 from tilts.addresses import site_address
 from tilts.boards import chronicle, honour
-from tilts.exchange import archives, chronicles, downloads
-from tilts.exchange.chronicles import DIALECTS, Markup
-from tilts.exchange.downloads import DOWNLOADS
+from tilts.files import archives, downloads, forum_posts
+from tilts.files.downloads import DOWNLOADS
+from tilts.files.forum_posts import DIALECTS, Markup
 from tilts.models import Bout
 from tilts.refusals import Invalid, Refusal
 
@@ -32,7 +32,7 @@ def story(request: HttpRequest, code: str) -> HttpResponse:
 def forum_post(request: HttpRequest, code: str, markup: Markup) -> HttpResponse:
     here = visit(request, code)
     told = chronicle.chronicle(here.night, asked_number(request, "part", 1))
-    text = chronicles.written(told, markup, site_address(request).url)
+    text = forum_posts.written(told, markup, site_address(request).url)
     return here.page("records/forum_post.html", chronicle=told, dialect=DIALECTS[markup], text=text)
 
 

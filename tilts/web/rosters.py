@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from pydantic import TypeAdapter, ValidationError
 
 from tilts.access.actors import Role
-from tilts.exchange import enrolment
-from tilts.exchange.roster import Roster
-from tilts.exchange.signups.files import as_pasted
-from tilts.exchange.signups.headings import FIELDS
+from tilts.files import enrolment
+from tilts.files.roster import Roster
+from tilts.files.signups.files import as_pasted
+from tilts.files.signups.headings import FIELDS
 from tilts.refusals import Invalid, Refusal
 
 from .visits import Visit, get_or_post, go, visit

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tilts import commands
 from tilts.access import lookup
-from tilts.boards import brackets, cards, odds, plays, regions, screens
+from tilts.boards import brackets, cards, odds, play_by_play, regions, screens
 from tilts.commands import corrections
 from tilts.commands.catalogue import named
 from tilts.models import Bout, BoutState
@@ -36,8 +36,8 @@ def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
         about=about | {"undoes": corrections.undoes(found)},
         ended_early=night.tourney.ended_early,
         score=cards.score(night, found) if called else None,
-        plays=plays.everything(night, found),
-        victory=plays.victory(night, found),
+        plays=play_by_play.everything(night, found),
+        victory=play_by_play.victory(night, found),
     )
 
 
@@ -56,7 +56,7 @@ def now(request: HttpRequest, code: str, screen: str) -> HttpResponse:
         return HttpResponse(status=204)
     if screen == "ride" and party.jouster:
         presence.report(night.code, [party.jouster.id])
-    body = night.remember("whole", (version, odds.reckoned), frame) if screen == "crowd" else frame()
+    body = night.remember("whole", (version, odds.computed), frame) if screen == "crowd" else frame()
     return HttpResponse(body, content_type="application/json")
 
 
@@ -67,9 +67,9 @@ def do(request: HttpRequest, code: str) -> HttpResponse:
     carried, actor = QueryDict(query), actor_of(request)
     require_spelling(request, code := lookup.admit(code, actor))
     command = named(name)
-    fields = form_fields(command.order, request.POST, carried)
-    if command.order and command.edits:
-        fields = changed_fields(command.order, fields, request.POST)
+    fields = form_fields(command.params, request.POST, carried)
+    if command.params and command.edits:
+        fields = changed_fields(command.params, fields, request.POST)
     fields["expires"] = carried.get("expires")
     answer = commands.run(name, actor, code, carried.get("id") or request.POST.get("id", ""), fields)
     if asked_next(request) and ("HX-Request" in request.headers or not scripted(request)):

@@ -138,11 +138,11 @@ class TiltReferee(Referee):
 
 
 @command(Role.JOUSTER, is_move=True)
-def ploy(act: Act, bout: Bout, order: Choice) -> None:
+def ploy(act: Act, bout: Bout, params: Choice) -> None:
     """Seals a ploy, or replaces one's own until the other is in."""
     side = bouts.own_side(act, bout)
     assert side is not None
-    seal(bout, side, order.ploy, order.number)
+    seal(bout, side, params.ploy, params.number)
 
 
 def _rides(act: Act, bout: Bout, side: Side) -> bool:
@@ -150,22 +150,22 @@ def _rides(act: Act, bout: Bout, side: Side) -> bool:
 
 
 @command(Role.STAFF, is_move=True)
-def whisper(act: Act, bout: Bout, order: Whisper) -> None:
+def whisper(act: Act, bout: Bout, params: Whisper) -> None:
     """Seals a ploy for a knight who gave it to the herald."""
-    side = bouts.side_named(bout, order.jouster, "jouster")
+    side = bouts.side_named(bout, params.jouster, "jouster")
     tilt = _tilt(bout)
     if bout.sealed[side] and not bout.hands[tilt.number - 1][side]:
         raise Illegal(f"{act.night.rider(bout, side).name} has already sealed a ploy.")
     if _rides(act, bout, side.other) and not _rides(act, bout, side) and not bout.sealed[side.other]:
         raise Illegal("You are riding in this tilt: seal your own ploy before you enter your opponent's.")
-    seal(bout, side, order.ploy, order.number, "herald")
+    seal(bout, side, params.ploy, params.number, "herald")
 
 
 @command(Role.JOUSTER | Role.STAFF, is_move=True)
-def reroll(act: Act, bout: Bout, order: Reroll) -> None:
+def reroll(act: Act, bout: Bout, params: Reroll) -> None:
     """Answers the offer of a favour's re-roll. Staff may answer for a knight who has no phone."""
     offer = _tilt(bout).offer
-    bouts.require_step(bout, order.step)
+    bouts.require_step(bout, params.step)
     if offer is None:
         raise Stale("No re-roll is on offer now.")
     knight = act.night.rider(bout, offer.die.side)
@@ -173,18 +173,18 @@ def reroll(act: Act, bout: Bout, order: Reroll) -> None:
         act.party.require(Role.STAFF)
         if not knight.phoneless:
             raise Illegal(f"That is for {knight.name} to answer, on their own phone.")
-        if order.spend:
+        if params.spend:
             act.announce(Happening(What.FAVOUR_SPENT_FOR_THEM, (knight.id,)))
-    bouts.play(act, bout, SPEND if order.spend else KEEP)
+    bouts.play(act, bout, SPEND if params.spend else KEEP)
 
 
 @command(Role.STAFF, is_move=True)
-def advance(act: Act, bout: Bout, order: Beat) -> None:
+def advance(act: Act, bout: Bout, params: Beat) -> None:
     """At the herald's pace, reveals the ploys or rolls the next die. With table dice, takes the next die's face."""
     tilt = _tilt(bout)
     table = act.night.options.dice == "table"
-    bouts.require_step(bout, order.step)
-    if order.face and not (table and tilt.die):
+    bouts.require_step(bout, params.step)
+    if params.face and not (table and tilt.die):
         raise Illegal("No table die is asked for now.", field="face")
     if all(bout.sealed):
         _reveal(act, bout)
@@ -192,7 +192,7 @@ def advance(act: Act, bout: Bout, order: Beat) -> None:
         raise Stale("The tilt is waiting for a knight, not for the herald.")
     elif not table:
         _roll(act, bout)
-    elif order.face:
-        bouts.play(act, bout, order.face)
+    elif params.face:
+        bouts.play(act, bout, params.face)
     else:
         raise Invalid("Say what the die showed, from 1 to 6.", field="face")

@@ -156,18 +156,18 @@ def _referee_in(bout: Bout, exchange: int) -> TypedReferee:
 
 
 @command(Role.JOUSTER, is_move=True)
-def line(act: Act, bout: Bout, order: Line) -> None:
+def line(act: Act, bout: Bout, params: Line) -> None:
     """A typed line. Between exchanges it is SALUTE, READY or NAY."""
     side = bouts.own_side(act, bout)
     assert side is not None
     rates.LINES.spend(act.night.rider(bout, side).id)
-    _referee_in(bout, order.exchange).say(act, bout, side, order.text)
+    _referee_in(bout, params.exchange).say(act, bout, side, params.text)
 
 
 @command(Role.STAFF, "engage", is_move=True)
-def judge_calls(act: Act, bout: Bout, order: Exchange) -> None:
+def judge_calls(act: Act, bout: Bout, params: Exchange) -> None:
     """The judge opens the next exchange, once both are ready."""
-    referee = _referee_in(bout, order.exchange)
+    referee = _referee_in(bout, params.exchange)
     if bout.engaged:
         raise Stale("The exchange is already under way.")
     if not all(bout.ready):

@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from tilts.boards.prose import tell_tilt
-from tilts.exchange.chatlog import LOG_SIZE, Effect, Remark, read_log, remark_on
-from tilts.exchange.sheets import SHEETS_SIZE, Sheet, read_sheets, verdict
-from tilts.exchange.text import printable, read_file
+from tilts.files.chatlog import LOG_SIZE, Effect, Remark, read_log, remark_on
+from tilts.files.score_sheets import SHEETS_SIZE, Sheet, read_sheets, verdict
+from tilts.files.text import printable, read_file
 from tilts.refusals import Invalid, Refusal
 from tilts.rules.games import GAME_NAMES, Game
 from tilts.rules.sides import BY_LETTER, Pair

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from tilts.exchange.roster import Roster, Row, read_roster
-from tilts.exchange.signups.files import ROSTER_SIZE
-from tilts.exchange.signups.headings import HEADINGS
-from tilts.exchange.text import printable, read_file
+from tilts.files.roster import Roster, Row, read_roster
+from tilts.files.signups.files import ROSTER_SIZE
+from tilts.files.signups.headings import HEADINGS
+from tilts.files.text import printable, read_file
 from tilts.rules.games import Game
 
 _JSON_FIELDS = ("name", "body", "handling", "armour_save", "notes")

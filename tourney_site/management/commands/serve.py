@@ -72,7 +72,7 @@ class Command(BaseCommand):
             threading.Thread(
                 target=webbrowser.open, args=[here + next(iter(invitations.values()))], daemon=True
             ).start()
-        await workers.toil(warm)
+        await workers.run_slow(warm)
         _tune_interpreter()
 
     def _announce(self, here: str, direct: Address, invitations: dict[str, str]) -> None:

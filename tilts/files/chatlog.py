@@ -15,7 +15,7 @@ from tilts.rules.swordplay import Swordplay
 from tilts.rules.tilt import Tilt
 from tilts.rules.typed import JUDGE, Line, Point, Tally, exchanges
 
-from . import chat_joust, chat_swordplay, sheets
+from . import chat_joust, chat_swordplay, score_sheets
 from .chat_cast import Voice, cast_of, channel_of, spoken_aloud, voices
 from .chat_terms import WARNING, Message, is_move
 from .chatter import read_messages
@@ -64,7 +64,7 @@ class JudgedLog(NamedTuple):
         tally = Tally(self.state.tally.target)
         for side, reason in self.state.tally.points:
             tally = tally.award(side.other if self.swapped else side, reason)
-        return sheets.verdict(self.state._replace(tally=tally))
+        return score_sheets.verdict(self.state._replace(tally=tally))
 
     def moves(self) -> list[Line]:
         """The lines that counted."""
@@ -83,7 +83,7 @@ def read_log(
 ) -> JudgedLog:
     if game == Game.TILT:
         raise Invalid("A chat log can be judged only as the typed joust or as swordplay.", field="game")
-    setup = sheets.read_setup({"game": game, "rules": {} if points is None else {"points": points}})
+    setup = score_sheets.read_setup({"game": game, "rules": {} if points is None else {"points": points}})
     everything, heard = hear(data, a, b, judge)
     cast = cast_of(heard, {"a": a, "b": b, JUDGE: judge})
     fighters = cast["a"], cast["b"]

@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.exchange.test_roster_spreadsheets import packed, xlsx
+from tests.files.test_roster_spreadsheets import packed, xlsx
 from tests.records.nights import browser
 
 TABLE = "Name | Body | Handling\nSir Kay | 4 | 3\n"

@@ -3,8 +3,8 @@
 import csv
 import io
 
-from tilts.exchange.text import MEGABYTE, as_text, check_size, quoted
-from tilts.exchange.workbooks import read_workbook
+from tilts.files.text import MEGABYTE, as_text, check_size, quoted
+from tilts.files.xlsx_reader import read_workbook
 from tilts.refusals import Invalid
 
 from .tables import find_table

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable
 
 from tilts.access.actors import Actor
 from tilts.commands.act import Act
-from tilts.commands.progress import settle
+from tilts.commands.progress import sync_draw
 from tilts.models import Bout, BoutState, By, FavourState, Kind, Phase, Status
 from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.favour import CANCELLED, PAID
@@ -18,7 +18,7 @@ from tilts.rules.names import folded
 from tilts.rules.tilt import Tilt
 
 from .archive_form import unsound
-from .sheets import DICE_IN_A_PASS
+from .score_sheets import DICE_IN_A_PASS
 
 _SEATED = (Status.ENTERED, Status.WITHDRAWN, Status.DISQUALIFIED)
 _SETTLED = ("state", "seats", "knights", "step")
@@ -194,7 +194,7 @@ def _check_unfinished(night: Night, *, by_older_rules: bool) -> None:
     """Every command ends by settling the draw, so settling it again must change nothing."""
     trial = Act(night, Actor())
     trial.set_options(auto_lists=0)
-    settle(trial)
+    sync_draw(trial)
     # Release 0.1 had other rules for knights who left, so what follows the last round may be due to change.
     may_change = by_older_rules and any(jouster.gone for jouster in night.jousters.values())
     was, settled = (

@@ -9,7 +9,7 @@ from tilts.models import Bout, BoutState, Phase
 from tilts.models.night import Night
 from tilts.rules.tilt import Tilt
 
-from . import cards, crowd, plays, prose
+from . import cards, crowd, play_by_play, prose
 from .regions import Region
 
 
@@ -48,7 +48,7 @@ def _pauses(bout: Bout) -> list[set[int]]:
 def _passes(night: Night, bout: Bout, tilt: Tilt) -> Iterator[tuple[str, str]]:
     """A pass is cried in as many pieces as it was shown in, so that a line once copied never changes."""
     by_the_die = night.options.pace == "herald" or night.options.dice == "table"
-    names = plays.names(night, bout)
+    names = play_by_play.names(night, bout)
     for index, pauses in enumerate(_pauses(bout)):
         rolls, told = tilt.passes[index].rolls, prose.tell_pass(tilt, index, names, bout.number)
         sentences = [told.reveal, *told.beats, told.close]
@@ -60,15 +60,15 @@ def _passes(night: Night, bout: Bout, tilt: Tilt) -> Iterator[tuple[str, str]]:
 
 
 def of_bout(night: Night, bout: Bout) -> Scroll:
-    names = plays.names(night, bout)
-    pieces = [(plays.summons(night, bout), "")] if bout.setup else []
+    names = play_by_play.names(night, bout)
+    pieces = [(play_by_play.summons(night, bout), "")] if bout.setup else []
     if bout.setup and isinstance(tilt := bout.position, Tilt):
         pieces += _passes(night, bout, tilt)
     elif bout.setup:
-        pieces += ((exchange.story, "") for exchange in plays.fought(night, bout))
-    pieces.append((plays.victory(night, bout), ""))
+        pieces += ((exchange.story, "") for exchange in play_by_play.fought(night, bout))
+    pieces.append((play_by_play.victory(night, bout), ""))
     cries = tuple(_cry(night, text, dice) for text, dice in pieces if text)
-    return Scroll(bout.id, f"{plays.title(night, bout)}: {names[0]} v {names[1]}", cries)
+    return Scroll(bout.id, f"{play_by_play.title(night, bout)}: {names[0]} v {names[1]}", cries)
 
 
 def _bouts(night: Night) -> list[Bout]:

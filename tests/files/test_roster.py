@@ -7,8 +7,8 @@ import pytest
 from django.core.management import call_command
 
 from tilts.commands.registry import Entry
-from tilts.exchange.roster import LENGTHS, read_roster
-from tilts.exchange.signups.files import ROSTER_SIZE
+from tilts.files.roster import LENGTHS, read_roster
+from tilts.files.signups.files import ROSTER_SIZE
 from tilts.refusals import Invalid, Refusal, TooLarge
 from tilts.rules.knights import ENTRY_LIMIT
 

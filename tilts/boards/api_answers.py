@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tilts import wording
 from tilts.access.actors import Party
-from tilts.models import Bout, BoutState, By, Entry, Jouster, Notice
+from tilts.models import Bout, BoutState, By, Jouster, LogEntry, Notice
 from tilts.models.night import Night
 from tilts.models.options import Options
 from tilts.rules import games
@@ -138,7 +138,7 @@ class TourneyFacts(Facts):
     notices: list[NoticeFacts]
 
 
-class LogEntry(Facts):
+class LogEntryFacts(Facts):
     sequence: int
     kind: str
     data: dict[str, Any]
@@ -147,7 +147,7 @@ class LogEntry(Facts):
 
 
 class LogFacts(Facts):
-    entries: list[LogEntry]
+    entries: list[LogEntryFacts]
 
 
 def _copied(row: object, kind: type[Facts], *but: str) -> dict[str, Any]:
@@ -203,8 +203,8 @@ def sheet(night: Night, bout: Bout) -> dict[str, Any] | None:
 
 
 def log(bout: Bout) -> LogFacts:
-    entries = Entry.objects.filter(bout_id=bout.id).order_by("sequence")
-    return LogFacts(entries=[LogEntry(**_copied(entry, LogEntry)) for entry in entries])
+    entries = LogEntry.objects.filter(bout_id=bout.id).order_by("sequence")
+    return LogFacts(entries=[LogEntryFacts(**_copied(entry, LogEntryFacts)) for entry in entries])
 
 
 def _of_notice(night: Night, notice: Notice) -> NoticeFacts:

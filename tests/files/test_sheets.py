@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from tilts.exchange.sheets import SHEETS_SIZE, Sheet, read_setup, read_sheet, read_sheets, verdict
+from tilts.files.score_sheets import SHEETS_SIZE, Sheet, read_setup, read_sheet, read_sheets, verdict
 from tilts.refusals import Invalid, Refusal, TooLarge
 from tilts.rules import games
 from tilts.rules.knights import Virtue

@@ -28,7 +28,7 @@ from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms
 from tilts.rules.knights import ENTRY_LIMIT, Ploy, Virtue
 
-from .sheets import read_setup
+from .score_sheets import read_setup
 from .text import printable
 
 FORMAT, VERSION = "tiltyard-archive", 2

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tilts.exchange.chatlog import hear, read_log
+from tilts.files.chatlog import hear, read_log
 from tilts.refusals import Invalid
 from tilts.rules import swordplay
 from tilts.rules.games import Game

@@ -9,13 +9,13 @@ from django.utils.text import slugify
 from pydantic_core import to_json
 
 from tilts.access.actors import Role
-from tilts.boards import facts
+from tilts.boards import api_answers
 from tilts.models import Bout
 from tilts.models.night import Night
 from tilts.refusals import Missing
 from tilts.rules.sides import SIDES
 
-from . import archives, spreadsheets
+from . import archives, csv_exports
 
 CSV, JSON = "text/csv", "application/json"
 
@@ -34,21 +34,21 @@ DOWNLOADS = {
         "Every finished bout, for a spreadsheet.",
         Role.ANYONE,
         CSV,
-        lambda night: spreadsheets.as_csv(spreadsheets.results(night)),
+        lambda night: csv_exports.as_csv(csv_exports.results(night)),
     ),
     "registry.csv": Download(
         "Registry",
         "Every entry with its notes. It can be imported as a roster.",
         Role.HOST,
         CSV,
-        lambda night: spreadsheets.as_csv(spreadsheets.registry(night)),
+        lambda night: csv_exports.as_csv(csv_exports.registry(night)),
     ),
     "ledger.csv": Download(
         "Ledger",
         "Every token asked for or sold.",
         Role.HOST,
         CSV,
-        lambda night: spreadsheets.as_csv(spreadsheets.tokens(night)),
+        lambda night: csv_exports.as_csv(csv_exports.tokens(night)),
     ),
     "archive.json": Download(
         "Archive", "The whole tourney, to keep or to import on another site.", Role.HOST, JSON, archives.export
@@ -74,7 +74,7 @@ def response(night: Night, name: str) -> HttpResponse:
 
 
 def score_sheet(night: Night, bout: Bout) -> bytes:
-    if (sheet := facts.sheet(night, bout)) is None:
+    if (sheet := api_answers.sheet(night, bout)) is None:
         raise Missing("That bout has no score sheet.")
     named = {side.letter: {"name": night.label(bout.knights[side]), **sheet.get(side.letter, {})} for side in SIDES}
     return to_json(sheet | named) + b"\n"

@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from tilts.exchange.roster import read_roster
-from tilts.exchange.workbooks import UNPACKED_SIZE
+from tilts.files.roster import read_roster
+from tilts.files.xlsx_reader import UNPACKED_SIZE
 from tilts.refusals import Invalid, Refusal, TooLarge
 
 ROWS = [["Spring tourney"], [], ["Name", "Body", "Handling", "Save"], ["Jürgen", 4.0, "3", "5+"], ["武田", 5, 2]]

@@ -15,7 +15,7 @@ SUSPICIOUSLY_MANY = 40  # sign-ups from one address
 
 class Action(NamedTuple):
     label: str
-    do: str = ""  # a command with its fields, as `order` writes it
+    do: str = ""  # a command with its fields, as `command` writes it
     href: str = ""
     ask: str = ""  # what it will do, if that is grave enough to ask first
 
@@ -26,7 +26,7 @@ class Step(NamedTuple):
     actions: tuple[Action, ...] = ()
 
 
-def order(name: str, **fields: object) -> str:
+def command(name: str, **fields: object) -> str:
     """A command as a button carries it."""
     spelt = {key.rstrip("_"): str(value).lower() if isinstance(value, bool) else value for key, value in fields.items()}
     return f"{name}?{urlencode(spelt)}"
@@ -39,7 +39,7 @@ def _count(number: int, noun: str) -> str:
 def _draws(night: Night) -> list[Action]:
     if len(night.having(Status.ENTERED)) < 2:
         return []
-    by_lot = Action("Draw by lot", order("tourneys.start"))
+    by_lot = Action("Draw by lot", command("tourneys.start"))
     by_hand = Action("Seed by hand", href=f"/t/{night.code}/seeding/")
     return [by_hand, by_lot] if night.tourney.hand_seeding else [by_lot, by_hand]
 
@@ -48,9 +48,9 @@ def _parade(night: Night, draws: list[Action]) -> Step:
     field = [jouster.id for jouster in night.having(Status.ENTERED)]
     presented = night.tourney.presenting_id
     rest = field[field.index(presented) + 1 :] if presented in field else []
-    onward = [Action(f"Present {night.label(each)}", order("tourneys.parade", jouster=each)) for each in rest[:1]]
+    onward = [Action(f"Present {night.label(each)}", command("tourneys.parade", jouster=each)) for each in rest[:1]]
     detail = f"{len(rest)} still to come." if rest else "That was the last. The host makes the draw."
-    end = Action("End the parade", order("tourneys.parade"))
+    end = Action("End the parade", command("tourneys.parade"))
     return Step(f"Presenting {night.label(presented)}", detail, (*onward, *draws, end))
 
 
@@ -62,7 +62,7 @@ def _clearing(night: Night) -> list[Action]:
             model = next(each for each in undrawn if each.origin == origin)
             ask = f"All {count} are deleted, from {model.name} on. Everyone on one Wi-Fi has the same address."
             return [
-                Action(f"Remove the {count} from one address", order("tourneys.refuse-all", like=model.id), ask=ask)
+                Action(f"Remove the {count} from one address", command("tourneys.refuse-all", like=model.id), ask=ask)
             ]
     return []
 
@@ -70,10 +70,10 @@ def _clearing(night: Night) -> list[Action]:
 def _approving(night: Night, others: list[Action]) -> Step:
     pending = night.having(Status.PENDING)
     if len(pending) == 1:
-        answers = [Action(f"Approve {pending[0].name}", order("tourneys.approve-all"))]
+        answers = [Action(f"Approve {pending[0].name}", command("tourneys.approve-all"))]
     else:
-        refuse = Action("Refuse them all", order("tourneys.refuse-all"), ask="Every sign-up that waits is deleted.")
-        answers = [Action("Approve them all", order("tourneys.approve-all")), refuse]
+        refuse = Action("Refuse them all", command("tourneys.refuse-all"), ask="Every sign-up that waits is deleted.")
+        answers = [Action("Approve them all", command("tourneys.approve-all")), refuse]
     headline = f"{_count(len(pending), 'sign-up')} to approve"
     return Step(headline, "They are listed in the registry.", (*answers, *others))
 
@@ -85,10 +85,10 @@ def _check_in(night: Night) -> tuple[str, list[Action]]:
     absent = sum(not jouster.checked_in for jouster in night.having(Status.ENTERED))
     if night.tourney.check_in_open:
         note = f" {absent} not checked in, who will be left as reserves." if absent else ""
-        return note, [Action("Close check-in", order("tourneys.check-in", open=False))]
+        return note, [Action("Close check-in", command("tourneys.check-in", open=False))]
     when = " It opens by itself 30 minutes before the start." if night.check_in_opens_at() else ""
     note = f" Check-in is closed, and {absent} have not checked in.{when}" if absent else ""
-    return note, [Action("Open check-in", order("tourneys.check-in", open=True))]
+    return note, [Action("Open check-in", command("tourneys.check-in", open=True))]
 
 
 def _pageant(night: Night, *, host: bool) -> Step:
@@ -99,19 +99,19 @@ def _pageant(night: Night, *, host: bool) -> Step:
         return _parade(night, draws)
     if host and night.having(Status.PENDING):
         return _approving(night, [*_clearing(night), *draws])
-    reopen = [Action("Reopen sign-ups", order("tourneys.signups", open=True))]
+    reopen = [Action("Reopen sign-ups", command("tourneys.signups", open=True))]
     if len(field) < 2:
         can_reopen = host and not tourney.signups_open
         advice = "Jousters sign up with the link or the code. The draw needs two."
         return Step("Gather the knights", advice, tuple(reopen) if can_reopen else ())
     entered = f"{_count(len(field), 'knight')} entered"
-    parade = Action("Begin the parade", order("tourneys.parade", jouster=field[0].id))
+    parade = Action("Begin the parade", command("tourneys.parade", jouster=field[0].id))
     if not host:
         return Step(entered, "Present them while the host readies the draw.", (parade,))
     note, check_in = _check_in(night)
     if tourney.signups_open:
         step = Step(entered, f"Close sign-ups when everyone is in.{note}")
-        actions = [Action("Close sign-ups", order("tourneys.signups", open=False)), *draws]
+        actions = [Action("Close sign-ups", command("tourneys.signups", open=False)), *draws]
     else:
         step = Step("Make the draw", f"{entered}.{note}")
         actions = [*draws, parade, *reopen]
@@ -131,12 +131,12 @@ def _lists(night: Night, *, host: bool) -> Step:
     names = [night.label(knight) for knight in bout.knights]
     if night.game_of(bout) is None:
         wins = zip(names, bout.knights, strict=True)
-        actions = [Action(f"{name} won", order("bouts.result", id=bout.id, winner=knight)) for name, knight in wins]
+        actions = [Action(f"{name} won", command("bouts.result", id=bout.id, winner=knight)) for name, knight in wins]
         return Step("Record the Melee", "It is fought elsewhere.", tuple(actions))
-    actions = [Action("Call them to the lists", order("bouts.call", id=bout.id))]
+    actions = [Action("Call them to the lists", command("bouts.call", id=bout.id))]
     if host and bout.key == MELEE and (defender := night.host_champion) and not defender.computer:
         actions.append(Action(f"Show {defender.name}'s link", href=f"/t/{night.code}/cards/?knight={defender.id}"))
-    actions += [Action(f"Call all {len(ready)} ready bouts", order("tourneys.call-all"))] * (len(ready) > 1)
+    actions += [Action(f"Call all {len(ready)} ready bouts", command("tourneys.call-all"))] * (len(ready) > 1)
     under_way = f" {_count(len(live), 'bout')} under way." if live else ""
     held = " Its call was undone, so it waits for you to call it." if bout.paused_at else ""
     return Step(f"{names[0]} v {names[1]}", f"{bout.title}.{held}{under_way}", tuple(actions))
@@ -146,16 +146,16 @@ def _decision(night: Night) -> Step | None:
     """What only the host can settle."""
     if tied := night.tied():
         names = ", ".join(map(night.label, tied))
-        ride_off = Action("Ride off", order("tourneys.break-tie", by="ride_off"))
+        ride_off = Action("Ride off", command("tourneys.break-tie", by="ride_off"))
         return Step(
-            "Level for first", f"{names}.", (ride_off, Action("Draw lots", order("tourneys.break-tie", by="lots")))
+            "Level for first", f"{names}.", (ride_off, Action("Draw lots", command("tourneys.break-tie", by="lots")))
         )
     if night.tourney.phase != Phase.MELEE or night.melee or not (challenger := night.challenger):
         return None
-    end = Action("End without a Melee", order("tourneys.melee", choice="end"))
+    end = Action("End without a Melee", command("tourneys.melee", choice="end"))
     if challenger.gone:
         runner_up = night.jousters.get(night.tourney.runner_up_id or "")
-        send = [Action("Send the runner-up", order("tourneys.melee", choice="runner_up"))]
+        send = [Action("Send the runner-up", command("tourneys.melee", choice="runner_up"))]
         return Step(f"{challenger.name} has left", "", (*(send if runner_up and not runner_up.gone else []), end))
     name = Action("Name your Champion", href=f"/t/{night.code}/champion/")
     return Step(f"{challenger.name} wins the Tilt", "Now they meet the Champion of the Host.", (name, end))
@@ -171,7 +171,7 @@ def _step(night: Night, *, host: bool) -> Step:
         return _lists(night, host=host)
     actions = [Action("Read the chronicle", href=f"/t/{night.code}/chronicle/")]
     if host and (tourney.ended_early or tourney.melee_waived):
-        actions.append(Action("Take back the ending", order("tourneys.reopen"), ask="The tourney goes on."))
+        actions.append(Action("Take back the ending", command("tourneys.reopen"), ask="The tourney goes on."))
     if not tourney.champion_id:
         return Step("It is over, with no champion", "", tuple(actions))
     if tourney.kind != Kind.TOURNEY:
@@ -191,7 +191,7 @@ def next_step(night: Night, *, host: bool, at_desk: bool = True) -> Region:
             desk = Action("Open the herald's desk", href=f"/t/{night.code}/desk/")
             step = step._replace(actions=(*step.actions, desk))
         if host and night.tourney.signups_open and night.tourney.phase in (Phase.TILT, Phase.MELEE):
-            close = Action("Close late sign-ups", order("tourneys.signups", open=False))
+            close = Action("Close late sign-ups", command("tourneys.signups", open=False))
             step = step._replace(actions=(*step.actions, close, *_clearing(night)))
         return Region("step", "desk.step", step)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tilts.exchange.cells import unguarded
+from tilts.files.cells import unguarded
 from tilts.rules.names import folded
 
 from . import prose

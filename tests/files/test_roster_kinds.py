@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from tilts.exchange.roster import read_roster
+from tilts.files.roster import read_roster
 from tilts.refusals import Invalid
 
 CASES = sorted((Path(__file__).parent / "rosters").iterdir())

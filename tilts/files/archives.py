@@ -17,15 +17,15 @@ from tilts.access.actors import HERALD_POST, Actor
 from tilts.commands import Answer, cheers, live_bouts
 from tilts.commands.act import Act, founding
 from tilts.commands.hosts import require_host
-from tilts.commands.progress import review
+from tilts.commands.progress import sync_tourney
 from tilts.models import (
     Bout,
     BoutState,
     Cohost,
-    Entry,
     Favour,
     Jouster,
     Kind,
+    LogEntry,
     Notice,
     Part,
     Phase,
@@ -69,7 +69,7 @@ def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterable[Fields]
     void = Bout.objects.filter(tourney_id=night.code, state=BoutState.VOID, version__lte=night.tourney.version)
     bouts = [*night.bouts.values(), *void]
     logs = defaultdict(list)
-    entries = Entry.objects.filter(bout__tourney_id=night.code).order_by("sequence")
+    entries = LogEntry.objects.filter(bout__tourney_id=night.code).order_by("sequence")
     for bout_id, kind, data, by, at in entries.values_list("bout_id", "kind", "data", "by", "at"):
         logs[bout_id].append({"kind": kind, "data": _renamed(data, numbers.get), "by": by, "at": at})
     # A version also counts each change of mind about a sealed ploy, so only the order of results is kept.
@@ -158,7 +158,7 @@ class _Reading:
         currency = archive.settings.currency
         self.favours = [self._favour(token, number, currency) for number, token in enumerate(archive.favours, 1)]
         self.notices = [self._notice(each, number) for number, each in enumerate(archive.notices, 1)]
-        self.entries: list[Entry] = []
+        self.entries: list[LogEntry] = []
         self.bouts = sorted(map(self._bout, archive.bouts), key=attrgetter("number"))
         self.left_early: set[str] | None = None  # version 1 stored this in place of the places
         if archive.version == 1:
@@ -219,7 +219,7 @@ class _Reading:
         for sequence, entry in enumerate(meeting.log, 1):
             data = _renamed(entry.data.model_dump(mode="json"), self._id)
             self.entries.append(
-                Entry(bout=bout, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
+                LogEntry(bout=bout, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
             )
         return bout
 
@@ -238,7 +238,7 @@ class _Reading:
                 act.void(bout)
             elif bout.state == BoutState.LIVE:
                 live_bouts.sync_timers(act, bout)
-        Entry.objects.bulk_create(self.entries, batch_size=1000)
+        LogEntry.objects.bulk_create(self.entries, batch_size=1000)
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -266,5 +266,5 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
     with founding(reading.tourney, actor) as act:
         reading.add_to(act)
         if reading.left_early is not None:
-            review(act)
+            sync_tourney(act)
     return {"code": reading.tourney.code}

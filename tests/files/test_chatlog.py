@@ -4,7 +4,7 @@ import random
 import pytest
 from django.core.management import call_command
 
-from tilts.exchange.chatlog import LOG_SIZE, read_log
+from tilts.files.chatlog import LOG_SIZE, read_log
 from tilts.refusals import Invalid, Refusal, TooLarge
 from tilts.rules.games import Game
 from tilts.rules.sides import Side
