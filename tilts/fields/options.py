@@ -1,0 +1,86 @@
+"""Everything that a host can set for a tourney."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from tilts.rules.draws import Format
+from tilts.rules.draws.terms import FIELD_LIMIT
+from tilts.rules.games import GAMES, Game
+from tilts.rules.knights import TiltRules
+
+from .values import Between, Flag, Passes, Points, Title, Values, line_of
+
+_USUAL = TiltRules()
+_MELEES = [*(game.value for game in Game), "elsewhere", "none"]
+
+
+def _a_melee(choice: str) -> str:
+    if choice not in _MELEES:
+        raise ValueError(f"must be one of {', '.join(_MELEES)}")
+    return str(choice)
+
+
+MeleeGame = Annotated[str, AfterValidator(_a_melee), Field(json_schema_extra={"enum": [*_MELEES]})]
+
+
+class HouseRules(Values):
+    passes: Passes = _USUAL.passes
+    naturals: Flag = Field(
+        _USUAL.naturals, description="To hit and to wound, a 6 always succeeds and a 1 always fails."
+    )
+    lance_breaks_on: Literal["hit", "wound"] = _USUAL.lance_breaks_on
+    carry_wounds: Flag = Field(_USUAL.carry_wounds, description="A tilt starts with the wounds left from the last.")
+    points: Points | None = Field(None, description="To win a typed game; null for its usual.")
+
+    def of(self, game: Game) -> dict[str, Any]:
+        """The rules that this game's score sheet carries."""
+        chosen = self.model_dump() | {"points": self.points or GAMES[game].usual_points}
+        return {name: chosen[name] for name in GAMES[game].house_rules}
+
+
+class ChatOptions(Values):
+    chat: Literal["wow", "ffxiv", "discord", "other"] = "wow"
+    chat_limit: Annotated[int, Between(40, 10_000)] = Field(255, description="In characters, for the chat `other`.")
+    chat_prefix: Annotated[str, Field(max_length=12), line_of(12)] = ""
+
+
+class Options(ChatOptions):
+    game: Game = Game.TILT
+    format: Format = Format.KNOCKOUT
+    third_place: Flag = Field(False, description="Knockout only.")
+    rounds: Annotated[int, Between(1, 20)] | None = Field(None, description="Swiss only; null for a knockout's number.")
+    melee: MeleeGame = "swordplay"
+    rules: HouseRules = HouseRules()
+    virtues: Flag = True
+
+    approval: Flag | None = Field(None, description="Sign-ups wait for the host. Null: while the site is public.")
+    cap: Annotated[int, Between(2, FIELD_LIMIT)] | None = Field(None, description="Later entries become reserves.")
+    check_in: Flag = Field(False, description="Only those who check in, or sign up while it is open, are drawn.")
+
+    favours: Flag = Field(True, description="Spectators may ask for tokens.")
+    price: Annotated[int, Between(0, 1_000_000_000)] = 0
+    currency: Title = "gold"
+    stock: Annotated[int, Between(0, 1000)] | None = None
+    reroll_seconds: Annotated[int, Between(1, 600)] = 20
+
+    pace: Literal["at_once", "herald"] = "at_once"
+    dice: Literal["server", "table"] = "server"
+    ploy_seconds: Annotated[int, Between(1, 3600)] | None = Field(None, description="To give a ploy, or say READY.")
+    auto_lists: Annotated[int, Between(0, FIELD_LIMIT // 2)] = Field(0, description="Bouts kept live by themselves.")
+    show_odds: Flag = True
+
+    judge: Literal["software", "herald"] = "software"
+    tapping: Flag = False
+    show_table: Flag = Field(True, description="Show swordplay's attacks and defences to the fighters.")
+
+    @classmethod
+    def stored(cls, chosen: dict[str, Any]) -> "Options":
+        """A setting that has been retired is passed over, so removing its field needs no migration."""
+        known = {name: value for name, value in chosen.items() if name in cls.model_fields}
+        rules = {name: value for name, value in known.get("rules", {}).items() if name in HouseRules.model_fields}
+        return cls.model_validate(known | {"rules": rules})
+
+    def changed(self, changes: dict[str, Any]) -> "Options":
+        now = self.model_dump()
+        return Options.model_validate({**now, **changes, "rules": {**now["rules"], **changes.get("rules", {})}})

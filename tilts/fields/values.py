@@ -1,0 +1,96 @@
+"""The values that people type in, each with its limits, and the sentence that explains a bad one."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WrapValidator
+from pydantic_core.core_schema import ValidatorFunctionWrapHandler
+
+from tilts.refusals import Invalid
+from tilts.rules.knights import PASSES, SAVES, STATS
+from tilts.rules.names import NAME_LENGTH, tidy
+from tilts.rules.typed import TARGETS
+
+from .limits import NOTES_LENGTH, SENTENCE_LENGTH, TITLE_LENGTH
+
+
+class Values(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Between:
+    """Annotates a whole number, so that every wrong value gets the one sentence that names the range."""
+
+    def __init__(self, least: int, most: int) -> None:
+        self.least, self.most = least, most
+
+    # pydantic unpacks any annotation that carries this mark.
+    __is_annotated_types_grouped_metadata__ = True
+
+    def __iter__(self) -> Any:
+        yield from Field(ge=self.least, le=self.most).metadata
+        yield WrapValidator(self._check)
+
+    def _check(self, value: object, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(None if isinstance(value, bool) else value)
+        except ValidationError:
+            raise ValueError(f"must be a whole number from {self.least:,} to {self.most:,}") from None
+
+
+def _yes_or_no(value: object, handler: ValidatorFunctionWrapHandler) -> Any:
+    if not isinstance(value, bool) and value not in ("true", "false"):
+        raise ValueError("must be true or false")
+    return handler(value)
+
+
+def _filled(text: str) -> str:
+    if not text:
+        raise ValueError("is needed")
+    return text
+
+
+def line_of(most: int) -> AfterValidator:
+    """Tidying can lengthen a text, and what is stored must pass this check again when it is read back."""
+
+    def check(text: str) -> str:
+        if len(text := tidy(text)) > most:
+            raise ValueError(f"can have at most {most} characters")
+        return text
+
+    return AfterValidator(check)
+
+
+Flag = Annotated[bool, WrapValidator(_yes_or_no)]
+Words = Annotated[str, Field(max_length=NAME_LENGTH), line_of(NAME_LENGTH)]
+Name = Annotated[Words, AfterValidator(_filled), Field(json_schema_extra={"minLength": 1})]
+Title = Annotated[str, Field(max_length=TITLE_LENGTH), line_of(TITLE_LENGTH)]
+Sentence = Annotated[str, Field(max_length=SENTENCE_LENGTH), line_of(SENTENCE_LENGTH)]
+Notes = Annotated[str, Field(max_length=NOTES_LENGTH), line_of(NOTES_LENGTH)]
+Id = Annotated[str, Field(max_length=32, pattern=r"^[A-Za-z0-9]*$")]
+Stat = Annotated[int, Between(STATS[0], STATS[-1])]
+Save = Annotated[int, Between(SAVES[0], SAVES[-1])]
+Passes = Annotated[int, Between(PASSES[0], PASSES[-1])]
+Points = Annotated[int, Between(TARGETS[0], TARGETS[-1])]
+Count = Annotated[int, Between(0, 1_000_000)]
+
+
+def explain(errors: Sequence[Mapping[str, Any]]) -> Invalid:
+    """The first of pydantic's complaints as a sentence."""
+    error = errors[0]
+    path = [part for part in error["loc"] if isinstance(part, str) and "[" not in part]
+    name = path[-1][:40] if path else "request"
+    label, detail = name.replace("_", " ").capitalize(), error.get("ctx", {})
+    if error["type"] == "missing":
+        message = f"{label} is needed."
+    elif error["type"] == "extra_forbidden":
+        message = f"There is no {'rule' if 'rules' in path[:-1] else 'field'} called {name!r}."
+    elif error["type"] in ("enum", "literal_error"):
+        message = f"{label} must be {detail['expected']}."
+    elif error["type"] == "string_too_long":
+        message = f"{label} can have at most {detail['max_length']} characters."
+    elif error["type"] == "value_error" and (reason := str(detail["error"]))[0].islower():
+        message = f"{label} {reason}."
+    else:
+        message = f"{label}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."
+    return Invalid(message, field=".".join(path))
