@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any, Generic, Literal, TypeAlias, TypeVar
 
 from pydantic import (
@@ -26,8 +28,9 @@ from tilts.models.tourney import Ending as EarlyEnding
 from tilts.models.values import Between, Id, Name, Notes, Save, Sentence, Stat, Title, Values, Words, explain
 from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms
-from tilts.rules.knights import ENTRY_LIMIT, Ploy, Virtue
+from tilts.rules.knights import ENTRY_LIMIT, Virtue
 
+from .games import GAME_FILES
 from .score_sheets import read_setup
 from .text import printable
 
@@ -80,13 +83,9 @@ Prose = Annotated[
 ]
 Author = Annotated[Prose, Field(max_length=150)]
 Setup = Annotated[dict[str, Any], _read_by(lambda raw: read_setup(raw) if raw else {})]
-Move = Annotated[
-    Annotated[int, Field(ge=1, le=6)]
-    | Literal["token", "keep"]
-    | tuple[Ploy, Ploy]
-    | tuple[Literal["a", "b", "judge"], Words],
-    _saying("Input should be a die, two ploys, 'token', 'keep', or a speaker and their line"),
-]
+_ANY_MOVE: Any = reduce(or_, (files.move_type for files in GAME_FILES.values()))
+_MOVES_IN_WORDS = ", or ".join(dict.fromkeys(files.move_in_words for files in GAME_FILES.values()))
+Move = Annotated[_ANY_MOVE, _saying(f"Input should be {_MOVES_IN_WORDS}")]
 Moves = Annotated[Many[Move], Field(max_length=MOVE_LIMIT)]
 _PLACE = "[1-9][0-9]{0,2}"
 Key = Annotated[

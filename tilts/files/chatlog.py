@@ -2,42 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 from tilts.refusals import Invalid
-from tilts.rules import games, joust
-from tilts.rules.games import Game, Setup
-from tilts.rules.joust import Joust
+from tilts.rules import games
+from tilts.rules.games import GAME_NAMES, Game
 from tilts.rules.names import NAME_LENGTH, folded, tidy
 from tilts.rules.sides import Pair
-from tilts.rules.swordplay import Swordplay
-from tilts.rules.tilt import Tilt
-from tilts.rules.typed import JUDGE, Line, Point, Tally, exchanges
+from tilts.rules.typed import JUDGE, Line, Tally, TypedGame
 
-from . import chat_joust, chat_swordplay, score_sheets
-from .chat_cast import Voice, cast_of, channel_of, spoken_aloud, voices
-from .chat_terms import WARNING, Message, is_move
-from .chatter import read_messages
+from . import score_sheets
+from .chat.messages import read_messages
+from .chat.speakers import Voice, cast_of, channel_of, spoken_aloud, voices
+from .chat.terms import WARNING, Message, is_move
+from .games import CHAT_GAMES
+from .games.typed import Effect, Remark, remark_on, verdict_of
 from .text import MEGABYTE, as_text, check_size, quoted
 
 LOG_SIZE = 5 * MEGABYTE
 _JUDGES_TRIED = 4
-
-
-class Effect(StrEnum):
-    IGNORED = "ignored"
-    COUNTED = "counted"
-    POINT = "point"
-
-
-class Remark(NamedTuple):
-    line: int  # in the log
-    who: str  # "a", "b" or JUDGE
-    text: str
-    effect: Effect
-    point: Point | None
-    score: Pair[int]  # after this line
 
 
 class Hearing(NamedTuple):
@@ -54,7 +37,7 @@ class JudgedLog(NamedTuple):
     lines: list[Line]
     names: Pair[str]  # as the log spells them
     judge: str  # "" if there is none
-    state: Joust | Swordplay
+    state: TypedGame
     remarks: list[Remark]  # one for each of `lines`
     swapped: bool = False  # side a was named second
     notes: tuple[str, ...] = ()  # what was left out
@@ -64,7 +47,7 @@ class JudgedLog(NamedTuple):
         tally = Tally(self.state.tally.target)
         for side, reason in self.state.tally.points:
             tally = tally.award(side.other if self.swapped else side, reason)
-        return score_sheets.verdict(self.state._replace(tally=tally))
+        return verdict_of(tally)
 
     def moves(self) -> list[Line]:
         """The lines that counted."""
@@ -81,16 +64,16 @@ def hear(data: bytes | str, *names: str) -> Hearing:
 def read_log(
     data: bytes | str, *, game: Game, a: str, b: str, judge: str = "", points: int | None = None, channel: str = ""
 ) -> JudgedLog:
-    if game == Game.TILT:
-        raise Invalid("A chat log can be judged only as the typed joust or as swordplay.", field="game")
+    if game not in CHAT_GAMES:
+        choices = " or as ".join(GAME_NAMES[each].lower() for each in CHAT_GAMES)
+        raise Invalid(f"A chat log can be judged only as {choices}.", field="game")
     setup = score_sheets.read_setup({"game": game, "rules": {} if points is None else {"points": points}})
     everything, heard = hear(data, a, b, judge)
     cast = cast_of(heard, {"a": a, "b": b, JUDGE: judge})
     fighters = cast["a"], cast["b"]
     channel = channel_of(everything, fighters, channel)
     messages = [message for message in everything if _reaches(message, channel, fighters)]
-    finder = chat_joust if game == Game.JOUST else chat_swordplay
-    judges = finder.likely_judges(messages, fighters, cast.get(JUDGE, ""))
+    judges = CHAT_GAMES[game].likely_judges(messages, fighters, cast.get(JUDGE, ""))
     log, *others = (_judged(setup, messages, fighters, each) for each in judges[:_JUDGES_TRIED])
     if len(judges) > _JUDGES_TRIED or any(other.state.tally != log.state.tally for other in others):
         who = " or ".join(map(quoted, judges[:_JUDGES_TRIED]))
@@ -105,18 +88,14 @@ def _reaches(message: Message, channel: str, fighters: Pair[str]) -> bool:
 
 
 def _judged(setup: dict[str, Any], messages: list[Message], named: Pair[str], judge: str) -> JudgedLog:
-    start = games.begin(setup)
-    swapped = isinstance(start, Swordplay) and chat_swordplay.leader(messages, named) == named[1]
+    files = CHAT_GAMES[setup["game"]]
+    swapped = files.side_a(messages, named) == named[1]
     fighters = (named[1], named[0]) if swapped else named
-    if isinstance(start, Swordplay):
-        spoken = chat_swordplay.own_part(messages, fighters, judge, start)
-    else:
-        spoken = chat_joust.own_part(messages, fighters, judge)
+    spoken = files.own_part(messages, fighters, judge, games.begin(setup))
     roles = {fighters[0]: "a", fighters[1]: "b", judge: JUDGE}
     numbered = [(message.line, (roles[message.speaker], _storable(message.text))) for message in spoken]
     lines = [line for _, line in numbered]
     state = games.replay(setup, lines)
-    assert not isinstance(state, Tilt)
     return JudgedLog(setup, lines, fighters, judge, state, list(remark_on(setup, numbered)), swapped)
 
 
@@ -138,10 +117,6 @@ def _require_no_doubt(log: JudgedLog, messages: list[Message]) -> None:
             raise Invalid(f"Line {message.line}, {quoted(message.text)}, {message.doubt}.", field="log")
 
 
-def _is_miscalled(remark: Remark) -> bool:
-    return remark.who == JUDGE and remark.text != joust.CALL and remark.text.upper().strip("!. ") == joust.CALL
-
-
 def _notes(log: JudgedLog, everything: list[Message], channel: str) -> Iterator[str]:
     listed = {remark.line for remark in log.remarks}
     cast = (*log.names, log.judge)
@@ -151,25 +126,9 @@ def _notes(log: JudgedLog, everything: list[Message], channel: str) -> Iterator[
         first = next(message.line for message in left_out if message.channel == where)
         what = "outside the fighting" if where == channel else f"in {quoted(where)}"
         yield f"Left out: {count:,} of their lines {what}, the first at line {first}."
-    if isinstance(log.state, Joust) and (slip := next(filter(_is_miscalled, log.remarks), None)):
-        yield f"Line {slip.line}, {quoted(slip.text)}, starts no exchange: only a plain {joust.CALL} does."
+    yield from CHAT_GAMES[log.setup["game"]].notes(log.remarks)
     if log.state.tally.winner is not None:
         won = max(remark.line for remark in log.remarks if remark.point)
         late = [remark.line for remark in log.remarks if remark.line > won and is_move(remark.text)]
         if len(late) > 2:
             yield f"The bout is won at line {won}, but moves go on to line {late[-1]}. They do not count."
-
-
-def remark_on(setup: Setup, numbered: list[tuple[int, Line]]) -> Iterator[Remark]:
-    """What each line of a typed game did."""
-    start = games.begin(setup)
-    assert not isinstance(start, Tilt)
-    found = exchanges(start, (line for _, line in numbered))
-    counted = {place for exchange in found for place in exchange.places}
-    scoring = {exchange.places[-1]: exchange.point for exchange in found}
-    tally = start.tally
-    for place, (number, (who, text)) in enumerate(numbered):
-        effect = Effect.COUNTED if place in counted else Effect.IGNORED
-        if point := scoring.get(place):
-            effect, tally = Effect.POINT, tally.award(*point)
-        yield Remark(number, who, text, effect, point, tally.score)

@@ -11,14 +11,10 @@ from tilts.models.favour import CANCELLED, PAID
 from tilts.models.night import Night
 from tilts.refusals import Illegal
 from tilts.rules.draws.terms import knockout_rounds
-from tilts.rules.games import Game
-from tilts.rules.joust import Joust
-from tilts.rules.knights import Ploy
 from tilts.rules.names import folded
-from tilts.rules.tilt import Tilt
 
 from .archive_form import unsound
-from .score_sheets import DICE_IN_A_PASS
+from .games import files_of
 
 _SEATED = (Status.ENTERED, Status.WITHDRAWN, Status.DISQUALIFIED)
 _SETTLED = ("state", "seats", "knights", "step")
@@ -112,7 +108,7 @@ def _check_result(bout: Bout) -> None:
     _require(bout.by, f"Bout {bout.number} has ended with no result.")
     _require(bout.winner_id in (None, *bout.knights), f"The winner of bout {bout.number} was not in it.")
     if bout.by in FOUGHT:
-        possible = bout.setup and bout.winner_id and (bout.by == By.POINTS) != (bout.setup["game"] == Game.TILT)
+        possible = bout.setup and bout.winner_id and bout.by in files_of(bout.setup).won_by
     else:
         possible = bout.by == By.WALKOVER or (bout.by == By.BYE) != all(bout.knights)
     _require(possible, f"Bout {bout.number} cannot have been won {By(bout.by).label}.")
@@ -127,21 +123,18 @@ def _check_play(night: Night, bout: Bout) -> None:
     _require(all(bout.knights) and (live or bout.by), f"Bout {bout.number} cannot have been called yet.")
     game = bout.setup["game"]
     _require(bout.key == MELEE or game == night.options.game, f"Bout {bout.number} is of another game.")
-    typed = [isinstance(move, list) and move[0] not in tuple(Ploy) for move in bout.moves]
-    _require(not any(typed) if game == Game.TILT else all(typed), f"Bout {bout.number} has a move of another game.")
-    _require(game != Game.TILT or len(bout.moves) <= DICE_IN_A_PASS, f"Bout {bout.number} has too many dice.")
+    files = files_of(bout.setup)
+    _require(all(map(files.is_own_move, bout.moves)), f"Bout {bout.number} has a move of another game.")
+    _require(not files.has_too_many(bout.moves), f"Bout {bout.number} has too many moves.")
     try:
         position = bout.position
     except Illegal as refusal:
         raise unsound(f"Bout {bout.number} has an illegal move. {refusal}") from None
-    if isinstance(position, Tilt):
-        won, passes, open_exchange = position.winner, len(position.passes), False
-    else:
-        won, passes = position.tally.winner, 0
-        open_exchange = live and not (isinstance(position, Joust) and position.riders is None)
-    _require(won is None or not live, f"Bout {bout.number} is won, but has no result.")
-    _require(len(bout.hands) == passes, f"Bout {bout.number} must have one pair of hands for each pass.")
-    _require(open_exchange or not bout.engaged, f"Bout {bout.number} has no exchange to be engaged in.")
+    _require(bout.outcome.winner is None or not live, f"Bout {bout.number} is won, but has no result.")
+    has_hands = len(bout.hands) == files.sealed_rounds(position)
+    _require(has_hands, f"Bout {bout.number} must have one pair of hands for each pass.")
+    if bout.engaged:
+        _require(live and files.may_be_engaged(position), f"Bout {bout.number} has no exchange to be engaged in.")
 
 
 def _outline(night: Night) -> tuple[object, ...]:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from tilts import commands
 from tilts.access.actors import Actor
 from tilts.models.night import Night
-from tilts.rules.games import Game
 from tilts.rules.names import folded
 
 from .roster import Roster, read_roster
@@ -13,7 +12,7 @@ from .signups.headings import HEADINGS
 
 
 def needs_stats(night: Night) -> bool:
-    return night.options.game is Game.TILT
+    return night.game.needs_stats
 
 
 def preview(night: Night, data: bytes | str, mends: Mapping[str, str] | None = None) -> Roster:

@@ -1,6 +1,6 @@
 """A chat log as the herald's page and the API take it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -13,9 +13,11 @@ from tilts.rules.games import Game
 from tilts.rules.sides import Pair
 
 from .chatlog import JudgedLog, read_log
+from .games import CHAT_GAMES
 
 # Not a knight's `Name`: it is only looked for in the log, so any speaker who was heard there must fit.
 ChatName = Annotated[str, Field(max_length=200)]
+ChatGame: TypeAlias = Literal[tuple(game.value for game in CHAT_GAMES)]  # type: ignore[valid-type]
 
 
 class BoutLog(Values):
@@ -27,23 +29,23 @@ class BoutLog(Values):
 
 
 class PastedLog(BoutLog):
-    game: Literal["joust", "swordplay"]
+    game: ChatGame
     points: Points | None = None
 
 
-def judge(order: PastedLog) -> JudgedLog:
-    return _read(order, order.game, order.points)
+def judge(params: PastedLog) -> JudgedLog:
+    return _read(params, params.game, params.points)
 
 
-def judge_bout(night: Night, bout: Bout, order: BoutLog) -> JudgedLog:
+def judge_bout(night: Night, bout: Bout, params: BoutLog) -> JudgedLog:
     """By the bout's own game and points."""
     setup = judged.open_setup(night, bout)
-    return _read(order, setup["game"], setup["rules"].get("points"))
+    return _read(params, setup["game"], setup["rules"].get("points"))
 
 
-def _read(order: BoutLog, game: str, points: int | None) -> JudgedLog:
+def _read(params: BoutLog, game: str, points: int | None) -> JudgedLog:
     return read_log(
-        order.log, game=Game(game), a=order.a, b=order.b, judge=order.judge, points=points, channel=order.channel
+        params.log, game=Game(game), a=params.a, b=params.b, judge=params.judge, points=points, channel=params.channel
     )
 
 

@@ -9,10 +9,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tilts.fields.limits import LENGTHS, RANGES
 from tilts.refusals import Invalid, TooLarge
 from tilts.rules import arms
-from tilts.rules.knights import ENTRY_LIMIT, PLATE, SAVES, STATS
-from tilts.rules.names import NAME_LENGTH, folded, tidy
+from tilts.rules.knights import ENTRY_LIMIT, PLATE
+from tilts.rules.names import folded, tidy
 
 from .signups.files import as_pasted
 from .signups.headings import FIELDS, Column
@@ -20,9 +21,6 @@ from .signups.lines import TEMPLATE, Kind, Line, sort_lines
 from .signups.tables import NUMBER, find_table
 from .text import quoted
 
-# An entry's own limits cannot be imported without a database's settings. A test keeps these equal to them.
-LENGTHS = {"name": NAME_LENGTH, "title": 40, "house": NAME_LENGTH, "dedication": 140, "notes": 500, "arms": NAME_LENGTH}
-_RANGES = {"body": STATS, "handling": STATS, "armour_save": SAVES}
 _PROBLEMS_TOLD = 50
 
 
@@ -224,7 +222,7 @@ def _text(field: str, typed: str) -> str:
 
 
 def _number(field: str, typed: str) -> int | None:
-    allowed = _RANGES[field]
+    allowed = RANGES[field]
     if not typed:
         return PLATE if field == "armour_save" else None
     match = NUMBER.fullmatch(folded(tidy(typed)))

@@ -47,4 +47,5 @@ def printable(text: str) -> str:
 
 def quoted(text: str) -> str:
     """The start of someone's text, for a message about it."""
-    return f"'{printable(text[:60])}{'…' * (len(text) > 60)}'"
+    ellipsis = "…" if len(text) > 60 else ""
+    return f"'{printable(text[:60])}{ellipsis}'"

@@ -4,15 +4,15 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from tilts.boards.prose import tell_tilt
-from tilts.files.chatlog import LOG_SIZE, Effect, Remark, read_log, remark_on
-from tilts.files.score_sheets import SHEETS_SIZE, Sheet, read_sheets, verdict
+from tilts.files.chatlog import LOG_SIZE, read_log
+from tilts.files.games import CHAT_GAMES, files_of
+from tilts.files.games.shape import Sheet
+from tilts.files.games.typed import tell_lines
+from tilts.files.score_sheets import SHEETS_SIZE, read_sheets, verdict
 from tilts.files.text import printable, read_file
 from tilts.refusals import Invalid, Refusal
 from tilts.rules.games import GAME_NAMES, Game
 from tilts.rules.sides import BY_LETTER, Pair
-from tilts.rules.tilt import Tilt
-from tilts.rules.typed import JUDGE, REASONS, Tally
 
 _LOG_OPTIONS = ("game", "a", "b", "judge", "points", "channel")
 
@@ -25,7 +25,7 @@ class Command(BaseCommand):
         parser.add_argument("file", help="score sheets in JSON Lines, or a chat log; - for standard input")
         parser.add_argument("--json", action="store_true", help="print one JSON verdict a line, not the story")
         log = parser.add_argument_group("for a chat log")
-        log.add_argument("--game", metavar="joust|swordplay", type=str.lower)
+        log.add_argument("--game", metavar="|".join(CHAT_GAMES), type=str.lower)
         log.add_argument("--a", metavar="NAME", help="one jouster")
         log.add_argument("--b", metavar="NAME", help="the other")
         log.add_argument("--judge", metavar="NAME", help="by default, whoever calls JOUST (or TIME in swordplay)")
@@ -39,31 +39,32 @@ class Command(BaseCommand):
             self._judge_sheets(read_file(options["file"], SHEETS_SIZE), as_json=options["json"])
 
     def _judge_log(self, options: dict[str, Any]) -> None:
-        if options["game"] not in (Game.JOUST, Game.SWORDPLAY) or not (options["a"] and options["b"]):
-            raise Invalid("A chat log needs --game joust or --game swordplay, and both --a NAME and --b NAME.")
-        game, data = Game(options["game"]), read_file(options["file"], LOG_SIZE)
+        if options["game"] not in CHAT_GAMES or not (options["a"] and options["b"]):
+            choices = " or ".join(f"--game {game}" for game in CHAT_GAMES)
+            raise Invalid(f"A chat log needs {choices}, and both --a NAME and --b NAME.")
+        game = Game(options["game"])
+        data = read_file(options["file"], LOG_SIZE)
         given = {name: options[name] for name in _LOG_OPTIONS if name != "game" and options[name] is not None}
         log = read_log(data, game=game, **given)
         if options["json"]:
             self.stdout.write(json.dumps(log.verdict()))
         else:
             judged = f"judged by {log.judge}" if log.judge else "with no judge to call TIME"
-            story = _tell_lines(log.remarks, log.names, log.judge, log.state.tally)
+            story = tell_lines(log.remarks, log.names, log.judge, log.state.tally)
             self._tell([f"{_billing(game, log.names)}, {judged}", *log.notes, *story])
 
     def _judge_sheets(self, data: bytes, *, as_json: bool) -> None:
         illegal = []
         for number, sheet in enumerate(read_sheets(data)):
+            if number and not as_json:
+                self.stdout.write("\n")
             if isinstance(sheet, Refusal):
                 illegal.append(str(sheet))
-            if as_json:
-                self.stdout.write(
-                    json.dumps({"error": str(sheet)} if isinstance(sheet, Refusal) else verdict(sheet.state))
-                )
-                continue
-            if number:
-                self.stdout.write("\n")
-            self._tell([f"Illegal sheet. {sheet}"] if isinstance(sheet, Refusal) else _tell_sheet(sheet, number))
+                self._tell([json.dumps({"error": str(sheet)}) if as_json else f"Illegal sheet. {sheet}"])
+            elif as_json:
+                self.stdout.write(json.dumps(verdict(sheet.state)))
+            else:
+                self._tell(_tell_sheet(sheet, number))
         if len(illegal) == 1:
             raise Invalid(f"A score sheet is illegal. {illegal[0]}")
         if illegal:
@@ -81,21 +82,4 @@ def _billing(game: Game, names: Pair[str]) -> str:
 def _tell_sheet(sheet: Sheet, seed: int) -> Iterator[str]:
     a, b = (sheet.setup.get(letter, {}).get("name") or f"Knight {letter.upper()}" for letter in BY_LETTER)
     yield _billing(Game(sheet.setup["game"]), (a, b))
-    if isinstance(sheet.state, Tilt):
-        yield from tell_tilt(sheet.state, (a, b), seed)
-    else:
-        remarks = remark_on(sheet.setup, list(enumerate(sheet.moves, 1)))
-        yield from _tell_lines(remarks, (a, b), "The judge", sheet.state.tally)
-
-
-def _tell_lines(remarks: Iterable[Remark], names: Pair[str], judge: str, tally: Tally) -> Iterator[str]:
-    for line, who, text, effect, point, (a, b) in remarks:
-        said = f"{line:>5}  {judge if who == JUDGE else names[BY_LETTER[who]]}: {text}"
-        yield f"{said}  (ignored)" if effect is Effect.IGNORED else said
-        if point:
-            yield f"       Point to {names[point.side]}: {REASONS[point.reason]}. {a}–{b}."
-    a, b = tally.score
-    if tally.winner is None:
-        yield f"The bout is unfinished: {names[0]} {a}, {names[1]} {b}."
-    else:
-        yield f"{names[tally.winner]} wins, {max(a, b)}–{min(a, b)}."
+    yield from files_of(sheet.setup).story(sheet, (a, b), seed)

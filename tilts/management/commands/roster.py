@@ -7,7 +7,7 @@ from tilts.files.roster import Roster, Row, read_roster
 from tilts.files.signups.files import ROSTER_SIZE
 from tilts.files.signups.headings import HEADINGS
 from tilts.files.text import printable, read_file
-from tilts.rules.games import Game
+from tilts.rules.games import GAMES, Game
 
 _JSON_FIELDS = ("name", "body", "handling", "armour_save", "notes")
 
@@ -23,7 +23,7 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print a JSON list")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        roster = read_roster(read_file(options["file"], ROSTER_SIZE), stats=options["game"] == Game.TILT)
+        roster = read_roster(read_file(options["file"], ROSTER_SIZE), stats=GAMES[options["game"]].needs_stats)
         roster.require_sound("The roster has problems:", "\n")
         if options["json"]:
             self.stdout.write(json.dumps([{key: getattr(row, key) for key in _JSON_FIELDS} for row in roster.rows]))

@@ -2,7 +2,7 @@
 
 import re
 
-from .chat_terms import EMOTE, SAY, WHISPER, Message, channel_called, unstamped
+from .terms import EMOTE, SAY, WHISPER, Message, channel_called, unstamped
 
 _MARKUP = re.compile(r"\|c[0-9a-fA-F]{8}|\|H[^|]{1,200}\|h|\|T[^|]{1,200}\|t|\|[hr]")
 _AWAY = re.compile(r"<(?:AFK|DND|GM|Away|Busy|ABS|NPD)>(?=[\w\[])")

@@ -7,9 +7,9 @@ from itertools import islice
 from tilts.rules import joust, swordplay
 from tilts.rules.names import folded
 
-from .chat_discord import bare_name, read_discord
-from .chat_games import marked_message, without_signs
-from .chat_terms import Message, is_of_the_game, unstamped
+from .discord import bare_name, read_discord
+from .marked_lines import marked_message, without_signs
+from .terms import Message, is_of_the_game, unstamped
 
 _UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\u2066-\u2069\ufeff]")  # copying adds these; nobody types them
 _DISCORD_DASH = re.compile(r"[—–]| - (?:Today|Yesterday|\d|[A-Z][a-z]{2,8} \d)")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .chat_terms import DATE, TIME, Message, unstamped
+from .terms import DATE, TIME, Message, unstamped
 
 # Copying the whole window adds the date in full, straight after the time.
 _FULL_DATE = r"(?:\s?[^\W\d]{4,12},? .{4,30}\d{4}.{1,6}\d\d?:\d\d(?:\s?[AP]M)?)?"
