@@ -72,7 +72,8 @@ DIALECTS = {
 
 def _particulars(it: Portrait) -> str:
     stats = it.stats and f"Body {it.stats.body}, Handling {it.stats.handling}, Save {it.stats.armour_save}+"
-    virtue, dedication = it.virtue and f"Virtue of {it.virtue.title()}", it.dedication and f"rides for {it.dedication}"
+    virtue = it.virtue and f"Virtue of {it.virtue.title()}"
+    dedication = it.dedication and f"rides for {it.dedication}"
     return " · ".join(filter(None, (it.title, it.house, stats, virtue, dedication, it.standing)))
 
 

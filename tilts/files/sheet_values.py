@@ -1,7 +1,7 @@
 """Checks a part of a score sheet against its model, and words the fault for someone who is looking at the JSON."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, Any, TypeAlias, TypeVar
@@ -64,9 +64,7 @@ def within(place: str) -> Iterator[None]:
         raise type(refusal)(f"{place}: {refusal}") from None
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def checked(kind: type[T], value: object, what: str, labels: Mapping[Any, str] | None = None) -> T:

@@ -18,7 +18,7 @@ from .shape import GameFiles, Sheet
 T = TypeVar("T", bound=TypedGame)
 
 _SPEAKERS = (*BY_LETTER, JUDGE)
-_Line = ListOfTwo[tuple[Annotated[str, one_of(_SPEAKERS)], str]]
+_Line: Any = ListOfTwo[tuple[Annotated[str, one_of(_SPEAKERS)], str]]
 
 
 class Lines(SheetPart):

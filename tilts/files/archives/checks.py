@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable
 from tilts.access.actors import Actor
 from tilts.commands.act import Act
 from tilts.commands.progress import sync_draw
+from tilts.files.games import files_of
 from tilts.models import Bout, BoutState, By, FavourState, Kind, Phase, Status
 from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.favour import CANCELLED, PAID
@@ -13,18 +14,17 @@ from tilts.refusals import Illegal
 from tilts.rules.draws.terms import knockout_rounds
 from tilts.rules.names import folded
 
-from .archive_form import unsound
-from .games import files_of
+from .form import not_imported
 
 _SEATED = (Status.ENTERED, Status.WITHDRAWN, Status.DISQUALIFIED)
-_SETTLED = ("state", "seats", "knights", "step")
-_UNCALLED_FOR = "The bouts are not those that the draw calls for."
-_UNHONOURED = "The phase or the honours do not follow from the results."
+_SET_BY_THE_DRAW = ("state", "seats", "knights", "step")
+_WRONG_BOUTS = "The bouts are not those that the draw calls for."
+_WRONG_HONOURS = "The phase or the honours do not follow from the results."
 
 
 def _require(holds: object, otherwise: str) -> None:
     if not holds:
-        raise unsound(otherwise)
+        raise not_imported(otherwise)
 
 
 def _distinct(values: Collection[Hashable]) -> bool:
@@ -67,7 +67,8 @@ def _check_ledger(night: Night) -> None:
 
 def _check_seats(night: Night) -> None:
     tourney = night.tourney
-    seats, holders = tourney.seats, [holder for holder in tourney.seats if holder]
+    seats = tourney.seats
+    holders = [holder for holder in tourney.seats if holder]
     _require(tourney.champion_id or not (tourney.virtue or tourney.runner_up_fights), "There is no champion to honour.")
     _require(tourney.kind == Kind.TOURNEY or len(seats) == 2, "A friendly is between two knights.")
     _require(tourney.phase == Phase.DONE or not (tourney.ending or tourney.places), "It has an end, yet goes on.")
@@ -86,7 +87,8 @@ def _check_seats(night: Night) -> None:
 
 
 def _check_knights(night: Night, bout: Bout) -> None:
-    seats, known = night.tourney.seats, [knight for knight in bout.knights if knight]
+    seats = night.tourney.seats
+    known = [knight for knight in bout.knights if knight]
     taken = [seat for seat in bout.seats if seat is not None]
     _require(_distinct(known) and _distinct(taken), f"In bout {bout.number} a knight meets themself.")
     _require(all(seat < len(seats) and seats[seat] for seat in taken), f"Bout {bout.number} names an empty seat.")
@@ -129,7 +131,7 @@ def _check_play(night: Night, bout: Bout) -> None:
     try:
         position = bout.position
     except Illegal as refusal:
-        raise unsound(f"Bout {bout.number} has an illegal move. {refusal}") from None
+        raise not_imported(f"Bout {bout.number} has an illegal move. {refusal}") from None
     _require(bout.outcome.winner is None or not live, f"Bout {bout.number} is won, but has no result.")
     has_hands = len(bout.hands) == files.sealed_rounds(position)
     _require(has_hands, f"Bout {bout.number} must have one pair of hands for each pass.")
@@ -146,10 +148,16 @@ def check_draw(night: Night, *, by_older_rules: bool) -> None:
     if not night.tourney.is_drawn:
         return
     # Asked first, since filling in the missing bouts could set off thousands of walkovers.
-    due = {pairing.key for pairing in night.plan().pairings if not pairing.bye}
-    stored = {bout.key for bout in night.bouts.values()}
-    undecided = {key for key in due if by_older_rules and key.startswith("X")}  # its ride-offs may differ
-    _require(due - undecided <= stored, _UNCALLED_FOR)
+    pairings = {pairing.key: pairing for pairing in night.plan().pairings}
+    due = [pairing for pairing in pairings.values() if not pairing.bye]
+    if by_older_rules:  # its ride-offs may differ
+        due = [pairing for pairing in due if pairing.section != "ride_off"]
+    _require({pairing.key for pairing in due} <= {bout.key for bout in night.bouts.values()}, _WRONG_BOUTS)
+    for bout in night.bouts.values():
+        if bout.key in pairings:
+            _require(bout.section == pairings[bout.key].section, _does_not_follow(bout))
+        else:
+            _require(bout.section == (MELEE if bout.key == MELEE else "ride_off"), _WRONG_BOUTS)
     if night.tourney.phase == Phase.DONE:
         _check_finished(night)
     else:
@@ -161,10 +169,9 @@ def _check_finished(night: Night) -> None:
     tourney = night.tourney
     pairings = {pairing.key: pairing for pairing in night.plan().pairings}
     for bout in night.bouts.values():
-        _require(bout.state in (BoutState.DONE, BoutState.STRUCK), _UNHONOURED)
+        _require(bout.state in (BoutState.DONE, BoutState.STRUCK), _WRONG_HONOURS)
         if bout.key != MELEE and bout.section != "ride_off":
-            _require(bout.key in pairings, _UNCALLED_FOR)
-            _require({*bout.seats} == {*pairings[bout.key].seats}, _unfollowed(bout))
+            _require({*bout.seats} == {*pairings[bout.key].seats}, _does_not_follow(bout))
     seats = [row.seat for row in night.standings()]
     seated = all(seat < len(tourney.seats) and tourney.seats[seat] for seat in seats)
     _require(seated and _distinct(seats), "A place is given to an empty seat, or twice.")
@@ -174,12 +181,12 @@ def _check_finished(night: Night) -> None:
     for honoured in (tourney.champion_id, tourney.runner_up_id):
         if honoured:
             stayers.discard(honoured)
-            _require(honoured in ranks and all(ranks[each] > ranks[honoured] for each in stayers), _UNHONOURED)
+            _require(honoured in ranks and all(ranks[each] > ranks[honoured] for each in stayers), _WRONG_HONOURS)
     anyone_left = any(night.jousters[holder].gone for holder in tourney.seats if holder)
-    _require(tourney.champion_id or tourney.ending or anyone_left or night.plan().champion is None, _UNHONOURED)
+    _require(tourney.champion_id or tourney.ending or anyone_left or night.plan().champion is None, _WRONG_HONOURS)
 
 
-def _unfollowed(bout: Bout) -> str:
+def _does_not_follow(bout: Bout) -> str:
     return f"Bout {bout.number} does not follow from the draw and the results before it."
 
 
@@ -190,12 +197,11 @@ def _check_unfinished(night: Night, *, by_older_rules: bool) -> None:
     sync_draw(trial)
     # Release 0.1 had other rules for knights who left, so what follows the last round may be due to change.
     may_change = by_older_rules and any(jouster.gone for jouster in night.jousters.values())
-    was, settled = (
-        {bout.id: bout for bout in each.bouts.values() if not (may_change and bout.section in ("ride_off", MELEE))}
-        for each in (night, trial.night)
-    )
-    _require(was.keys() == settled.keys(), _UNCALLED_FOR)
+    passed_over = ("ride_off", MELEE) if may_change else ()
+    was = {bout.id: bout for bout in night.bouts.values() if bout.section not in passed_over}
+    settled = {bout.id: bout for bout in trial.night.bouts.values() if bout.section not in passed_over}
+    _require(was.keys() == settled.keys(), _WRONG_BOUTS)
     for bout in was.values():
-        same = all(getattr(bout, name) == getattr(settled[bout.id], name) for name in _SETTLED)
-        _require(same, _unfollowed(bout))
-    _require(may_change or _outline(trial.night) == _outline(night), _UNHONOURED)
+        same = all(getattr(bout, name) == getattr(settled[bout.id], name) for name in _SET_BY_THE_DRAW)
+        _require(same, _does_not_follow(bout))
+    _require(may_change or _outline(trial.night) == _outline(night), _WRONG_HONOURS)

@@ -1,4 +1,8 @@
-"""What an archive holds, with the type and the limit of every value. A knight is referred to by their `number`."""
+"""What an archive holds, with the type and the limit of every value. A knight is referred to by their `number`.
+
+Each class is named after the model that it carries. To carry a new column, add a field of the same name here, with a
+default so that older archives still import.
+"""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -19,30 +23,32 @@ from pydantic import (
 from pydantic_core import core_schema
 
 from tilts.commands.games.typed import LINE_LIMIT
+from tilts.fields.entries import Entry
+from tilts.fields.values import Between, Id, Name, Sentence, Title, Values, Words, explain
+from tilts.files.games import GAME_FILES
+from tilts.files.score_sheets import read_setup
+from tilts.files.text import printable
 from tilts.models import BoutState, By, FavourState, Phase, Status
-from tilts.models.bout import MELEE, SALUTES
+from tilts.models.bout import SALUTES
 from tilts.models.favour import FAVOUR_LIMIT
 from tilts.models.happenings import What
 from tilts.models.options import Options
-from tilts.models.tourney import Ending as EarlyEnding
-from tilts.models.values import Between, Id, Name, Notes, Save, Sentence, Stat, Title, Values, Words, explain
+from tilts.models.tourney import Ending
 from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms
 from tilts.rules.knights import ENTRY_LIMIT, Virtue
 
-from .games import GAME_FILES
-from .score_sheets import read_setup
-from .text import printable
-
-FORMAT, VERSION = "tiltyard-archive", 2
+FORMAT = "tiltyard-archive"
+VERSION = 2
 ROW_LIMIT = 100_000  # of bouts, of notices, and of the entries in one log
 MOVE_LIMIT = LINE_LIMIT + 1000  # the judge may still speak once the knights may not
+KEY_WANTED = "should be a place in the draw, such as M1.2"
 
 T = TypeVar("T")
 K = TypeVar("K")
 
 
-def _saying(message: str) -> GetPydanticSchema:
+def _complaining(message: str) -> GetPydanticSchema:
     """One complaint in place of pydantic's own, which would quote a pattern or list a union's members."""
     return GetPydanticSchema(
         lambda kind, schema_of: core_schema.custom_error_schema(
@@ -63,100 +69,89 @@ def _read_by(reader: Callable[[Any], Any]) -> AfterValidator:
     return AfterValidator(read)
 
 
-def _this_age(moment: datetime) -> datetime:
+def _in_range(moment: datetime) -> datetime:
     if not 1970 <= moment.year <= 3000:
         raise ValueError("must be between the years 1970 and 3000")
     return moment.astimezone(UTC)
 
 
-Many: TypeAlias = Annotated[list[T], FailFast()]
+ListOf: TypeAlias = Annotated[list[T], FailFast()]
 Two: TypeAlias = tuple[T, T]
 Number = Annotated[int, Between(1, 500_000)]
-Tally = Annotated[int, Between(0, 500_000)]
+Count = Annotated[int, Between(0, 500_000)]
 Amount = Annotated[int, Between(0, 1_000_000_000)]
 Seat = Annotated[int, Between(0, ENTRY_LIMIT - 1)]
-Moment = Annotated[AwareDatetime, AfterValidator(_this_age)]
-Prose = Annotated[
+Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
+OneLine = Annotated[
     str,
     Field(pattern="^[^\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]*$"),
-    _saying("Input should be one line of text, with no control characters"),
+    _complaining("Input should be one line of text, with no control characters"),
 ]
-Author = Annotated[Prose, Field(max_length=150)]
+Author = Annotated[OneLine, Field(max_length=150)]
 Setup = Annotated[dict[str, Any], _read_by(lambda raw: read_setup(raw) if raw else {})]
 _ANY_MOVE: Any = reduce(or_, (files.move_type for files in GAME_FILES.values()))
 _MOVES_IN_WORDS = ", or ".join(dict.fromkeys(files.move_in_words for files in GAME_FILES.values()))
-Move = Annotated[_ANY_MOVE, _saying(f"Input should be {_MOVES_IN_WORDS}")]
-Moves = Annotated[Many[Move], Field(max_length=MOVE_LIMIT)]
-_PLACE = "[1-9][0-9]{0,2}"
+Move = Annotated[_ANY_MOVE, _complaining(f"Input should be {_MOVES_IN_WORDS}")]
+Moves = Annotated[ListOf[Move], Field(max_length=MOVE_LIMIT)]
+# The format's plan says which keys exist. Their numbers are bounded, since a format may count up to them.
 Key = Annotated[
-    str,
-    Field(pattern=rf"^({MELEE}|([A-W]|X{_PLACE}\.){_PLACE}\.{_PLACE})$"),
-    _saying("Input should be a place in the draw, such as M1.2"),
+    str, Field(max_length=30, pattern=r"^([A-Za-z.]+([1-9][0-9]{0,2})?)+$"), _complaining(f"Input {KEY_WANTED}")
 ]
 
 
-class Knight(Values):
+class Jouster(Entry):
+    """Whatever is added to an `Entry` is carried too."""
+
     number: Number
-    name: Name
-    title: Title
-    house: Words
-    dedication: Sentence
     arms: Annotated[Name, _read_by(lambda code: arms.parse(code).code)]
-    notes: Notes
-    body: Stat | None
-    handling: Stat | None
-    armour_save: Save
-    virtue: Virtue | None
     same_as: Id
     status: Status
     left_late: bool = Field(False, exclude=True)  # only in version 1
     checked_in: bool
-    phoneless: bool
-    computer: bool
-    staff: Literal["host", "herald"] | None
+    staff: Literal["host", "herald"] | None  # type: ignore[assignment]  # "me" would mean nothing in a file
     cheers: Amount
 
 
-class Event(Values):
+class Happening(Values):
     what: What
-    knights: Annotated[Many[Tally | None], Field(max_length=ENTRY_LIMIT + 1)]  # 0 for an entry that was removed
+    knights: Annotated[ListOf[Count | None], Field(max_length=ENTRY_LIMIT + 1)]  # 0 for an entry that was removed
     stage: Words
-    number: Tally
+    number: Count
 
 
-class Token(Values):
+class Favour(Values):
     giver: Name
     state: FavourState
     price: Amount
     sold_at: Moment | None
     description: Words
     bearer: Number | None
-    returned: Annotated[Prose, Field(max_length=280)]
-    came_back: Event | None = None
+    returned: Annotated[OneLine, Field(max_length=280)]
+    came_back: Happening | None = None
     currency: Title | None = None  # in version 1, the tourney's
 
 
-class Beginning(Values):
+class BeginData(Values):
     setup: Setup
     knights: Two[Number | None]
 
 
-class Moving(Values):
+class MovesData(Values):
     moves: Moves
 
 
-class Reason(Values):
+class ReasonData(Values):
     why: Sentence
 
 
-class Undoing(Reason):
-    keep: Tally
+class UndoData(ReasonData):
+    keep: Count
 
 
-class Ending(Reason):
+class ResultData(ReasonData):
     winner: Number | None
     by: By
-    score: Two[Tally]
+    score: Two[Count]
 
 
 class Logged(Values, Generic[K, T]):
@@ -167,21 +162,21 @@ class Logged(Values, Generic[K, T]):
 
 
 LogEntry = Annotated[
-    Logged[Literal["begin"], Beginning]
-    | Logged[Literal["moves"], Moving]
-    | Logged[Literal["undo"], Undoing]
-    | Logged[Literal["result"], Ending]
-    | Logged[Literal["reopen", "reset"], Reason],
+    Logged[Literal["begin"], BeginData]
+    | Logged[Literal["moves"], MovesData]
+    | Logged[Literal["undo"], UndoData]
+    | Logged[Literal["result"], ResultData]
+    | Logged[Literal["reopen", "reset"], ReasonData],
     Field(discriminator="kind"),
 ]
 
 
-class Meeting(Values):
+class Bout(Values):
     """A bout, without what is sealed and without its clocks."""
 
     number: Number
     key: Key
-    section: Literal["main", "losers", "final", "third", "ride_off", "melee"]
+    section: Name
     round: Annotated[int, Between(1, 10_000)]
     title: Name
     seats: Two[Seat | None]
@@ -191,39 +186,41 @@ class Meeting(Values):
     setup: Setup
     moves: Moves
     spent: Two[Annotated[int, Between(0, 2)]]
-    hands: Annotated[Many[Two[Literal["", "herald", "clock"]]], Field(max_length=MOVE_LIMIT)]
+    hands: Annotated[ListOf[Two[Literal["", "herald", "clock"]]], Field(max_length=MOVE_LIMIT)]
     salutes: Two[Annotated[int, Between(0, len(SALUTES))]]
     ready: Two[Annotated[int, Between(0, 1)]]
     engaged: bool
-    exchange: Tally
+    exchange: Count
     paused: bool
     winner: Number | None
     by: By | None
-    score: Two[Tally]
-    ended: Tally
-    log: Annotated[Many[LogEntry], Field(max_length=ROW_LIMIT)]
+    score: Two[Count]
+    ended: Count
+    log: Annotated[ListOf[LogEntry], Field(max_length=ROW_LIMIT)]
 
 
-class Announcement(Values):
-    text: Prose
-    happenings: Annotated[Many[Event], Field(max_length=100)] = []  # if there are any, `text` is only their wording
+class Notice(Values):
+    text: OneLine
+    happenings: Annotated[
+        ListOf[Happening], Field(max_length=100)
+    ] = []  # if there are any, `text` is only their wording
     by: Author
     why: Sentence
     at: Moment
 
 
-class Place(Values):
+class Standing(Values):
     seat: Seat
     rank: Number
-    played: Tally
-    wins: Tally
-    losses: Tally
-    byes: Tally
-    margin: Annotated[Many[Annotated[int, Between(-10_000_000, 10_000_000)]], Field(max_length=2)]
-    why: Literal["", "head to head", "margin", "ride-off", "lots", "level"]
+    played: Count
+    wins: Count
+    losses: Count
+    byes: Count
+    margin: Annotated[ListOf[Annotated[int, Between(-10_000_000, 10_000_000)]], Field(max_length=2)]
+    why: Words
 
 
-class Occasion(Values):
+class Tourney(Values):
     """The tourney's own row."""
 
     name: Name
@@ -234,23 +231,23 @@ class Occasion(Values):
     phase: Phase
     signups_open: bool
     presenting: Number | None
-    seats: Annotated[Many[Number | None], Field(max_length=ENTRY_LIMIT)]
+    seats: Annotated[ListOf[Number | None], Field(max_length=ENTRY_LIMIT)]
     tie_breaks: Annotated[
-        Many[tuple[Annotated[Many[Seat], Field(max_length=ENTRY_LIMIT)], Seat | None]], Field(max_length=999)
+        ListOf[tuple[Annotated[ListOf[Seat], Field(max_length=ENTRY_LIMIT)], Seat | None]], Field(max_length=999)
     ]
     champion: Number | None
     runner_up: Number | None
     runner_up_fights: bool
     virtue: Virtue | None
     check_in_open: bool | None = None
-    field_before_draw: Annotated[Many[Number], Field(max_length=ENTRY_LIMIT)] = []
-    hand_seeding: Annotated[Many[Number], Field(max_length=ENTRY_LIMIT)] = []
+    field_before_draw: Annotated[ListOf[Number], Field(max_length=ENTRY_LIMIT)] = []
+    hand_seeding: Annotated[ListOf[Number], Field(max_length=ENTRY_LIMIT)] = []
     melee_waived: bool = False
-    ending: EarlyEnding | None = None
-    places: Annotated[Many[Place], Field(max_length=ENTRY_LIMIT)] = []
+    ending: Ending | None = None
+    places: Annotated[ListOf[Standing], Field(max_length=ENTRY_LIMIT)] = []
 
 
-class Label(BaseModel):
+class Header(BaseModel):
     """What every version begins with."""
 
     model_config = ConfigDict(defer_build=True)
@@ -262,39 +259,39 @@ class Label(BaseModel):
 class Archive(Values):
     format: str
     version: int
-    tourney: Occasion
+    tourney: Tourney
     settings: Options
-    jousters: Annotated[Many[Knight], Field(max_length=2 * ENTRY_LIMIT)]  # the host's, and sign-ups
-    favours: Annotated[Many[Token], Field(max_length=2 * FAVOUR_LIMIT)]  # sales, and requests
-    bouts: Annotated[Many[Meeting], Field(max_length=ROW_LIMIT)]
-    notices: Annotated[Many[Announcement], Field(max_length=ROW_LIMIT)]
+    jousters: Annotated[ListOf[Jouster], Field(max_length=2 * ENTRY_LIMIT)]  # the host's, and sign-ups
+    favours: Annotated[ListOf[Favour], Field(max_length=2 * FAVOUR_LIMIT)]  # sales, and requests
+    bouts: Annotated[ListOf[Bout], Field(max_length=ROW_LIMIT)]
+    notices: Annotated[ListOf[Notice], Field(max_length=ROW_LIMIT)]
 
 
-def unsound(why: str) -> Invalid:
+def not_imported(why: str) -> Invalid:
     return Invalid(f"Nothing was imported. {why}", field="file")
 
 
-def _check_label(text: str) -> None:
-    stranger = unsound("That file is not a Tiltyard archive.")
+def _check_header(text: str) -> None:
+    not_ours = not_imported("That file is not a Tiltyard archive.")
     try:
-        label = Label.model_validate_json(text, strict=True)
+        header = Header.model_validate_json(text, strict=True)
     except ValidationError as error:
         if (first := error.errors()[0])["type"] == "json_invalid":
-            raise unsound(f"The file is not JSON, or is cut short: {first['ctx']['error']}.") from None
-        raise stranger from None
-    if label.format != FORMAT:
-        raise stranger
-    if isinstance(label.version, int) and label.version > VERSION:
-        raise unsound(f"The archive is of a newer format than version {VERSION}. Upgrade Tiltyard to import it.")
-    if label.version not in range(1, VERSION + 1):
-        raise unsound(f"The archive's format version is unknown. This Tiltyard reads versions 1 to {VERSION}.")
+            raise not_imported(f"The file is not JSON, or is cut short: {first['ctx']['error']}.") from None
+        raise not_ours from None
+    if header.format != FORMAT:
+        raise not_ours
+    if isinstance(header.version, int) and header.version > VERSION:
+        raise not_imported(f"The archive is of a newer format than version {VERSION}. Upgrade Tiltyard to import it.")
+    if header.version not in range(1, VERSION + 1):
+        raise not_imported(f"The archive's format version is unknown. This Tiltyard reads versions 1 to {VERSION}.")
 
 
 def read_archive(text: str) -> Archive:
-    _check_label(text)
+    _check_header(text)
     try:
         return Archive.model_validate_json(text, strict=True)
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[:1]
         place = "/".join(str(step)[:40] for step in first[0]["loc"])
-        raise unsound(printable(f"At {place}: {explain(first)}"[:300])) from None
+        raise not_imported(printable(f"At {place}: {explain(first)}"[:300])) from None

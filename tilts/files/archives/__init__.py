@@ -1,0 +1,6 @@
+"""One tourney, whole, out to an archive and back in. Only the columns that `form.py` names are copied."""
+
+from .reading import GZIP, import_archive
+from .writing import export
+
+__all__ = ["GZIP", "export", "import_archive"]

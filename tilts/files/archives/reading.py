@@ -1,0 +1,181 @@
+"""An archive, checked and then saved as a new tourney."""
+
+import gzip
+import io
+import time
+import zlib
+from collections.abc import Iterable
+from datetime import datetime
+from operator import attrgetter
+
+from django.conf import settings
+from django.db.models import Model
+
+from tilts.access.actors import HERALD_POST, Actor
+from tilts.commands import Answer, live_bouts
+from tilts.commands.act import Act, founding
+from tilts.commands.hosts import require_host
+from tilts.commands.progress import sync_tourney
+from tilts.fields.values import Values
+from tilts.files.text import MEGABYTE, as_text, check_size
+from tilts.models import (
+    Bout,
+    BoutState,
+    Cohost,
+    Favour,
+    Jouster,
+    LogEntry,
+    Notice,
+    Part,
+    Phase,
+    Tourney,
+    first_release,
+)
+from tilts.models.night import Night
+from tilts.models.tourney import new_id
+from tilts.rules.names import folded
+
+from . import form
+from .checks import check_draw, check_rows, check_void
+from .knight_numbers import KNIGHT_LISTS, Fields, knight_columns, with_knights_as
+
+GZIP = b"\x1f\x8b"
+UNPACKED_LIMIT = 128 * MEGABYTE
+
+
+class _UnsavedRows:
+    """An archive as rows with fresh ids, none of them saved."""
+
+    def __init__(self, archive: form.Archive, host_id: int) -> None:
+        self._ids = {knight.number: new_id() for knight in archive.jousters}
+        if len(self._ids) < len(archive.jousters):
+            raise form.not_imported("Two knights have the same number.")
+        lists = {name: [self._id(each) for each in getattr(archive.tourney, name)] for name in KNIGHT_LISTS}
+        self.tourney = Tourney(
+            **self._fields(Tourney, archive.tourney, *KNIGHT_LISTS),
+            **lists,
+            host_id=host_id,
+            chosen=archive.settings.model_dump(mode="json"),
+            version=max((bout.ended for bout in archive.bouts), default=0),
+        )
+        self.jousters = self._jousters(archive.jousters, host_id)
+        currency = archive.settings.currency
+        self.favours = [self._favour(each, number, currency) for number, each in enumerate(archive.favours, 1)]
+        self.notices = [self._notice(each, number) for number, each in enumerate(archive.notices, 1)]
+        self.entries: list[LogEntry] = []
+        self.bouts = sorted(map(self._bout, archive.bouts), key=attrgetter("number"))
+        self.left_early: set[str] | None = None  # version 1 stored this in place of the places
+        if archive.version == 1:
+            self.tourney.chosen = first_release.upgraded_options(self.tourney.chosen)
+            late = {self._ids[knight.number] for knight in archive.jousters if knight.left_late}
+            self.left_early = {jouster.id for jouster in self.jousters if jouster.gone} - late
+
+    def _happening(self, written: form.Happening) -> Fields:
+        knights = ["removed" if number == 0 else self._id(number) for number in written.knights]
+        return written.model_dump(mode="json") | {"knights": knights}
+
+    def _favour(self, written: form.Favour, number: int, usual_currency: str) -> Favour:
+        favour = Favour(**self._fields(Favour, written, "came_back"), giver_folded=folded(written.giver), number=number)
+        favour.came_back = self._happening(written.came_back) if written.came_back else {}
+        favour.currency = usual_currency if written.currency is None else written.currency
+        return favour
+
+    def _notice(self, written: form.Notice, number: int) -> Notice:
+        notice = Notice(**self._fields(Notice, written, "happenings"), number=number)
+        notice.happenings = [self._happening(each) for each in written.happenings]
+        notice.text = "" if notice.happenings else notice.text
+        return notice
+
+    def _id(self, number: int | None) -> str | None:
+        if number is not None and number not in self._ids:
+            raise form.not_imported(f"The archive refers to knight {number}, who is not in it.")
+        return None if number is None else self._ids[number]
+
+    def _fields(self, model: type[Model], written: Values, *but: str) -> Fields:
+        """A null leaves a column at its default."""
+        knights = knight_columns(model)
+        fields: Fields = {}
+        for name, value in written.model_dump(mode="json", exclude=set(but)).items():
+            if name in knights:
+                fields[f"{name}_id"] = self._id(value)
+            elif isinstance(moment := getattr(written, name), datetime):
+                fields[name] = moment
+            elif value is not None:
+                fields[name] = value
+        return fields
+
+    def _jousters(self, knights: list[form.Jouster], host_id: int) -> list[Jouster]:
+        won = Tourney.objects.filter(host_id=host_id, champion_id__in=[knight.same_as for knight in knights])
+        champions = set(won.values_list("champion_id", flat=True))
+        posts = {"host": f"host:{host_id}", "herald": HERALD_POST, None: ""}
+        return [
+            Jouster(
+                **self._fields(Jouster, knight, "staff", "same_as"),
+                id=self._ids[knight.number],
+                staff=posts[knight.staff],
+                same_as=knight.same_as if knight.same_as in champions else "",
+            )
+            for knight in sorted(knights, key=attrgetter("number"))
+        ]
+
+    def _bout(self, written: form.Bout) -> Bout:
+        bout = Bout(**self._fields(Bout, written, "log", "paused"), step=len(written.log))
+        if bout.state == BoutState.VOID:
+            check_void(bout)
+        waits = written.paused and written.state in (BoutState.READY, BoutState.LIVE)
+        bout.paused_at = time.time() if waits else None
+        for sequence, entry in enumerate(written.log, 1):
+            data = with_knights_as(self._id, entry.data.model_dump(mode="json"))
+            self.entries.append(
+                LogEntry(bout=bout, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
+            )
+        return bout
+
+    def night(self) -> Night:
+        bouts = [bout for bout in self.bouts if bout.state != BoutState.VOID]
+        rows: dict[type[Part], Iterable[Part]]
+        rows = {Jouster: self.jousters, Bout: bouts, Favour: self.favours, Notice: self.notices, Cohost: ()}
+        return Night(self.tourney, {kind: {row.id: row for row in each} for kind, each in rows.items()}, None)
+
+    def add_to(self, act: Act) -> None:
+        for row in (*self.jousters, *self.favours, *self.notices, *self.bouts):
+            number = row.number
+            act.add(row).number = number  # the herald's choice of words follows from it
+        for bout in self.bouts:
+            if bout.state == BoutState.VOID:
+                act.void(bout)
+            elif bout.state == BoutState.LIVE:
+                live_bouts.sync_timers(act, bout)
+        LogEntry.objects.bulk_create(self.entries, batch_size=1000)
+
+
+def _unpacked(data: bytes) -> bytes:
+    if not data.startswith(GZIP):
+        return data
+    try:
+        with gzip.open(io.BytesIO(data)) as packed:
+            unpacked = packed.read(UNPACKED_LIMIT + 1)
+    except (OSError, EOFError, zlib.error):
+        raise form.not_imported("The file is damaged, or cut short.") from None
+    check_size(unpacked, UNPACKED_LIMIT, "unpacked archive")
+    return unpacked
+
+
+def import_archive(actor: Actor, data: bytes) -> Answer:
+    """All is checked before the database is locked, so that other tourneys wait only for the saving."""
+    host_id = require_host(actor)
+    check_size(data, settings.ARCHIVE_LIMIT, "archive")
+    rows = _UnsavedRows(form.read_archive(as_text(_unpacked(data))), host_id)
+    night = rows.night()
+    check_rows(night)
+    try:
+        if rows.left_early is not None and night.tourney.phase == Phase.DONE:
+            night.tourney.places = first_release.places(night.tourney, night.bouts.values(), rows.left_early)
+        check_draw(night, by_older_rules=rows.left_early is not None)
+    except ValueError:  # a format reads its rounds out of the keys
+        raise form.not_imported(f"Each bout's key {form.KEY_WANTED}.") from None
+    with founding(rows.tourney, actor) as act:
+        rows.add_to(act)
+        if rows.left_early is not None:
+            sync_tourney(act)
+    return {"code": rows.tourney.code}
