@@ -30,7 +30,7 @@ def ceremonies(a, b):
     return [
         lambda seed: prose.present(a, dedication=b, virtue=Virtue.ARDOUR, favour="a glove", giver=b, seed=seed),
         lambda seed: prose.honours("the May Tourney", a, runner_up=b, melee_victor=a, giver=b, seed=seed),
-        *(lambda seed, stage=stage: prose.summon((a, b), stage, seed) for stage in ("Round 1", "Final", "Melee")),
+        *(lambda seed, each=each: prose.summon((a, b), "Round 1", each, seed) for each in prose.Occasion),
         *(lambda seed, by=by: prose.victory(a, b, by, (2, 1), seed) for by in ENDINGS),
         *(lambda seed, reason=reason: prose.tell_point(a, b, reason, (1, 1), seed) for reason in REASONS),
         lambda seed: tell_pass(ride(("shield", "helm"), 6, 6, 1, 6), 0, (a, b), seed).text,

@@ -4,8 +4,10 @@ from html import unescape
 
 import pytest
 
-from tilts.boards import crowd, dashboard, desk, herald_lines, next_action, regions, rider
+from tilts.boards import crowd, dashboard, desk, herald_lines, next_action, play_by_play, regions, rider
+from tilts.boards.games import BOARDS
 from tilts.models.night import load
+from tilts.rules.games import Game
 from tilts.rules.swordplay import OPENING
 
 # Both are hit, wounded and reeling, and both recover after one of them spends a favour.
@@ -18,7 +20,7 @@ def words(region):
 
 
 def step(night, *, host=True, at_desk=True):
-    found = next_action.next_step(load(night.code), host=host, at_desk=at_desk).view
+    found = next_action.what_next(load(night.code), host=host, at_desk=at_desk).view
     return found.headline, [action.label for action in found.actions]
 
 
@@ -119,7 +121,7 @@ def test_a_counter_is_prompted_as_the_attack_that_it_must_be_answered_as(host):
     def prompt_after(*lines):
         for line in lines:
             night.say(bout, night.bout(bout)["turn"], line)
-        return phone(night, night.ids.index(bout[night.bout(bout)["turn"]]))["controls"].view.prompt
+        return phone(night, night.ids.index(bout[night.bout(bout)["turn"]]))["controls"].view.cue.prompt
 
     prompt_after(*(line for line in OPENING for _ in "ab"))
     assert prompt_after("THRUSTS Midsection") == "Answer: THRUSTS Midsection"
@@ -140,6 +142,20 @@ def test_the_crowd_sees_who_is_to_ride_while_the_lists_are_empty(host):
     assert "Knight 1 v Knight 4" in spotlight(night)
     night.call()
     assert spotlight(night) == ""
+
+
+def test_every_game_has_a_board():
+    assert BOARDS.keys() == set(Game)
+
+
+@pytest.mark.parametrize(("format", "finals"), [("knockout", 1), ("double_elimination", 1), ("round_robin", 0)])
+def test_only_the_final_is_called_as_one_whatever_the_bouts_are_titled(host, monkeypatch, format, finals):
+    night = host.tourney(4, start=True, format=format, third_place=True)
+    night.rule_out()
+    now = load(night.code)
+    monkeypatch.setattr(play_by_play, "title", lambda night, bout: "Runde")
+    called_as_final = [bout.title for bout in now.bouts.values() if "Final" in play_by_play.summons(now, bout)]
+    assert called_as_final == ["Final"] * finals
 
 
 def test_a_friendly_speaks_of_no_final_and_no_draw(host):

@@ -12,23 +12,24 @@ from tilts.models.night import Night
 from tilts.models.options import Options
 from tilts.rules import games
 from tilts.rules.sides import SIDES
-from tilts.rules.swordplay import Swordplay
-from tilts.rules.tilt import Tilt
 
-from . import brackets, cards, knights, prose
+from . import brackets, knights
+from .clock import clock
+from .games import board_of
 
 
-class Facts(BaseModel):
+class Schema(BaseModel):
+    # Each subclass is one of the API's schemas, and its name is public.
     model_config = ConfigDict(defer_build=True, serialize_by_alias=True, validate_by_name=True)
 
 
-class FavourFacts(Facts):
+class FavourFacts(Schema):
     description: str
     giver: str
     rerolls: int
 
 
-class JousterFacts(Facts):
+class JousterFacts(Schema):
     id: str
     name: str
     title: str
@@ -44,7 +45,7 @@ class JousterFacts(Facts):
     favour: FavourFacts | None
 
 
-class BoutSummary(Facts):
+class BoutSummary(Schema):
     id: str
     number: int
     section: str
@@ -58,10 +59,13 @@ class BoutSummary(Facts):
     score: list[int]
 
 
-class DieFacts(Facts):
+class DieFacts(Schema):
     side: str
     purpose: str
     needs: str
+
+
+_LEFT_TO_THE_GAME = {"pass": None, "die": None, "offer": None, "stake": "", "turn": None}
 
 
 class BoutFacts(BoutSummary):
@@ -83,7 +87,7 @@ class BoutFacts(BoutSummary):
     sheet: dict[str, Any] | None
 
 
-class StandingFacts(Facts):
+class StandingFacts(Schema):
     jouster: str
     rank: int
     wins: int
@@ -94,20 +98,20 @@ class StandingFacts(Facts):
     gone: bool = Field(description="They have withdrawn, and keep their place.")
 
 
-class HouseFacts(Facts):
+class HouseFacts(Schema):
     name: str
     knights: int
     wins: int
 
 
-class NoticeFacts(Facts):
+class NoticeFacts(Schema):
     text: str
     by: str
     why: str
     at: datetime
 
 
-class TourneyFacts(Facts):
+class TourneyFacts(Schema):
     code: str
     name: str
     kind: str
@@ -138,7 +142,7 @@ class TourneyFacts(Facts):
     notices: list[NoticeFacts]
 
 
-class LogEntryFacts(Facts):
+class LogEntryFacts(Schema):
     sequence: int
     kind: str
     data: dict[str, Any]
@@ -146,16 +150,16 @@ class LogEntryFacts(Facts):
     at: datetime
 
 
-class LogFacts(Facts):
+class LogFacts(Schema):
     entries: list[LogEntryFacts]
 
 
-def _copied(row: object, kind: type[Facts], *but: str) -> dict[str, Any]:
+def _copied(row: object, kind: type[Schema], *but: str) -> dict[str, Any]:
     return {name: getattr(row, name) for name in kind.model_fields if name not in but}
 
 
 def of_jouster(night: Night, jouster: Jouster) -> JousterFacts:
-    favour = knights.favoured(night, jouster)
+    favour = knights.worn_favour(night, jouster)
     return JousterFacts(
         **_copied(jouster, JousterFacts, "virtue", "favour"),
         virtue=night.virtue_of(jouster),
@@ -169,28 +173,23 @@ def _summary(bout: Bout) -> dict[str, Any]:
 
 
 def of_bout(night: Night, bout: Bout, party: Party) -> BoutFacts:
-    game = bout.position if bout.state == BoutState.LIVE else None
-    tilt = game if isinstance(game, Tilt) else None
+    game_fields: dict[str, Any] = dict(_LEFT_TO_THE_GAME)
+    if bout.state == BoutState.LIVE:
+        game_fields |= board_of(bout).api_fields(bout)
     own = bout.side_of(party.jouster.id) if party.jouster else None
-    dice = (tilt.die, tilt.offer.die if tilt.offer else None) if tilt else (None, None)
-    die, offer = (each and DieFacts(side=each.side.letter, purpose=each.purpose, needs=each.needs) for each in dice)
-    clock = cards.clock(bout)
+    countdown = clock(bout)
     return BoutFacts(
         **_summary(bout),
+        **game_fields,
         tourney=night.code,
         game=night.game_of(bout),
         step=bout.step,
-        **{"pass": tilt.number if tilt else None},
         sealed=[bool(bout.sealed[side]) for side in SIDES],
         my_ploy=None if own is None else bout.sealed[own] or None,
-        die=die,
-        offer=offer,
-        stake=prose.stake(tilt) if tilt else "",
         exchange=bout.exchange,
         engaged=bout.engaged,
         ready=[bool(each) for each in bout.ready],
-        turn=game.turn.letter if isinstance(game, Swordplay) and bout.engaged else None,
-        deadline=clock.until if clock and not bout.paused_at else None,
+        deadline=countdown.until if countdown and not bout.paused_at else None,
         paused=bout.paused_at is not None,
         sheet=sheet(night, bout),
     )
@@ -212,7 +211,9 @@ def _of_notice(night: Night, notice: Notice) -> NoticeFacts:
 
 
 def of_tourney(night: Night) -> TourneyFacts:
-    tourney, options, defender = night.tourney, night.options, night.host_champion
+    tourney = night.tourney
+    options = night.options
+    defender = night.host_champion
     listed = [bout for bout in night.bouts.values() if bout.by != By.BYE and bout.state != BoutState.STRUCK]
     table = brackets.standings(night)
     return TourneyFacts(
@@ -237,6 +238,6 @@ def of_tourney(night: Night) -> TourneyFacts:
         seeds=tourney.seats,
         bouts=[BoutSummary(**_summary(bout)) for bout in listed],
         standings=[StandingFacts(**_copied(row, StandingFacts, "jouster"), jouster=row.knight.id) for row in table],
-        houses=[HouseFacts(name=name, knights=count, wins=wins) for name, count, wins in brackets.houses(night)],
+        houses=[HouseFacts(**house._asdict()) for house in brackets.houses(night)],
         notices=[_of_notice(night, notice) for notice in night.rows(Notice).values()],
     )

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from tilts.models import Bout, BoutState, By, Kind
 from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.night import Night
-from tilts.rules.draws import Pairing
-from tilts.rules.games import Game
+from tilts.paths import url
+from tilts.rules.draws import Pairing, Standing
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES
 
-from .cards import bout_href
-from .knights import Blazon, blazons
+from .games import BOARDS
+from .knights import Nameplate, nameplates
 from .regions import Region
 
 SLOTS_SHOWN = 160  # of a table format's rounds; the chronicle has the rest
@@ -21,6 +21,8 @@ _NOTES = {
     "second_final": "The unbeaten finalist lost the first final. Both have now lost once, so this bout decides.",
     "rematch": "A rematch",
 }
+# From a standing's `why`. Knights who are level, or apart on wins, need no explaining.
+_PLACED_BY = {"head to head": "head to head", "margin": "margin", "ride-off": "ride-off", "lots": "lots"}
 _LANDMARKS = {
     "section-main": "Bouts",
     "section-losers": "Losers' half",
@@ -30,7 +32,7 @@ _LANDMARKS = {
 
 
 class Place(NamedTuple):
-    knight: Blazon | None
+    knight: Nameplate | None
     note: str = ""  # where an unknown knight will come from
     seed: int | None = None
     score: int | None = None
@@ -53,19 +55,43 @@ class Round(NamedTuple):
     onward: str = ""  # how its lines run to the next round: "merges" in pairs, or "runs" straight
 
 
-class Line(NamedTuple):
-    knight: Blazon
+class Section(NamedTuple):
+    title: str
+    is_tree: bool
+
+
+class Landmark(NamedTuple):
+    region_id: str
+    label: str
+
+
+class DrawHeading(NamedTuple):
+    format: str
+    landmarks: tuple[Landmark, ...]
+
+
+class House(NamedTuple):
+    name: str
+    knights: int
+    wins: int
+
+
+class TableRow(NamedTuple):
+    knight: Nameplate
     rank: int
     wins: int
     losses: int
     byes: int
     margin: tuple[int, ...]
+    margin_text: str
     why: str
+    placed_by: str
     gone: bool
 
 
 def slot(night: Night, bout: Bout, notes: tuple[str, ...] = ("", ""), note: str = "") -> Slot:
-    knights, done = blazons(night), bout.state == BoutState.DONE
+    knights = nameplates(night)
+    done = bout.state == BoutState.DONE
     places = tuple(
         Place(
             knights.get(bout.knights[side]),
@@ -76,7 +102,8 @@ def slot(night: Night, bout: Bout, notes: tuple[str, ...] = ("", ""), note: str 
         )
         for side in SIDES
     )
-    return Slot(places, bout.state, bout.number, By(bout.by).label if done else "", bout_href(night, bout), note)
+    how = By(bout.by).label if done else ""
+    return Slot(places, bout.state, bout.number, how, url("bout", night.code, bout.id), note)
 
 
 def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Region:
@@ -91,8 +118,8 @@ def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Reg
             view = slot(night, bout, notes, _NOTES.get(pairing.note, ""))
         else:
             holders = (None if seat is None else night.tourney.seats[seat] for seat in pairing.seats)
-            places = (Place(blazons(night).get(holder), note) for holder, note in zip(holders, notes, strict=True))
-            view = Slot(tuple(place for place in places if any(place)))
+            places = (Place(nameplates(night).get(holder), note) for holder, note in zip(holders, notes, strict=True))
+            view = Slot(tuple(place for place in places if place.knight or place.note))
         return Region(f"slot-{pairing.key}", "draw.slot", view)
 
     return night.remember(("slot", pairing.key), (night.cast_stamp, bout and bout.version, pairing, notes), build)
@@ -117,17 +144,19 @@ def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[
     shown = range(len(rounds))
     if not tree and sum(map(len, rounds)) > SLOTS_SHOWN:
         current = next((index for index, when in enumerate(whens) if when != "past"), len(rounds) - 1)
-        shown = shown[max(0, current - 1) :][: max(2, SLOTS_SHOWN // len(rounds[0]))]
+        first = max(0, current - 1)
+        count = max(2, SLOTS_SHOWN // len(rounds[0]))
+        shown = shown[first : first + count]
     columns = [
         Region(
             f"round-{name}-{index}",
             "draw.round",
-            Round(rounds[index][0].title, whens[index], len(rounds[index]), _onward(rounds, index) * tree),
+            Round(rounds[index][0].title, whens[index], len(rounds[index]), _onward(rounds, index) if tree else ""),
             [_slot_region(night, pairing, by_key) for pairing in sorted(rounds[index], key=lambda each: each.place)],
         )
         for index in shown
     ]
-    return Region(f"section-{name}", "draw.section", (_SECTIONS.get(name, ""), tree), columns)
+    return Region(f"section-{name}", "draw.section", Section(_SECTIONS.get(name, ""), tree), columns)
 
 
 def _sections(night: Night) -> list[Region]:
@@ -140,27 +169,45 @@ def _sections(night: Night) -> list[Region]:
     if melee := by_key.get(MELEE):
         fight = [Region("slot-melee", "draw.slot", slot(night, melee))]
         column = Region("round-melee", "draw.round", Round("The Melee", "now", 1), fight)
-        sections.append(Region("section-melee", "draw.section", ("", False), [column]))
+        sections.append(Region("section-melee", "draw.section", Section("", is_tree=False), [column]))
     return sections
 
 
-def standings(night: Night) -> list[Line]:
-    lines = []
-    for seat, rank, _, wins, losses, byes, margin, why in night.standings():
-        holder = night.jousters[night.tourney.seats[seat]]
-        lines.append(Line(blazons(night)[holder.id], rank, wins, losses, byes, margin, why, holder.gone))
-    return lines
+def _table_row(night: Night, standing: Standing) -> TableRow:
+    holder = night.jousters[night.tourney.seats[standing.seat]]
+    return TableRow(
+        knight=nameplates(night)[holder.id],
+        rank=standing.rank,
+        wins=standing.wins,
+        losses=standing.losses,
+        byes=standing.byes,
+        margin=standing.margin,
+        margin_text=BOARDS[night.options.game].margin_text(standing.margin),
+        why=standing.why,
+        placed_by=_PLACED_BY.get(standing.why, ""),
+        gone=holder.gone,
+    )
 
 
-def houses(night: Night) -> tuple[tuple[str, int, int], ...]:
-    """Each house's name, knights and wins, the most wins first."""
+def standings(night: Night) -> list[TableRow]:
+    return [_table_row(night, standing) for standing in night.standings()]
+
+
+def _table(night: Night) -> Region:
+    rows = [Region(f"rank-{night.jousters[row.knight.id].number}", "draw.table_row", row) for row in standings(night)]
+    return Region("standings", "draw.standings", BOARDS[night.options.game].tie_break, rows)
+
+
+def houses(night: Night) -> tuple[House, ...]:
+    """The most wins first."""
     wins = Counter(bout.winner_id for bout in night.bouts.values() if bout.by != By.BYE and bout.key != MELEE)
-    tally: dict[str, tuple[str, int, int]] = {}
+    tally: dict[str, House] = {}
     for jouster in night.jousters.values():
         if jouster.house and (jouster.id in wins or jouster.id in night.tourney.seats):
-            name, knights, won = tally.get(key := folded(jouster.house), (jouster.house, 0, 0))
-            tally[key] = (name, knights + 1, won + wins[jouster.id])
-    return tuple(sorted(tally.values(), key=lambda house: (-house[2], house[1], house[0])))
+            key = folded(jouster.house)
+            house = tally.get(key, House(jouster.house, 0, 0))
+            tally[key] = House(house.name, house.knights + 1, house.wins + wins[jouster.id])
+    return tuple(sorted(tally.values(), key=lambda house: (-house.wins, house.knights, house.name)))
 
 
 def draw(night: Night) -> Region:
@@ -169,14 +216,11 @@ def draw(night: Night) -> Region:
             return Region("draw", "draw.draw")
         parts = _sections(night)
         if night.format.is_table:
-            rows = [
-                Region(f"rank-{night.jousters[row.knight.id].number}", "draw.line", row) for row in standings(night)
-            ]
-            parts.insert(0, Region("standings", "draw.standings", night.options.game is Game.TILT, rows))
+            parts.insert(0, _table(night))
         if tally := houses(night):
             rows = [Region(f"house-{place}", "draw.house", house) for place, house in enumerate(tally)]
             parts.append(Region("houses", "draw.houses", None, rows))
-        landmarks = tuple((part.id, _LANDMARKS[part.id]) for part in parts[1:] if part.id in _LANDMARKS)
-        return Region("draw", "draw.draw", (night.format.name, landmarks), parts)
+        landmarks = tuple(Landmark(part.id, _LANDMARKS[part.id]) for part in parts[1:] if part.id in _LANDMARKS)
+        return Region("draw", "draw.draw", DrawHeading(night.format.name, landmarks), parts)
 
     return night.remember("draw", night.draw_stamp, build)

@@ -5,17 +5,15 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from tilts import wording
-from tilts.models import Bout, BoutState, By, Kind, Notice, Phase
+from tilts.models import Bout, BoutState, By, Notice, Phase
 from tilts.models.night import Night
+from tilts.paths import url
 from tilts.refusals import Missing
-from tilts.rules.draws import FORMAT_NAMES
-from tilts.rules.games import GAME_NAMES, Game
 from tilts.rules.sides import Side
-from tilts.rules.tilt import Tilt
 
-from . import brackets, cards, crowd, knights, play_by_play, prose
-from .knights import Blazon, Portrait, blazons
+from . import brackets, crowd, knights, play_by_play
+from .games import BOARDS, board_of
+from .knights import Nameplate, Portrait, nameplates
 
 BOUTS_TO_A_PART = 130  # so that any bracket of 64 is told in one
 
@@ -23,7 +21,7 @@ BOUTS_TO_A_PART = 130  # so that any bracket of 64 is told in one
 class Tale(NamedTuple):
     number: int
     href: str
-    knights: tuple[Blazon, ...]
+    knights: tuple[Nameplate, ...]
     won: Side | None
     passages: tuple[str, ...]
     ending: str
@@ -36,13 +34,7 @@ class Chapter(NamedTuple):
 
 class Placing(NamedTuple):
     title: str
-    knight: Blazon
-
-
-class Correction(NamedTuple):
-    text: str
-    by: str
-    why: str
+    knight: Nameplate
 
 
 class Front(NamedTuple):
@@ -58,10 +50,10 @@ class Front(NamedTuple):
     placings: tuple[Placing, ...]
     story: str
     roll: tuple[Portrait, ...]
-    standings: tuple[brackets.Line, ...]
+    standings: tuple[brackets.TableRow, ...]
     margins: tuple[str, ...]  # what each number of a standing's margin counts
-    houses: tuple[tuple[str, int, int], ...]
-    notices: tuple[Correction, ...]
+    houses: tuple[brackets.House, ...]
+    notices: tuple[crowd.ShownNotice, ...]
 
 
 class Chronicle(NamedTuple):
@@ -72,6 +64,8 @@ class Chronicle(NamedTuple):
 
 
 def _placings(night: Night, honours: crowd.Honours) -> tuple[Placing, ...]:
+    if honours.single:
+        return ()
     honoured = {night.tourney.champion_id, night.tourney.runner_up_id}
     others = [row for row in night.standings() if night.tourney.seats[row.seat] not in honoured]
     has_third = honours.runner_up and others and others[0].why != "level"
@@ -79,48 +73,41 @@ def _placings(night: Night, honours: crowd.Honours) -> tuple[Placing, ...]:
     placed = {
         "Victor of the Melee": honours.melee_victor,
         "Runner-up": honours.runner_up,
-        "Third": None if third is None else blazons(night)[night.tourney.seats[third]],
+        "Third": None if third is None else nameplates(night)[night.tourney.seats[third]],
     }
-    return tuple(Placing(title, knight) for title, knight in placed.items() if knight and not honours.single)
+    return tuple(Placing(title, knight) for title, knight in placed.items() if knight)
 
 
 def _front(night: Night) -> Front:
-    tourney, options, honours = night.tourney, night.options, crowd.honours(night)
-    drawn, finished, whole = tourney.is_drawn, tourney.phase == Phase.DONE, tourney.kind == Kind.TOURNEY
+    tourney = night.tourney
+    honours = crowd.honours(night)
+    finished = tourney.phase == Phase.DONE
+    has_table = tourney.is_drawn and night.format.is_table
     return Front(
-        tourney.name,
-        f"{GAME_NAMES[options.game]} · {FORMAT_NAMES[options.format] if whole else 'A single bout'}",
-        tourney.starts_at or tourney.created_at,
-        finished,
-        "Champion" if whole else "Victor",
-        honours.champion,
-        tourney.virtue,
-        _placings(night, honours),
-        honours.story if finished else "",
-        tuple(knights.portrait(night, each) for each in knights.public_entries(night)),
-        tuple(brackets.standings(night)) if drawn and night.format.is_table else (),
-        ("Unhorsings", "Lances") if options.game is Game.TILT else ("Points",),
-        brackets.houses(night) if drawn else (),
-        tuple(Correction(wording.notice_text(night, each), each.by, each.why) for each in night.rows(Notice).values()),
+        name=tourney.name,
+        billing=f"{night.game.name} · {'A single bout' if honours.single else night.format.name}",
+        held_at=tourney.starts_at or tourney.created_at,
+        finished=finished,
+        crowned="Victor" if honours.single else "Champion",
+        champion=honours.champion,
+        virtue=tourney.virtue,
+        placings=_placings(night, honours),
+        story=honours.story if finished else "",
+        roll=tuple(knights.portrait(night, each) for each in knights.public_entries(night)),
+        standings=tuple(brackets.standings(night)) if has_table else (),
+        margins=BOARDS[night.options.game].margins,
+        houses=brackets.houses(night) if tourney.is_drawn else (),
+        notices=tuple(crowd.shown_notice(night, each) for each in night.rows(Notice).values()),
     )
-
-
-def _passages(night: Night, bout: Bout) -> list[str]:
-    if not bout.setup:
-        return []
-    if isinstance(tilt := bout.position, Tilt):
-        names = play_by_play.names(night, bout)
-        return [prose.tell_pass(tilt, index, names, bout.number).text for index in range(len(tilt.passes))]
-    return [exchange.story for exchange in play_by_play.fought(night, bout) if exchange.story]
 
 
 def _tale(night: Night, bout: Bout) -> Tale:
     return Tale(
         bout.number,
-        cards.bout_href(night, bout),
-        tuple(blazons(night)[knight] for knight in bout.knights),
+        url("bout", night.code, bout.id),
+        tuple(nameplates(night)[knight] for knight in bout.knights),
         bout.side_of(bout.winner_id),
-        tuple(_passages(night, bout)),
+        tuple(board_of(bout).stories(night, bout)) if bout.setup else (),
         play_by_play.victory(night, bout) or "This bout is still being fought.",
     )
 
@@ -150,4 +137,5 @@ def chronicle(night: Night, part: int | None = None) -> Chronicle:
     starts = range(0, len(bouts) or 1, BOUTS_TO_A_PART)
     if not 1 <= part <= len(starts):
         raise Missing("The chronicle has no such part.")
-    return Chronicle(front, _chapters(night, bouts[starts[part - 1] :][:BOUTS_TO_A_PART]), part, len(starts))
+    first = starts[part - 1]
+    return Chronicle(front, _chapters(night, bouts[first : first + BOUTS_TO_A_PART]), part, len(starts))

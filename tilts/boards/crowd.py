@@ -7,10 +7,9 @@ from tilts import wording
 from tilts.models import BoutState, Kind, Notice, Phase, Status
 from tilts.models.happenings import What
 from tilts.models.night import RESULTS, Night
-from tilts.rules.games import GAME_NAMES
 
 from . import brackets, cards, knights, prose
-from .knights import Blazon, Portrait, blazons, portrait
+from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
 NOTICES_SHOWN = 12
@@ -19,7 +18,6 @@ ARRIVALS_SHOWN = 12
 
 
 class Banner(NamedTuple):
-    code: str
     name: str
     phase: str
     label: str
@@ -31,15 +29,38 @@ class Banner(NamedTuple):
 class Honours(NamedTuple):
     code: str
     champion: Portrait | None
-    runner_up: Blazon | None
-    melee_victor: Blazon | None
+    runner_up: Nameplate | None
+    melee_victor: Nameplate | None
     virtue: str
     story: str
     favours: tuple[Portrait, ...]
     single: bool  # one bout, not a tourney
 
 
-class Told(NamedTuple):
+class Gathering(NamedTuple):
+    entered: int
+    signups_open: bool
+    latest_arms: tuple[str, ...]
+
+
+class Parade(NamedTuple):
+    portrait: Portrait
+    story: str
+
+
+class Meeting(NamedTuple):
+    title: str
+    a: Nameplate
+    b: Nameplate
+
+
+class Melee(NamedTuple):
+    champion: Nameplate
+    defender: Nameplate | None  # the Champion of the Host
+    challenger: Nameplate | None
+
+
+class ShownNotice(NamedTuple):
     text: str
     by: str
     why: str
@@ -52,13 +73,13 @@ class Notices(NamedTuple):
 
 
 def banner(night: Night) -> Region:
-    tourney, whole = night.tourney, night.tourney.kind == Kind.TOURNEY
+    tourney = night.tourney
+    whole = tourney.kind == Kind.TOURNEY
     open_now = whole and tourney.phase != Phase.DONE
     view = Banner(
-        night.code,
         tourney.name,
         tourney.phase,
-        Phase(tourney.phase).label if whole else GAME_NAMES[night.options.game],
+        Phase(tourney.phase).label if whole else night.game.name,
         tourney.starts_at if tourney.phase == Phase.PAGEANT else None,
         open_now and tourney.signups_open,
         not night.no_tokens_because(),
@@ -82,10 +103,14 @@ def presentation(night: Night, jouster_id: str) -> str:
 
 
 def honours(night: Night) -> Honours:
-    tourney, named = night.tourney, blazons(night)
-    champion, runner_up = night.jousters.get(tourney.champion_id or ""), named.get(tourney.runner_up_id)
-    victor, favour = named.get(night.melee.winner_id if night.melee else None), night.worn_by(tourney.champion_id)
-    single, story = tourney.kind != Kind.TOURNEY, ""
+    tourney = night.tourney
+    named = nameplates(night)
+    champion = night.jousters.get(tourney.champion_id or "")
+    runner_up = named.get(tourney.runner_up_id)
+    victor = named.get(night.melee.winner_id) if night.melee else None
+    favour = night.worn_by(tourney.champion_id)
+    single = tourney.kind != Kind.TOURNEY
+    story = ""
     if champion and not single:
         story = prose.honours(
             tourney.name,
@@ -100,29 +125,40 @@ def honours(night: Night) -> Honours:
     return Honours(night.code, crowned, runner_up, victor, tourney.virtue, story, borne, single)
 
 
-def _ready(night: Night) -> tuple[tuple[str, Blazon, Blazon], ...]:
-    named, ready = blazons(night), night.in_state(BoutState.READY)[:NEXT_SHOWN]
-    return tuple((bout.title, named[bout.a_id], named[bout.b_id]) for bout in ready)
+def _ready(night: Night) -> tuple[Meeting, ...]:
+    named = nameplates(night)
+    ready = night.in_state(BoutState.READY)[:NEXT_SHOWN]
+    return tuple(Meeting(bout.title, named[bout.a_id], named[bout.b_id]) for bout in ready)
+
+
+def _melee(night: Night) -> Melee:
+    named = nameplates(night)
+    return Melee(
+        champion=named[night.tourney.champion_id],
+        defender=named[night.host_champion.id] if night.host_champion else None,
+        challenger=named[night.challenger.id] if night.challenger else None,
+    )
 
 
 def spotlight(night: Night) -> Region:
     def build() -> Region:
         tourney = night.tourney
-        if tourney.presenting_id:
-            view = portrait(night, night.jousters[tourney.presenting_id]), presentation(night, tourney.presenting_id)
-            return Region("spotlight", "crowd.parade", view)
+        if presented := tourney.presenting_id:
+            parade = Parade(portrait(night, night.jousters[presented]), presentation(night, presented))
+            return Region("spotlight", "crowd.parade", parade)
         if tourney.phase == Phase.PAGEANT:
             field = night.having(Status.ENTERED)
             arrivals = tuple(jouster.arms for jouster in field[-ARRIVALS_SHOWN:])
-            return Region("spotlight", "crowd.gathering", (len(field), tourney.signups_open, arrivals))
+            return Region("spotlight", "crowd.gathering", Gathering(len(field), tourney.signups_open, arrivals))
         if tourney.phase == Phase.DONE:
             return Region("spotlight", "crowd.honours", honours(night))
         if tourney.phase == Phase.MELEE:
-            knights = night.jousters[tourney.champion_id or ""], night.host_champion, night.challenger
-            return Region("spotlight", "crowd.melee", tuple(each and blazons(night)[each.id] for each in knights))
+            return Region("spotlight", "crowd.melee", _melee(night))
         if tied := night.tied():
-            return Region("spotlight", "crowd.tie", tuple(blazons(night)[knight] for knight in tied))
-        return Region("spotlight", "crowd.lull", None if cards.on_show(night) else next(iter(_ready(night)), None))
+            return Region("spotlight", "crowd.tie", tuple(nameplates(night)[knight] for knight in tied))
+        coming = _ready(night)
+        is_lull = coming and not cards.on_show(night)
+        return Region("spotlight", "crowd.lull", coming[0] if is_lull else None)
 
     return night.remember("spotlight", night.draw_stamp, build)
 
@@ -131,26 +167,27 @@ def up_next(night: Night) -> Region:
     return night.remember("next", night.draw_stamp, lambda: Region("next", "crowd.up_next", _ready(night)))
 
 
-def _standing_notices(night: Night) -> list[Notice]:
+def _current_notices(night: Night) -> list[Notice]:
     """What was said of a draw that was taken back is no news once another is made. The chronicle keeps it."""
-    standing: list[Notice] = []
+    current: list[Notice] = []
     for notice in night.rows(Notice).values():
         if not any(each["what"] == What.DRAW_TAKEN_BACK for each in notice.happenings):
-            standing.append(notice)
+            current.append(notice)
         else:
-            standing = [] if night.tourney.is_drawn else [notice]
-    return standing
+            current = [] if night.tourney.is_drawn else [notice]
+    return current
 
 
-def _told(night: Night, notice: Notice) -> Told:
-    return Told(wording.notice_text(night, notice), notice.by, notice.why)
+def shown_notice(night: Night, notice: Notice) -> ShownNotice:
+    return ShownNotice(wording.notice_text(night, notice), notice.by, notice.why)
 
 
 def notices(night: Night) -> Region:
     def build() -> Region:
-        shown = _standing_notices(night)[-NOTICES_SHOWN:]
-        rows = [Region(f"notice-{each.number}", "crowd.notice", _told(night, each)) for each in reversed(shown)]
-        view = Notices(night.code, bool(shown), more=len(night.rows(Notice)) > len(shown))
+        shown = _current_notices(night)[-NOTICES_SHOWN:]
+        shown.reverse()
+        rows = [Region(f"notice-{each.number}", "crowd.notice", shown_notice(night, each)) for each in shown]
+        view = Notices(night.code, any=bool(shown), more=len(night.rows(Notice)) > len(shown))
         return Region("notices", "crowd.notices", view, rows)
 
     return night.remember("notices", (night.stamp("Notice"), night.cast_stamp), build)
@@ -160,13 +197,21 @@ def latest_notice(night: Night) -> Region:
     """Stands beside the stage until the next call or result, so that nobody need look for what changed."""
 
     def build() -> Region:
-        fresh = [each for each in _standing_notices(night)[-1:] if each.version >= night.stamp(RESULTS)]
-        return Region("latest", "crowd.latest", _told(night, fresh[0]) if fresh else None)
+        current = _current_notices(night)
+        is_fresh = current and current[-1].version >= night.stamp(RESULTS)
+        return Region("latest", "crowd.latest", shown_notice(night, current[-1]) if is_fresh else None)
 
     return night.remember("latest", (night.stamp("Notice"), night.draw_stamp), build)
 
 
 def board(night: Night) -> list[Region]:
-    lists = Region("lists", "cards.lists", None, [cards.card(night, bout) for bout in cards.on_show(night)])
-    rest = banner(night), spotlight(night), up_next(night), brackets.draw(night), knights.roll(night), notices(night)
-    return [lists, latest_notice(night), *rest]
+    return [
+        Region("lists", "cards.lists", None, [cards.card(night, bout) for bout in cards.on_show(night)]),
+        latest_notice(night),
+        banner(night),
+        spotlight(night),
+        up_next(night),
+        brackets.draw(night),
+        knights.roll(night),
+        notices(night),
+    ]

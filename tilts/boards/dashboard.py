@@ -5,18 +5,17 @@ from typing import NamedTuple
 from tilts.models import Jouster, Phase, Status
 from tilts.models.night import Night
 from tilts.rules import draws
-from tilts.rules.games import Game
 
 from . import brackets, crowd, desk, ledger
 from .desk import Attendance
 from .knights import Portrait, portrait
-from .next_action import Action, command, next_step
+from .next_action import Action, command, what_next
 from .regions import Region
 
-MINUTES_A_BOUT = {Game.TILT: 1.5, Game.JOUST: 2.5, Game.SWORDPLAY: 4.0}  # a planning figure, not a measurement
+SLOWEST_BOUT = 1.5  # times the usual length. A round lasts as long as its slowest bout
 
 
-class Registered(NamedTuple):
+class RegistryRow(NamedTuple):
     attendance: Attendance
     portrait: Portrait
     notes: str
@@ -29,7 +28,7 @@ class Counts(NamedTuple):
     reserves: int
 
 
-class Outlook(NamedTuple):
+class FormatOutlook(NamedTuple):
     format: str
     name: str
     bouts: int
@@ -41,38 +40,43 @@ class Outlook(NamedTuple):
 
 
 def _registered(night: Night, jouster: Jouster, present: frozenset[str]) -> Region:
-    row, seen = desk.attendance(night, jouster, present), portrait(night, jouster)
+    row = desk.attendance(night, jouster, present)
+    seen = portrait(night, jouster)
     if jouster.status == Status.PENDING:
         approve = Action("Approve", command("jousters.approve", id=jouster.id))
         refuse = Action(
             "Refuse", command("jousters.remove", id=jouster.id), ask=f"The entry of {jouster.name} is deleted."
         )
         row = row._replace(actions=(approve, refuse))
-    view = Registered(row, seen, jouster.notes, seen.stats.cautions if seen.stats else ())
+    view = RegistryRow(row, seen, jouster.notes, seen.stats.cautions if seen.stats else ())
     return Region(f"entry-{jouster.number}", "host.entry", view)
 
 
 def registry(night: Night, present: frozenset[str]) -> Region:
     def build() -> Region:
-        entries = [*night.having(Status.PENDING), *desk.in_order(night)]
+        entries = [*night.having(Status.PENDING), *desk.reserves_last(night)]
         counts = Counts(len(night.having(Status.ENTERED)), night.options.cap, len(night.reserves()))
         return Region("registry", "host.registry", counts, [_registered(night, each, present) for each in entries])
 
     return night.remember("registry", (night.purse_stamp, present), build)
 
 
-def outlooks(night: Night) -> tuple[Outlook, ...]:
+def outlooks(night: Night) -> tuple[FormatOutlook, ...]:
     """For everyone who has a place, since those who have not checked in are still expected."""
     options = night.options
     field = len(night.having(Status.ENTERED))
     if night.tourney.phase != Phase.PAGEANT or field < 2:
         return ()
-    found, minutes = [], MINUTES_A_BOUT[options.game]
-    possible = {each: rules.name for each, rules in draws.FORMATS.items() if field <= rules.most_knights}
-    for each, name in possible.items():
+    found = []
+    for each, rules in draws.FORMATS.items():
+        if field > rules.most_knights:
+            continue
         bouts, most, rounds = draws.forecast(each, field, third_place=options.third_place, rounds=options.rounds)
-        times = round(bouts * minutes), round(rounds * minutes * 1.5)  # a round lasts as long as its slowest bout
-        found.append(Outlook(each, name, bouts, most, rounds, times[0], min(times), each is options.format))
+        singly = round(bouts * night.game.minutes)
+        together = min(singly, round(rounds * night.game.minutes * SLOWEST_BOUT))
+        found.append(
+            FormatOutlook(each, rules.name, bouts, most, rounds, singly, together, chosen=each is options.format)
+        )
     return tuple(found)
 
 
@@ -80,7 +84,7 @@ def board(night: Night, present: frozenset[str]) -> list[Region]:
     return [
         desk.lists(night, present),
         crowd.banner(night),
-        next_step(night, host=True, at_desk=False),
+        what_next(night, host=True, at_desk=False),
         ledger.requests(night),
         desk.unanswered_offers(night),
         Region("outlook", "host.outlook", outlooks(night)),

@@ -61,13 +61,13 @@ def champions(host_id: int, page: int = 0) -> Page[Crowned]:
     """The latest first."""
     won = _tourneys(host_id).filter(champion__isnull=False).annotate(held_at=Coalesce("starts_at", "created_at"))
     columns = ("champion_id", "champion__name", "champion__arms", "code", "name", "held_at", "virtue")
-    rows = list(won.order_by("-held_at", "code").values_list(*columns)[_span(page)])
-    melees = Bout.objects.filter(tourney_id__in=[row[3] for row in rows], key=MELEE, state=BoutState.DONE)
+    rows = list(won.order_by("-held_at", "code").values_list(*columns, named=True)[_span(page)])
+    melees = Bout.objects.filter(tourney_id__in=[row.code for row in rows], key=MELEE, state=BoutState.DONE)
     victors = {code: victor for code, *victor in melees.values_list("tourney_id", "winner_id", "winner__name")}
     crowned = []
     for row in rows[:PAGE]:
-        victor_id, victor = victors.get(row[3], (None, None))
-        crowned.append(Crowned._make((*row, victor, victor_id == row[0])))
+        victor_id, victor = victors.get(row.code, (None, None))
+        crowned.append(Crowned._make((*row, victor, victor_id == row.champion_id)))
     return Page(crowned, page, len(rows) > PAGE)
 
 
@@ -90,19 +90,19 @@ def _matcher(host_id: int) -> Callable[[str], str]:
 
 
 @lru_cache(maxsize=256)
-def _season(versions: tuple[tuple[str, int], ...]) -> list[tuple[str, str, Counter[str]]]:
+def _tally_batch(versions: tuple[tuple[str, int], ...]) -> list[tuple[str, str, Counter[str]]]:
     """Each name in these tourneys, in order of its last appearance, with its arms and what it did."""
     codes = [code for code, _ in versions]
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    bearing: dict[str, str] = {}
+    last_borne: dict[str, str] = {}
 
     a, b = (Exists(Bout.objects.filter(state=BoutState.DONE, **{letter: OuterRef("id")})) for letter in BY_LETTER)
     rode = Jouster.objects.filter(a | b, tourney__in=codes)
     entries = rode.values_list("name", "arms").annotate(Count("id"), last=Max("tourney__created_at"))
     for name, arms, count, _ in entries.order_by("last", "name"):
         tallies[name]["tourneys"] += count
-        bearing.pop(name, None)
-        bearing[name] = arms
+        last_borne.pop(name, None)
+        last_borne[name] = arms
 
     fought = Bout.objects.filter(tourney__in=codes, state=BoutState.DONE).exclude(by__in=(By.BYE, By.WALKOVER))
     for letter in BY_LETTER:
@@ -115,22 +115,23 @@ def _season(versions: tuple[tuple[str, int], ...]) -> list[tuple[str, str, Count
 
     for name, titles in Tourney.objects.filter(code__in=codes).values_list("champion__name").annotate(Count("code")):
         tallies[name]["titles"] += titles
-    return [(name, arms, tallies[name]) for name, arms in bearing.items()]
+    return [(name, arms, tallies[name]) for name, arms in last_borne.items()]
 
 
 def records(host_id: int, page: int = 0) -> Page[Record]:
     """By titles, then wins. Each knight has the name and arms that they bore last."""
-    key_of, versions = _matcher(host_id), list(_tourneys(host_id).order_by("created_at").values_list("code", "version"))
+    key_of = _matcher(host_id)
+    versions = list(_tourneys(host_id).order_by("created_at").values_list("code", "version"))
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    bearing: dict[str, tuple[str, str]] = {}
+    last_borne: dict[str, tuple[str, str]] = {}
     for first in range(0, len(versions), SEASON):
-        for name, arms, tally in _season(tuple(versions[first : first + SEASON])):
+        for name, arms, tally in _tally_batch(tuple(versions[first : first + SEASON])):
             tallies[key_of(name)].update(tally)
-            bearing[key_of(name)] = name, arms
+            last_borne[key_of(name)] = name, arms
 
     def rank(key: str) -> tuple[int, int, int, str]:
         return -tallies[key]["titles"], -tallies[key]["wins"], tallies[key]["losses"], key
 
-    keys = sorted(bearing, key=rank)[_span(page)]
-    rows = [Record(*bearing[key], *(tallies[key][name] for name in Record._fields[2:])) for key in keys[:PAGE]]
+    keys = sorted(last_borne, key=rank)[_span(page)]
+    rows = [Record(*last_borne[key], *(tallies[key][name] for name in Record._fields[2:])) for key in keys[:PAGE]]
     return Page(rows, page, len(keys) > PAGE)

@@ -2,71 +2,86 @@
 
 from typing import NamedTuple
 
-from tilts.models import Jouster, Status
+from tilts.models import Bout, Jouster, Status
 from tilts.models.night import Night
-from tilts.rules.games import Game
+from tilts.rules.games import GAMES
 from tilts.rules.knights import Knight, Virtue
+from tilts.rules.sides import Pair
 
 from .regions import Region
 
 
-class Blazon(NamedTuple):
-    """The least that names a knight."""
+class Nameplate(NamedTuple):
+    """A knight's name and arms, as they are shown together."""
 
     id: str
     name: str
     arms: str
 
 
-class Favoured(NamedTuple):
+class WornFavour(NamedTuple):
     description: str
     giver: str
     rerolls: int
 
 
 class Portrait(NamedTuple):
-    knight: Blazon
+    knight: Nameplate
     title: str
     house: str
     dedication: str
     stats: Knight | None
     virtue: Virtue | None
-    favour: Favoured | None
-    standing: str  # "" for one who is simply in the field
+    favour: WornFavour | None
+    status: str  # "" for one who is simply in the field
+
+    @property
+    def standing(self) -> str:
+        return self.status
 
 
-def blazons(night: Night) -> dict[str | None, Blazon]:
-    def build() -> dict[str | None, Blazon]:
-        return {each.id: Blazon(each.id, night.label(each.id), each.arms) for each in night.jousters.values()}
+def nameplates(night: Night) -> dict[str | None, Nameplate]:
+    def build() -> dict[str | None, Nameplate]:
+        return {each.id: Nameplate(each.id, night.label(each.id), each.arms) for each in night.jousters.values()}
 
-    return night.remember("blazons", night.cast_stamp, build)
+    return night.remember("nameplates", night.cast_stamp, build)
 
 
-def favoured(night: Night, jouster: Jouster) -> Favoured | None:
+def names(night: Night, bout: Bout) -> Pair[str]:
+    return night.label(bout.a_id), night.label(bout.b_id)
+
+
+def worn_favour(night: Night, jouster: Jouster) -> WornFavour | None:
     favour = night.worn_by(jouster.id)
-    return Favoured(favour.description, favour.giver, night.rerolls_left(jouster)) if favour else None
+    return WornFavour(favour.description, favour.giver, night.rerolls_left(jouster)) if favour else None
 
 
-def standing(night: Night, jouster: Jouster) -> str:
+def status_label(night: Night, jouster: Jouster) -> str:
     if jouster.status != Status.RESERVE:
         return "" if jouster.status == Status.ENTERED else Status(jouster.status).label
 
     def places() -> dict[str, int]:
         return {reserve.id: place for place, reserve in enumerate(night.reserves(), 1)}
 
-    return f"Reserve {night.remember('reserves', night.cast_stamp, places)[jouster.id]}"
+    place = night.remember("reserves", night.cast_stamp, places)[jouster.id]
+    return f"Reserve {place}"
+
+
+def _stats_matter(night: Night) -> bool:
+    played = (night.options.game, night.options.melee)
+    return any(rules.needs_stats for game, rules in GAMES.items() if game in played)
 
 
 def portrait(night: Night, jouster: Jouster) -> Portrait:
     return Portrait(
-        blazons(night)[jouster.id],
+        nameplates(night)[jouster.id],
         jouster.title,
         jouster.house,
         jouster.dedication,
-        night.knight(jouster) if Game.TILT in (night.options.game, night.options.melee) else None,
+        night.knight(jouster) if _stats_matter(night) else None,
         night.virtue_of(jouster),
-        favoured(night, jouster),
-        standing(night, jouster),
+        worn_favour(night, jouster),
+        status_label(night, jouster),
     )
 
 
@@ -82,3 +97,6 @@ def roll(night: Night) -> Region:
         return Region("roll", "roll.roll", len(rows), rows)
 
     return night.remember("roll", night.purse_stamp, build)
+
+
+blazons = nameplates

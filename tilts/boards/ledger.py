@@ -8,8 +8,9 @@ from tilts import wording
 from tilts.models import Favour, FavourState, Phase, Status
 from tilts.models.favour import PAID
 from tilts.models.night import Night
+from tilts.paths import url
 
-from .knights import Blazon, blazons
+from .knights import Nameplate, nameplates
 from .regions import Region
 
 REQUESTS_SHOWN = 40
@@ -24,7 +25,7 @@ class Token(NamedTuple):
     currency: str
     sold_at: datetime | None
     description: str
-    bearer: Blazon | None
+    bearer: Nameplate | None
     used: bool  # a re-roll was taken, so it can no longer be cancelled
     spent: bool  # and none is left
     returned: str
@@ -49,8 +50,8 @@ class Requests(NamedTuple):
     more: int  # than are listed
 
 
-class LedgerLine(NamedTuple):
-    code: str
+class LedgerRow(NamedTuple):
+    href: str
     token: Token
 
 
@@ -69,7 +70,7 @@ def token(night: Night, favour: Favour) -> Token:
         currency=favour.currency,
         sold_at=favour.sold_at,
         description=favour.description,
-        bearer=blazons(night).get(favour.bearer_id),
+        bearer=nameplates(night).get(favour.bearer_id),
         used=used,
         spent=spent,
         returned=wording.why_returned(night, favour),
@@ -82,7 +83,10 @@ def totals(night: Night) -> Totals:
     takings: Counter[str] = Counter()
     refunded: Counter[str] = Counter()
     for favour in sales:
-        (refunded if favour.state == FavourState.REFUNDED else takings)[favour.currency] += favour.price
+        if favour.state == FavourState.REFUNDED:
+            refunded[favour.currency] += favour.price
+        else:
+            takings[favour.currency] += favour.price
     currencies = dict.fromkeys([night.options.currency, *(favour.currency for favour in sales if favour.price)])
     return Totals(
         sold=sum(favour.state in PAID for favour in sales),
@@ -103,12 +107,15 @@ def requests(night: Night) -> Region:
     return night.remember("requests", night.cast_stamp, build)
 
 
+def _ledger_row(night: Night, favour: Favour) -> Region:
+    view = LedgerRow(url("token", night.code, favour.id), token(night, favour))
+    return Region(f"line-{favour.number}", "favours.ledger_row", view)
+
+
 def board(night: Night) -> list[Region]:
     def build() -> list[Region]:
-        lines = [favour for favour in reversed(night.favours.values()) if favour.state != FavourState.ASKED]
-        rows = [
-            Region(f"line-{each.number}", "favours.line", LedgerLine(night.code, token(night, each))) for each in lines
-        ]
+        granted = [favour for favour in night.favours.values() if favour.state != FavourState.ASKED]
+        rows = [_ledger_row(night, favour) for favour in reversed(granted)]
         return [requests(night), Region("ledger", "favours.ledger", totals(night), rows)]
 
     return night.remember("ledger", night.purse_stamp, build)
@@ -118,7 +125,7 @@ def unfavoured(night: Night) -> Region:
     def build() -> Region:
         field = night.having(Status.ENTERED, Status.HOST_CHAMPION)
         riding = [jouster for jouster in field if jouster.id in night.still_riding()]
-        view = tuple(blazons(night)[jouster.id] for jouster in riding if not night.worn_by(jouster.id))
+        view = tuple(nameplates(night)[jouster.id] for jouster in riding if not night.worn_by(jouster.id))
         return Region("unfavoured", "favours.unfavoured", view)
 
     return night.remember("unfavoured", night.draw_stamp, build)

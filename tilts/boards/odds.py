@@ -13,6 +13,7 @@ from tilts.rules.knights import Ploy
 from tilts.rules.sides import Side, put
 from tilts.rules.tilt import Tilt
 
+from .games import board_of
 from .regions import Region
 
 computed = 0  # rises when more is known, so that remembered boards are built again
@@ -26,15 +27,35 @@ class Chance(NamedTuple):
     fells: str
 
 
+class ChancesOfPloy(NamedTuple):
+    ploy: Ploy
+    against: tuple[Chance, ...]
+
+
+class ChanceTable(NamedTuple):
+    their_ploys: tuple[Ploy, ...]
+    rows: tuple[ChancesOfPloy, ...]
+
+
+class WinChances(NamedTuple):
+    a: str
+    b: str
+    bar: int  # side a's share, in hundredths
+
+
 def percent(chance: Fraction) -> str:
     """Never 0% or 100% for what is merely unlikely or likely."""
     rounded = round(chance * 100)
-    return "<1%" if chance and not rounded else ">99%" if chance < 1 and rounded == 100 else f"{rounded}%"
+    if rounded == 0 and chance > 0:
+        return "<1%"
+    if rounded == 100 and chance < 1:
+        return ">99%"
+    return f"{rounded}%"
 
 
-def shown(night: Night, bout: Bout) -> Tilt | None:
+def _position(night: Night, bout: Bout) -> Tilt | None:
     live = night.options.show_odds and bout.state == BoutState.LIVE
-    return bout.position if live and isinstance(bout.position, Tilt) else None
+    return board_of(bout).position_for_odds(bout) if live else None
 
 
 def compute_next(give_way: Callable[[], None]) -> str:
@@ -54,21 +75,21 @@ def to_win(night: Night, bout: Bout) -> Region:
     region_id = f"odds-{bout.number}"
     kept: list[Region] = night.remember(("odds", bout.id), (bout.version, night.cast_stamp), list)
     if not kept:
-        tilt = shown(night, bout)
+        tilt = _position(night, bout)
         chance = odds.known_win_chance(tilt) if tilt else None
         if tilt and chance is None:
             _wanted.append((night.code, tilt))
             _asked.set()
-            return Region(region_id, "cards.odds", ("…", "…", 0))  # holds their place, so that nothing jumps
-        view = None if chance is None else (percent(chance), percent(1 - chance), round(chance * 100))
+            return Region(region_id, "cards.odds", WinChances("…", "…", 0))  # so that nothing jumps when they come
+        view = None if chance is None else WinChances(percent(chance), percent(1 - chance), round(chance * 100))
         kept.append(Region(region_id, "cards.odds", view))
     return kept[0]
 
 
 def in_fractions(night: Night, bout: Bout) -> dict[str, object] | None:
-    if (tilt := shown(night, bout)) is None:
+    if (tilt := _position(night, bout)) is None:
         return None
-    to_win(night, bout)  # asks for the long reckoning, if nobody has yet
+    to_win(night, bout)  # asks for the chance to win, if nobody has yet
     pairs = [
         {"ploys": ploys, "lance": list(map(str, found.lance)), "fells": list(map(str, found.fells))}
         for ploys, found in odds.pass_odds(tilt).items()
@@ -79,7 +100,7 @@ def in_fractions(night: Night, bout: Bout) -> dict[str, object] | None:
 
 def by_ploy(night: Night, bout: Bout | None, side: Side) -> Region:
     """For each of this knight's ploys, a chance against each of the opponent's."""
-    tilt = shown(night, bout) if bout else None
+    tilt = _position(night, bout) if bout else None
     table = odds.known_pass_odds(tilt) if tilt and not tilt.mid_pass else None
     if not (tilt and table):
         return Region("chances", "rider.chances")
@@ -89,5 +110,5 @@ def by_ploy(night: Night, bout: Bout | None, side: Side) -> Region:
         return Chance(percent(found.lance[side]), percent(found.fells[side]))
 
     theirs = tilt.ploys_open(side.other)
-    rows = tuple((own, tuple(chance(own, met) for met in theirs)) for own in tilt.ploys_open(side))
-    return Region("chances", "rider.chances", (theirs, rows))
+    rows = tuple(ChancesOfPloy(own, tuple(chance(own, met) for met in theirs)) for own in tilt.ploys_open(side))
+    return Region("chances", "rider.chances", ChanceTable(theirs, rows))

@@ -7,11 +7,11 @@ from tilts.models import Bout, BoutState, Jouster, Kind, Notice, Phase, Status
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
 
-from .knights import Blazon, Portrait, blazons, portrait
+from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
 
-class Diary(NamedTuple):
+class OwnBouts(NamedTuple):
     """One knight's bouts, by id."""
 
     coming: str | None = None
@@ -20,9 +20,11 @@ class Diary(NamedTuple):
 
 
 class Prospect(NamedTuple):
+    """What a knight who is not riding is told."""
+
     headline: str
     detail: str = ""
-    opponent: Blazon | None = None
+    opponent: Nameplate | None = None
     urgent: bool = False
 
 
@@ -32,7 +34,7 @@ class CheckIn(NamedTuple):
     opens_at: datetime | None
 
 
-class Standing(NamedTuple):
+class OwnPanel(NamedTuple):
     portrait: Portrait
     prospect: Prospect | None  # None while riding
     check_in: CheckIn | None  # None when it does not concern this knight
@@ -40,19 +42,32 @@ class Standing(NamedTuple):
     virtue: str
 
 
-def diaries(night: Night) -> dict[str | None, Diary]:
-    def build() -> dict[str | None, Diary]:
-        found: dict[str | None, Diary] = {}
+Diary = OwnBouts
+
+
+def diaries(night: Night) -> dict[str | None, OwnBouts]:
+    return _everyones_bouts(night)
+
+
+def _everyones_bouts(night: Night) -> dict[str | None, OwnBouts]:
+    def build() -> dict[str | None, OwnBouts]:
+        found: dict[str | None, OwnBouts] = {}
         for bout in sorted(night.in_state(BoutState.DONE), key=lambda bout: bout.ended):
-            found |= dict.fromkeys(bout.knights if None not in bout.knights else (), Diary(last=bout.id))
+            if all(bout.knights):
+                found |= dict.fromkeys(bout.knights, OwnBouts(last=bout.id))
         for state in (BoutState.LIVE, BoutState.READY, BoutState.WAITING):
             for ahead, bout in enumerate(night.in_state(state)):
                 for knight in bout.knights:
-                    if not (diary := found.get(knight, Diary())).coming:
-                        found[knight] = Diary(bout.id, diary.last, ahead)
+                    own = found.get(knight, OwnBouts())
+                    if not own.coming:
+                        found[knight] = OwnBouts(bout.id, own.last, ahead)
         return found
 
-    return night.remember("diaries", night.draw_stamp, build)
+    return night.remember("own bouts", night.draw_stamp, build)
+
+
+def own_bouts(night: Night, jouster_id: str) -> OwnBouts:
+    return _everyones_bouts(night).get(jouster_id, OwnBouts())
 
 
 def _before_the_draw(night: Night, jouster: Jouster) -> Prospect:
@@ -63,15 +78,21 @@ def _before_the_draw(night: Night, jouster: Jouster) -> Prospect:
     return Prospect("You are entered", "Keep this page open. It will say whom you meet once the draw is made.")
 
 
+def _opponent_to_come(night: Night, bout: Bout) -> str:
+    sources = next((pairing.sources for pairing in night.plan().pairings if pairing.key == bout.key), ())
+    source = next(filter(None, sources), None)
+    if source is None:
+        return "Your opponent is not yet known."
+    feeder = next(each for each in night.bouts.values() if each.key == source.key)
+    pair = " v ".join(map(night.label, feeder.knights)) if all(feeder.knights) else f"bout {feeder.number}"
+    return f"You meet the {'winner' if source.winner else 'loser'} of {pair}."
+
+
 def _meeting(night: Night, jouster: Jouster, bout: Bout, ahead: int) -> Prospect:
-    opponent = blazons(night).get(next(knight for knight in bout.knights if knight != jouster.id))
+    opponent_id = next(knight for knight in bout.knights if knight != jouster.id)
+    opponent = nameplates(night).get(opponent_id)
     if opponent is None:
-        sources = next((pairing.sources for pairing in night.plan().pairings if pairing.key == bout.key), ())
-        for source in filter(None, sources):
-            feeder = next(each for each in night.bouts.values() if each.key == source.key)
-            pair = " v ".join(map(night.label, feeder.knights)) if all(feeder.knights) else f"bout {feeder.number}"
-            return Prospect(bout.title, f"You meet the {'winner' if source.winner else 'loser'} of {pair}.")
-        return Prospect(bout.title, "Your opponent is not yet known.")
+        return Prospect(bout.title, _opponent_to_come(night, bout))
     if bout.state == BoutState.WAITING:
         return Prospect(bout.title, "You ride when their present bout is done.", opponent)
     if ahead < max(1, night.options.auto_lists):
@@ -103,10 +124,10 @@ def _departure(night: Night, jouster: Jouster) -> Prospect:
     return Prospect("You have withdrawn", advice)
 
 
-def _prospect(night: Night, jouster: Jouster, diary: Diary) -> Prospect:
+def _prospect(night: Night, jouster: Jouster, own: OwnBouts) -> Prospect:
     tourney = night.tourney
-    if diary.coming and not jouster.gone:
-        return _meeting(night, jouster, night.bouts[diary.coming], diary.ahead)
+    if own.coming and not jouster.gone:
+        return _meeting(night, jouster, night.bouts[own.coming], own.ahead)
     if tourney.kind != Kind.TOURNEY:
         return Prospect("You win the bout" if jouster.id == tourney.champion_id else "The bout is over")
     if jouster.id == tourney.champion_id:
@@ -136,12 +157,12 @@ def _check_in(night: Night, jouster: Jouster) -> CheckIn | None:
     return CheckIn(jouster.checked_in, bool(night.tourney.check_in_open), night.check_in_opens_at())
 
 
-def standing(night: Night, jouster: Jouster, diary: Diary, *, riding: bool) -> Region:
-    tourney, options = night.tourney, night.options
-    crowned = jouster.id == tourney.champion_id and tourney.kind == Kind.TOURNEY and options.virtues
-    view = Standing(
+def own_panel(night: Night, jouster: Jouster, own: OwnBouts, *, riding: bool) -> Region:
+    tourney = night.tourney
+    crowned = jouster.id == tourney.champion_id and tourney.kind == Kind.TOURNEY and night.options.virtues
+    view = OwnPanel(
         portrait=portrait(night, jouster),
-        prospect=None if riding else _prospect(night, jouster, diary),
+        prospect=None if riding else _prospect(night, jouster, own),
         check_in=_check_in(night, jouster),
         choose_virtue=crowned and not tourney.virtue and not riding,
         virtue=tourney.virtue if crowned and not riding else "",

@@ -30,7 +30,10 @@ class Region:
     __slots__ = ("_shell", "children", "id", "macro", "view")
 
     def __init__(self, id: str, macro: str, view: object = None, children: Sequence["Region"] = ()) -> None:
-        self.id, self.macro, self.view, self.children = id, macro, view, children
+        self.id = id
+        self.macro = macro
+        self.view = view
+        self.children = children
         self._shell: str | None = None
 
     @property
@@ -60,7 +63,8 @@ def changes(before: Sequence[Region], after: Sequence[Region]) -> Iterator[Chang
             yield Change("put", region.id, region.shell)
         else:
             region._shell = was._shell
-        if region.children or (was.children if was else INNER in region.shell):
+        may_have_lost_children = bool(was.children) if was else INNER in region.shell
+        if region.children or may_have_lost_children:
             yield from changes(was.children if was else (), region.children)
             ids = [child.id for child in region.children]
             if was is None or ids != [child.id for child in was.children]:
@@ -84,8 +88,11 @@ def whole(version: int, regions: Sequence[Region]) -> str:
 
 def frames(version: int, found: Sequence[Change]) -> list[str]:
     """One frame if it fits. Otherwise several, in the screen's order, which puts the lists first."""
-    if len((frame := _frame(version, found)).encode()) <= FRAME_BYTES:
-        return [frame] if found else []
+    if not found:
+        return []
+    frame = _frame(version, found)
+    if len(frame.encode()) <= FRAME_BYTES:
+        return [frame]
     batches: list[list[Change]] = [[]]
     room = FRAME_BYTES - 50
     for change in found:

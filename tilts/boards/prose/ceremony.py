@@ -1,11 +1,19 @@
 """What is proclaimed around the bouts: the parade, the call, a point, a victory, the honours."""
 
 import re
+from enum import Enum, auto
 
 from tilts.rules.knights import Virtue
 from tilts.rules.sides import Pair
 
 from .voice import counted, joined, margin, say, stopped
+
+
+class Occasion(Enum):
+    ORDINARY = auto()
+    FINAL = auto()
+    MELEE = auto()
+
 
 _BEFORE_A_NAME = re.compile("s[ie]r|dame|lord|lady|(baron|count)(ess)?|duke|duchess|prince(ss)?|captain|squire", re.I)
 _ENTRANCES = (
@@ -46,13 +54,13 @@ _CALLS = (
     "{stage}. Squires, arm {a} and {b}, for their hour has come.",
 )
 _GREAT_CALLS = {
-    "Final": (
+    Occasion.FINAL: (
         "The Final! Of all who came, {a} and {b} remain. To the lists!",
         "All rise for the Final: {a} against {b}, with the tourney at stake!",
         "Sound every trumpet! {a} and {b} meet in the Final.",
         "The Final is called. {a}, {b}: there is one wreath, and two of you.",
     ),
-    "Melee": (
+    Occasion.MELEE: (
         "One fight remains. {a} and {b}, stand forth for the Melee!",
         "The Melee! Let {a} and {b} close the day with steel.",
         "Keep your seats for the Melee: {a} against {b}!",
@@ -155,9 +163,11 @@ _FAREWELLS = ("The lists are closed.", "Now to the feast!", "Strike the tents, a
 
 def _styled(name: str, title: str, house: str) -> str:
     if _BEFORE_A_NAME.fullmatch(title):
-        name, title = f"{title} {name}", ""
+        name = f"{title} {name}"
+        title = ""
     elif title.startswith("the "):
-        name, title = f"{name} {title}", ""
+        name = f"{name} {title}"
+        title = ""
     seat = house if not house or house.startswith("of ") else f"of {house}"
     return ", ".join(filter(None, (name, title, seat))) if title else joined(name, seat)
 
@@ -182,8 +192,8 @@ def present(
     )
 
 
-def summon(names: Pair[str], stage: str, seed: int) -> str:
-    return say(_GREAT_CALLS.get(stage, _CALLS), seed, stage=stage, a=names[0], b=names[1])
+def summon(names: Pair[str], stage: str, occasion: Occasion, seed: int) -> str:
+    return say(_GREAT_CALLS.get(occasion, _CALLS), seed, stage=stage, a=names[0], b=names[1])
 
 
 def victory(winner: str, loser: str, by: str, score: Pair[int], seed: int) -> str:

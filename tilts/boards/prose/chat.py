@@ -88,7 +88,8 @@ def _capacity(chat: Chat, limit: int | None) -> int:
 
 def chat_lines(text: str, chat: Chat, *, limit: int | None = None, prefix: str = "") -> list[str]:
     """The lines to paste, each with the prefix. That is the herald's own, and may be a command such as /e."""
-    capacity, lead = _capacity(chat, limit), f"{_one_line(prefix)} ".lstrip()
+    capacity = _capacity(chat, limit)
+    lead = f"{_one_line(prefix)} ".lstrip()
 
     def size(line: str) -> int:
         return len(line.encode()) if chat in _BYTES else len(line)

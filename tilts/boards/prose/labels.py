@@ -42,12 +42,18 @@ def caption(tilt: Tilt, index: int, place: int) -> str:
     """What came of one die."""
     ploys, before, rolls = tilt.passes[index]
     roll = rolls[place]
-    side, kind = roll.die.side, roll.die.purpose
+    side = roll.die.side
+    kind = roll.die.purpose
     if roll.die.is_roll_off:
         return _roll_off_caption(rolls, place)
-    crest, on_hit = ploys[side] is Ploy.CREST, tilt.rules.lance_breaks_on == "hit"
+    crest = ploys[side] is Ploy.CREST
+    on_hit = tilt.rules.lance_breaks_on == "hit"
     if kind is Purpose.HIT:
-        return "Miss" if not roll.success else "Hit" if not on_hit else "Crest struck" if crest else "Lance broken"
+        if not roll.success:
+            return "Miss"
+        if not on_hit:
+            return "Hit"
+        return "Crest struck" if crest else "Lance broken"
     if kind is Purpose.WOUND:
         if crest:
             return "Crest struck" if roll.success else "Crest holds"

@@ -23,8 +23,12 @@ class Telling(NamedTuple):
     close: str = ""  # empty until the pass is complete
 
     @property
+    def sentences(self) -> tuple[str, ...]:
+        return self.reveal, *self.beats, self.close
+
+    @property
     def text(self) -> str:
-        return joined(self.reveal, *self.beats, self.close)
+        return joined(*self.sentences)
 
 
 def roll_off_faces(rolls: Sequence[Roll], place: int) -> Pair[int] | None:
@@ -46,7 +50,8 @@ class _Teller(NamedTuple):
         return say(wordings, self.seed, turn, own=self.names[side], other=self.names[side.other], **blanks)
 
     def reveal(self) -> str:
-        ploys, extra = self.tilt.passes[self.at].ploys, self.at - self.tilt.rules.passes
+        ploys = self.tilt.passes[self.at].ploys
+        extra = self.at - self.tilt.rules.passes
         nth = words.ORDINALS[self.at] if extra < 0 else f"{words.ORDINALS[extra]} extra"
         a_ploy, b_ploy = (self.say(words.PLOYS[ploys[side]], side) for side in SIDES)
         alike = words.TWO_DODGES if ploys[0] is Ploy.DODGE else words.ALIKE
@@ -61,11 +66,13 @@ class _Teller(NamedTuple):
 
     def _roll_off(self, place: int) -> str:
         rolls = self.tilt.passes[self.at].rolls
-        die, faces = rolls[place].die, roll_off_faces(rolls, place)
+        die = rolls[place].die
+        faces = roll_off_faces(rolls, place)
         if faces is None:
             opens = die.purpose is Purpose.DECIDER and not (place and rolls[place - 1].die.purpose is die.purpose)
             return self.say(words.DEADLOCK) if opens else ""
-        higher, tied = Side(faces[1] > faces[0]), faces[0] == faces[1]
+        higher = Side.B if faces[Side.B] > faces[Side.A] else Side.A
+        tied = faces[Side.A] == faces[Side.B]
         if die.purpose is Purpose.DECIDER:
             wordings = words.THROWS_TIED if tied else words.THROWS
             return self.say(wordings, higher, place // 2, high=max(faces), low=min(faces))
@@ -74,7 +81,8 @@ class _Teller(NamedTuple):
         return self.say(words.ABREAST if tied else words.QUICKER, higher, place // 2)
 
     def _blow(self, roll: Roll) -> str:
-        side, purpose = roll.die.side, roll.die.purpose
+        side = roll.die.side
+        purpose = roll.die.purpose
         if roll.die.again and not roll.success:
             return self.say(words.IN_VAIN, side, purpose is not Purpose.HIT)
         if purpose is Purpose.HIT:
@@ -86,7 +94,8 @@ class _Teller(NamedTuple):
         return self.say(words.RECOVERED if roll.success else words.GRASPING, side)
 
     def _hit(self, roll: Roll) -> Sequence[str]:
-        side, ploys = roll.die.side, self.tilt.passes[self.at].ploys
+        side = roll.die.side
+        ploys = self.tilt.passes[self.at].ploys
         if not roll.success:
             if ploys[side.other] is Ploy.DODGE:
                 return words.MISS_DODGER
@@ -96,7 +105,8 @@ class _Teller(NamedTuple):
         return words.CREST if ploys[side] is Ploy.CREST else words.BREAK
 
     def _wound(self, roll: Roll) -> str:
-        side, (ploys, before, _) = roll.die.side, self.tilt.passes[self.at]
+        side = roll.die.side
+        ploys, before, _ = self.tilt.passes[self.at]
         if ploys[side] is Ploy.CREST:
             return self.say(words.CREST if roll.success else words.CREST_HOLDS, side)
         if not roll.success:

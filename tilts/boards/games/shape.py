@@ -1,0 +1,113 @@
+"""What the screens ask of every game. Each method is given a bout that has been called."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+from tilts.boards.next_action import Action
+from tilts.boards.regions import Region
+from tilts.models import Bout
+from tilts.models.night import Night
+from tilts.rules.knights import Knight, Ploy
+from tilts.rules.sides import Side
+from tilts.rules.tilt import Rider, Tilt
+
+
+class Mark(NamedTuple):
+    text: str = ""  # "Sealed", "Ready" and so on
+    lit: bool = False  # sealed, ready, on turn or the winner
+
+
+class Kit(NamedTuple):
+    stats: Knight
+    rider: Rider
+
+
+class Progress(NamedTuple):
+    stage: str  # "Pass 2 of 3"
+    status: str = ""  # what the bout waits for
+
+
+class Question(NamedTuple):
+    """What the herald is asked, with a button for each answer."""
+
+    text: str = ""
+    answers: tuple[Action, ...] = ()
+
+
+class Passage(NamedTuple):
+    """A piece of a bout for the herald to say."""
+
+    text: str
+    dice: str = ""
+
+
+class Play(Protocol):
+    """One pass, or one exchange."""
+
+    @property
+    def story(self) -> str: ...
+
+
+class GameBoard(ABC):
+    unit: str  # what a score counts
+    margins: tuple[str, ...]  # what each number of a margin counts, in a table of standings
+    tie_break: str  # the same, in a sentence
+    play_macro: str  # shows a `Play`
+
+    @abstractmethod
+    def margin_text(self, margin: tuple[int, ...]) -> str: ...
+
+    @abstractmethod
+    def mark(self, bout: Bout, side: Side) -> Mark: ...
+
+    @abstractmethod
+    def progress(self, night: Night, bout: Bout) -> Progress: ...
+
+    @abstractmethod
+    def plays(self, night: Night, bout: Bout) -> Sequence[Play]: ...
+
+    @abstractmethod
+    def latest_play(self, night: Night, bout: Bout, region_id: str) -> Region:
+        """For the card of a bout that has a move."""
+
+    @abstractmethod
+    def controls(self, night: Night, bout: Bout, side: Side) -> Region:
+        """For that side's phone."""
+
+    @abstractmethod
+    def is_awaited(self, bout: Bout, side: Side) -> bool: ...
+
+    @abstractmethod
+    def question(self, night: Night, bout: Bout) -> Question: ...
+
+    @abstractmethod
+    def api_fields(self, bout: Bout) -> dict[str, object]:
+        """The fields of `BoutFacts` that this game fills while it is live."""
+
+    def stories(self, night: Night, bout: Bout) -> list[str]:
+        return [play.story for play in self.plays(night, bout) if play.story]
+
+    def passages(self, night: Night, bout: Bout) -> Iterable[Passage]:
+        return map(Passage, self.stories(night, bout))
+
+    def kit(self, bout: Bout, side: Side) -> Kit | None:
+        return None
+
+    def position_for_odds(self, bout: Bout) -> Tilt | None:
+        return None
+
+    def open_pass(self, bout: Bout) -> int:
+        return 0
+
+    def ploys_to_enter(self, bout: Bout, side: Side) -> tuple[Ploy, ...]:
+        """Those that the herald may enter for this side."""
+        return ()
+
+    def tools(self, bout: Bout) -> list[Action]:
+        """The desk's buttons that only this game has."""
+        return []
+
+    def primer(self, night: Night) -> Region | None:
+        """A reminder of the moves, for a phone."""
+        return None

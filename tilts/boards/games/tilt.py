@@ -1,0 +1,253 @@
+"""The tilt on screen: sealed ploys, then dice."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tilts.boards import prose
+from tilts.boards.clock import Clock, clock
+from tilts.boards.knights import names
+from tilts.boards.next_action import Action, command
+from tilts.boards.prose.voice import joined
+from tilts.boards.regions import Region
+from tilts.models import Bout
+from tilts.models.night import Night
+from tilts.rules.dice import FACES, Die
+from tilts.rules.knights import Ploy
+from tilts.rules.sides import Side
+from tilts.rules.tilt import Ending, Tilt
+
+from .shape import GameBoard, Kit, Mark, Passage, Progress, Question
+
+
+class ShownPloy(NamedTuple):
+    name: Ploy
+    given_by: str  # "herald" or "clock", if not by its knight
+
+
+class ShownDie(NamedTuple):
+    side: Side
+    kind: str
+    purpose: str
+    face: int
+    needs: str
+    success: bool
+    again: bool
+    caption: str
+    working: str
+    lances: int
+
+
+class ShownPass(NamedTuple):
+    number: int
+    ploys: tuple[ShownPloy, ...]
+    dice: tuple[ShownDie, ...]
+    story: str
+    upshot: str  # how the story ends, for a screen with no room for all of it
+    complete: bool
+    fallen: Side | None
+
+
+class RerollChoice(NamedTuple):
+    bout: str
+    step: int
+    stake: str
+    clock: Clock | None
+
+
+class PloyChoice(NamedTuple):
+    bout: str
+    number: int
+    open: tuple[Ploy, ...]
+    chosen: str
+    locked: bool
+    opponent_sealed: bool
+    clock: Clock | None
+
+
+def _shown_die(tilt: Tilt, index: int, place: int) -> ShownDie:
+    ploys, _, rolls = tilt.passes[index]
+    roll = rolls[place]
+    die = roll.die
+    breaks_lance = roll.success and die.purpose == tilt.rules.lance_breaks_on
+    return ShownDie(
+        side=die.side,
+        kind=die.purpose,
+        purpose=prose.purpose(die),
+        face=roll.face,
+        needs=die.needs,
+        success=roll.success,
+        again=die.again,
+        caption=prose.caption(tilt, index, place),
+        working=prose.working(roll),
+        lances=ploys[die.side].lances if breaks_lance else 0,
+    )
+
+
+def _fallen(tilt: Tilt) -> Side | None:
+    if tilt.winner is None or tilt.by not in (Ending.UNHORSED, Ending.WOUNDS):
+        return None
+    return tilt.winner.other
+
+
+def _shown_pass(night: Night, bout: Bout, index: int) -> ShownPass:
+    tilt: Tilt = bout.position
+    ploys, _, rolls = tilt.passes[index]
+    is_last = index == len(tilt.passes) - 1
+    told = prose.tell_pass(tilt, index, names(night, bout), bout.number)
+    sentences = [each for each in told.sentences if each]
+    return ShownPass(
+        number=index + 1,
+        ploys=tuple(map(ShownPloy, ploys, bout.hands[index])),
+        dice=tuple(_shown_die(tilt, index, place) for place in range(len(rolls))),
+        story=told.text,
+        upshot=sentences[-1],
+        complete=not (is_last and tilt.mid_pass),
+        fallen=_fallen(tilt) if is_last else None,
+    )
+
+
+def _pauses(bout: Bout) -> list[set[int]]:
+    """For each pass, after how many dice it stopped for a re-roll to be offered."""
+    found: list[set[int]] = []
+    rolled = 0
+    for move in bout.moves:
+        if isinstance(move, int):
+            rolled += 1
+        elif isinstance(move, str):
+            found[-1].add(rolled)
+        else:
+            found.append(set())
+            rolled = 0
+    return found
+
+
+def _may_reroll(tilt: Tilt, side: Side) -> bool:
+    return tilt.offer is not None and tilt.offer.die.side is side
+
+
+def _die_fields(die: Die) -> dict[str, str]:
+    return {"side": die.side.letter, "purpose": die.purpose, "needs": die.needs}
+
+
+class TiltBoard(GameBoard):
+    unit = "lance"
+    margins = ("Unhorsings", "Lances")
+    tie_break = "unhorsings and the lead in lances"
+    play_macro = "cards.ridden"
+
+    def margin_text(self, margin: tuple[int, ...]) -> str:
+        match margin:
+            case (unhorsings, lances):
+                return f"{unhorsings} {'unhorsing' if unhorsings == 1 else 'unhorsings'}, {lances:+} lances"
+        return ""
+
+    def mark(self, bout: Bout, side: Side) -> Mark:
+        if _may_reroll(bout.position, side):
+            return Mark("Weighing a re-roll", lit=True)
+        if bout.position.mid_pass:
+            return Mark()
+        return Mark("Sealed", lit=True) if bout.sealed[side] else Mark("Choosing")
+
+    def kit(self, bout: Bout, side: Side) -> Kit:
+        tilt: Tilt = bout.position
+        return Kit(tilt.knights[side], tilt.riders[side])
+
+    def progress(self, night: Night, bout: Bout) -> Progress:
+        tilt: Tilt = bout.position
+        both = names(night, bout)
+        extra = tilt.number - tilt.rules.passes
+        stage = f"Extra pass {extra}" if extra > 0 else f"Pass {tilt.number} of {tilt.rules.passes}"
+        if tilt.offer:
+            return Progress(stage, f"{both[tilt.offer.die.side]} may spend a favour")
+        if tilt.die:
+            return Progress(stage, f"{both[tilt.die.side]} rolls {prose.purpose(tilt.die)}")
+        return Progress(stage, "The herald will reveal the ploys" if all(bout.sealed) else "")
+
+    def plays(self, night: Night, bout: Bout) -> list[ShownPass]:
+        return [_shown_pass(night, bout, index) for index in range(len(bout.position.passes))]
+
+    def latest_play(self, night: Night, bout: Bout, region_id: str) -> Region:
+        return Region(region_id, self.play_macro, _shown_pass(night, bout, len(bout.position.passes) - 1))
+
+    def stories(self, night: Night, bout: Bout) -> list[str]:
+        """Without captioning every die, since a chronicle asks for hundreds."""
+        tilt: Tilt = bout.position
+        both = names(night, bout)
+        return [prose.tell_pass(tilt, index, both, bout.number).text for index in range(len(tilt.passes))]
+
+    def passages(self, night: Night, bout: Bout) -> Iterator[Passage]:
+        """A pass is told in as many pieces as it was shown in, so that a line once copied never changes."""
+        tilt: Tilt = bout.position
+        both = names(night, bout)
+        by_the_die = night.options.pace == "herald" or night.options.dice == "table"
+        for index, pauses in enumerate(_pauses(bout)):
+            rolls = tilt.passes[index].rolls
+            sentences = prose.tell_pass(tilt, index, both, bout.number).sentences
+            dice = (f"{both[roll.die.side]} {prose.purpose(roll.die)}: {prose.working(roll)}" for roll in rolls)
+            workings = ["", *dice, ""]
+            stops = range(len(rolls) + 1) if by_the_die else pauses
+            cuts = {0, len(sentences)} | {rolled + 1 for rolled in stops}
+            for start, end in pairwise(sorted(cuts)):
+                yield Passage(joined(*sentences[start:end]), " · ".join(filter(None, workings[start:end])))
+
+    def controls(self, night: Night, bout: Bout, side: Side) -> Region:
+        tilt: Tilt = bout.position
+        if _may_reroll(tilt, side):
+            return Region("controls", "rider.reroll", RerollChoice(bout.id, bout.step, prose.stake(tilt), clock(bout)))
+        view = PloyChoice(
+            bout=bout.id,
+            number=tilt.number,
+            open=tilt.ploys_open(side),
+            chosen=tilt.passes[-1].ploys[side] if tilt.mid_pass else bout.sealed[side],
+            locked=tilt.mid_pass or all(bout.sealed),
+            opponent_sealed=bool(bout.sealed[side.other]),
+            clock=clock(bout),
+        )
+        return Region("controls", "rider.ploys", view)
+
+    def position_for_odds(self, bout: Bout) -> Tilt:
+        tilt: Tilt = bout.position
+        return tilt
+
+    def open_pass(self, bout: Bout) -> int:
+        tilt: Tilt = bout.position
+        return tilt.number
+
+    def is_awaited(self, bout: Bout, side: Side) -> bool:
+        return _may_reroll(bout.position, side) if bout.position.mid_pass else not bout.sealed[side]
+
+    def ploys_to_enter(self, bout: Bout, side: Side) -> tuple[Ploy, ...]:
+        tilt: Tilt = bout.position
+        sealed_by_knight = bout.sealed[side] and side not in bout.entered_by_staff()
+        if tilt.mid_pass or all(bout.sealed) or sealed_by_knight:
+            return ()
+        return tilt.ploys_open(side)
+
+    def question(self, night: Night, bout: Bout) -> Question:
+        tilt: Tilt = bout.position
+        both = names(night, bout)
+        this_step = {"id": bout.id, "step": bout.step}
+        if tilt.offer and night.rider(bout, tilt.offer.die.side).phoneless:
+            spend = Action("Spend the favour", command("bouts.reroll", **this_step, spend=True))
+            keep = Action("Keep it", command("bouts.reroll", **this_step, spend=False))
+            return Question(f"Ask {both[tilt.offer.die.side]}: “{prose.stake(tilt)}”", (spend, keep))
+        if tilt.die:
+            asked = f"{both[tilt.die.side]} rolls {prose.purpose(tilt.die)}, needing {tilt.die.needs}."
+            if night.options.dice == "table":
+                faces = (Action(str(face), command("bouts.advance", **this_step, face=face)) for face in FACES)
+                return Question(asked, tuple(faces))
+            return Question(asked, (Action("Roll the die", command("bouts.advance", **this_step)),))
+        if all(bout.sealed):
+            reveal = Action("Reveal the ploys", command("bouts.advance", **this_step))
+            return Question("Both ploys are sealed.", (reveal,))
+        return Question()
+
+    def api_fields(self, bout: Bout) -> dict[str, object]:
+        tilt: Tilt = bout.position
+        return {
+            "pass": tilt.number,
+            "die": _die_fields(tilt.die) if tilt.die else None,
+            "offer": _die_fields(tilt.offer.die) if tilt.offer else None,
+            "stake": prose.stake(tilt),
+        }
