@@ -47,6 +47,11 @@ def test_an_archive_takes_the_keys_of_every_format(format):
     assert TypeAdapter(list[form.Key]).validate_python(keys) == keys
 
 
+def test_an_archive_takes_keys_of_shapes_that_no_format_has_yet():
+    keys = ["P1.2.3", "Group12.1", "Q4", "plate"]
+    assert TypeAdapter(list[form.Key]).validate_python(keys) == keys
+
+
 def test_each_column_of_a_roster_is_a_field_of_an_entry():
     assert FIELDS.keys() <= Entry.model_fields.keys()
 

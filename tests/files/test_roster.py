@@ -6,8 +6,9 @@ import random
 import pytest
 from django.core.management import call_command
 
-from tilts.commands.registry import Entry
-from tilts.files.roster import LENGTHS, read_roster
+from tilts.fields.entries import Entry
+from tilts.fields.limits import LENGTHS
+from tilts.files.roster import read_roster
 from tilts.files.signups.files import ROSTER_SIZE
 from tilts.refusals import Invalid, Refusal, TooLarge
 from tilts.rules.knights import ENTRY_LIMIT

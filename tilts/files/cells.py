@@ -4,7 +4,8 @@ import re
 
 # Where the decimal mark is a comma, a spreadsheet starts a new cell at every semicolon.
 _FORMULA = r"(?=[\s\"']*[-=+@－＝＋＠])"
-_BARE, _GUARDED = re.compile(f"(^|;){_FORMULA}"), re.compile(f"(^|;)'{_FORMULA}")
+_BARE = re.compile(f"(^|;){_FORMULA}")
+_GUARDED = re.compile(f"(^|;)'{_FORMULA}")
 
 
 def guarded(text: str) -> str:

@@ -17,7 +17,8 @@ from tilts.rules.sides import SIDES
 
 from . import archives, csv_exports
 
-CSV, JSON = "text/csv", "application/json"
+CSV = "text/csv"
+JSON = "application/json"
 
 
 class Download(NamedTuple):

@@ -110,7 +110,7 @@ def read_roster(
     entered: dict[str, Line] = {}
     left_out = []
     for key, line in _keyed(lines):
-        kind = {"in": Kind.ENTRY, "out": Kind.CHATTER}.get(mends.get(key, ""), line.kind)
+        kind = {"in": Kind.ENTRY, "out": Kind.TALK}.get(mends.get(key, ""), line.kind)
         if kind is Kind.ENTRY:
             entered[key] = line
         else:

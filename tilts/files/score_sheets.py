@@ -72,7 +72,8 @@ def _values(text: str) -> Iterator[tuple[str, object]]:
         yield "Sheet 1", whole
     else:
         line = 1
-        for part in _AFTER_INDENTED.split(text) if _INDENTED.match(text) else text.split("\n"):
+        parts = _AFTER_INDENTED.split(text) if _INDENTED.match(text) else text.split("\n")
+        for part in parts:
             if part.strip():
                 # Files joined end to end keep their byte-order marks.
                 yield f"Line {line}", _parse(part.removeprefix("\ufeff"), line)

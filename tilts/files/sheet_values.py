@@ -91,6 +91,8 @@ def _refusal(what: str, fault: ErrorDetails) -> Invalid:
     if fault["type"] == "literal_error":
         choices = fault["ctx"]["expected"].replace("'", "").replace(" or ", ", ")
         return expected(what, f"one of {choices}", fault["input"])
+    if fault["type"] == "string_unicode":
+        return Invalid(f"{what} holds a broken character.")
     reason = fault["msg"].removeprefix("Value error, ")
     if reason.startswith("must be "):
         return expected(what, reason.removeprefix("must be "), fault["input"])
@@ -98,8 +100,6 @@ def _refusal(what: str, fault: ErrorDetails) -> Invalid:
 
 
 def expected(what: str, wanted: str, value: object) -> Invalid:
-    if value is None:
-        return Invalid(f"{what} is missing; it must be {wanted}.")
     return Invalid(f"{what} must be {wanted}, not {_shown(value)}.")
 
 

@@ -50,7 +50,8 @@ def _as_typed(cell: object) -> str:
 
 def _measured(data: bytes) -> io.BytesIO:
     """A copy that holds only what was measured, whatever else the archive claims or hides."""
-    copy, survey = io.BytesIO(), _Survey()
+    copy = io.BytesIO()
+    survey = _Survey()
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
         parts = {part.filename: part for part in packed.infolist() if part.filename.endswith(_PARTS)}
         if sum(part.file_size for part in parts.values()) > UNPACKED_SIZE:
@@ -80,7 +81,8 @@ class _Survey:
 
     def read(self, xml: bytes) -> None:
         parser = expat.ParserCreate()
-        parser.StartElementHandler, parser.EndElementHandler = self._open, self._close
+        parser.StartElementHandler = self._open
+        parser.EndElementHandler = self._close
         parser.CharacterDataHandler = lambda text: self._write(len(text))
         parser.EntityDeclHandler = self._refuse_entity
         parser.Parse(xml, True)
@@ -97,7 +99,8 @@ class _Survey:
             self.height = self.width = self.row = 0
         elif name in ("row", "table-row"):
             self.rows = _count(attributes, "table:number-rows-repeated")
-            self.row, self.column = _count(attributes, "r") if "r" in attributes else self.row + self.rows, 0
+            self.row = _count(attributes, "r") if "r" in attributes else self.row + self.rows
+            self.column = 0
         elif name == "c" or name in _ODS_CELLS:
             self._enter_cell(attributes)
         elif name == "si":
@@ -115,7 +118,8 @@ class _Survey:
         self.column += self.columns
         if "r" in attributes:
             self.row, self.column = _place(attributes["r"])
-        self.unfilled, self.letters = True, 0
+        self.unfilled = True
+        self.letters = 0
         if values := [text for key, text in attributes.items() if "value" in key or "formula" in key]:
             self._fill()
             self._write(sum(map(len, values)))
@@ -123,7 +127,8 @@ class _Survey:
     def _fill(self) -> None:
         self.unfilled = False
         self.filled += self.rows * self.columns
-        self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+        self.height = max(self.height, self.row)
+        self.width = max(self.width, self.column)
         if self.earlier + self.height * self.width > CELLS:
             raise _too_wide()
         self._write(0)

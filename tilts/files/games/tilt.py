@@ -91,6 +91,8 @@ class TiltFiles(GameFiles[Tilt]):
 
 
 def _knight(raw: object, place: str) -> dict[str, Any]:
+    if raw is None:
+        raise Invalid(f"{place} is missing.")
     if not isinstance(raw, dict):
         raise expected(place, "a JSON object", raw)
     with within(place):

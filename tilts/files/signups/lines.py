@@ -28,7 +28,7 @@ _HOST_CHAMPION = "Champion of the Host"
 class Kind(Enum):
     ENTRY = auto()
     DOUBTFUL = auto()
-    CHATTER = auto()
+    TALK = auto()
 
 
 class Cell(NamedTuple):
@@ -120,7 +120,7 @@ def _as_row(record: Record, texts: Sequence[str], header: Header) -> Line:
         cells.append(Cell(column, unguarded(text)))
     row = Line(record.line, record.text, tuple(cells), Kind.ENTRY)
     if header.is_registry and _HOST_CHAMPION in (cell.text for cell in cells if cell.column.heading == "Status"):
-        return row._replace(kind=Kind.CHATTER, why="The Champion of the Host is not in the draw.")
+        return row._replace(kind=Kind.TALK, why="The Champion of the Host is not in the draw.")
     if any(texts[len(header.columns) :]):
         return row._replace(kind=Kind.DOUBTFUL, why="It has more cells than there are headings.")
     if not header.is_registry and is_struck_out(row.cell("name")):
@@ -142,10 +142,10 @@ def _weighed(row: Line, stats: bool) -> Line:
         return row
     name = row.cell("name")
     if _PROFILE.match(name) or name.lower() in _BUTTONS:
-        return row._replace(kind=Kind.CHATTER, why="")
+        return row._replace(kind=Kind.TALK, why="")
     is_alone = not any(cell.text for cell in row.cells if cell.column.field != "name")
     if is_alone and prose.is_talk(name) and not prose.knights_named(name) and stats:
-        return row._replace(kind=Kind.CHATTER, why="")
+        return row._replace(kind=Kind.TALK, why="")
     is_unheaded = row.cells[0].column.heading == "Column 1" and bool(row.cell("body"))
     if ": " in name or (is_alone and prose.is_talk(name)) or is_unheaded:
         return row._replace(kind=Kind.DOUBTFUL)
@@ -156,11 +156,11 @@ def _vetted(line: Line) -> Line:
     name = line.cell("name")
     label = name or next((cell.text for cell in line.cells if cell.text), "")
     if label.lower().removesuffix(":") in _SUMS:
-        return line._replace(kind=Kind.CHATTER, why="It is a row of totals.")
+        return line._replace(kind=Kind.TALK, why="It is a row of totals.")
     is_spare = not any(cell.text for cell in line.cells if cell.column.field not in ("", "armour_save"))
     has_name_column = any(cell.column.field == "name" for cell in line.cells)
     if (TEMPLATE.fullmatch(name) and not line.count_stats()) or (is_spare and has_name_column):
-        return line._replace(kind=Kind.CHATTER, why="It is not filled in.")
+        return line._replace(kind=Kind.TALK, why="It is not filled in.")
     return line
 
 
@@ -192,7 +192,7 @@ def _from_reply(reply: Reply) -> Line:
         return line._replace(kind=Kind.DOUBTFUL, why="It is struck out.")
     if line.cell("name") or line.count_stats():
         return line
-    return line._replace(kind=Kind.DOUBTFUL if is_number(line.cell("armour_save")) else Kind.CHATTER)
+    return line._replace(kind=Kind.DOUBTFUL if is_number(line.cell("armour_save")) else Kind.TALK)
 
 
 def _without_quotations(lines: list[Line]) -> Iterator[Line]:
@@ -201,7 +201,7 @@ def _without_quotations(lines: list[Line]) -> Iterator[Line]:
     for line in lines:
         said = tuple(line.cell(field) for field in FIELDS)
         if said in entered and line.text.lstrip().lower().startswith((">", "[quote")):
-            yield line._replace(kind=Kind.CHATTER, why="It quotes an entry above.")
+            yield line._replace(kind=Kind.TALK, why="It quotes an entry above.")
         else:
             yield line
         if line.kind is Kind.ENTRY:
@@ -220,20 +220,20 @@ def _sort_loose(records: list[Record], others: list[Line], table: Table, stats: 
         text = prose.bare(record.cells[0] if len(record.cells) == 1 else record.text).strip("| ")
         names_stranger = any(folded(knight) not in known for knight in prose.knights_named(text))
         if (table.header and record.line < table.header.line and not is_list) or _PROFILE.match(text):
-            kind = Kind.CHATTER
+            kind = Kind.TALK
         elif is_list:
             kind = _in_list(text, record, table.header, has_bullets=has_bullets)
         elif names_stranger or (not stats and prose.is_name(text) and folded(text) not in known):
             kind = Kind.DOUBTFUL
         else:
-            kind = Kind.CHATTER
+            kind = Kind.TALK
         yield _picked_out(record, {"name": unguarded(text)}, kind)
 
 
 def _in_list(text: str, record: Record, header: Header | None, *, has_bullets: bool) -> Kind:
     is_item = is_listed(record.text)
     if prose.is_talk(text) and not prose.is_name_after_all(text):
-        return Kind.DOUBTFUL if is_item or prose.knights_named(text) else Kind.CHATTER
+        return Kind.DOUBTFUL if is_item or prose.knights_named(text) else Kind.TALK
     if header and record.line < header.line:
         return Kind.DOUBTFUL
     if has_bullets and not is_item:
