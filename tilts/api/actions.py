@@ -12,7 +12,7 @@ from .door import actor, answer, fields, route
 from .reading import tourney_for
 
 
-def _obey(request: HttpRequest, command: commands.Command, code: str, subject_id: str = "") -> HttpResponse:
+def _run(request: HttpRequest, command: commands.Command, code: str, subject_id: str = "") -> HttpResponse:
     try:
         given = fields(request, command.params)
     except Refusal:
@@ -27,21 +27,21 @@ def _offer(command: commands.Command) -> None:
     noun, verb = command.name.split(".")
 
     def of_tourney(request: HttpRequest, code: str) -> HttpResponse:
-        return _obey(request, command, lookup.admit(code, actor(request)))
+        return _run(request, command, lookup.admit(code, actor(request)))
 
     def of_row(request: HttpRequest, id: str) -> HttpResponse:
         assert command.subject is not None
-        return _obey(request, command, lookup.code_of(command.subject, id), id)
+        return _run(request, command, lookup.code_of(command.subject, id), id)
 
-    path, view = (f"/{noun}/{{id}}/{verb}", of_row) if command.subject else (f"/{noun}/{{code}}/{verb}", of_tourney)
+    key = "{id}" if command.subject else "{code}"
     route(
         "POST",
-        path,
+        f"/{noun}/{key}/{verb}",
         takes=command.params,
         gives=answers.OF_COMMANDS.get(command.name, answers.Done),
         public=Role.ANYONE in command.allowed,
         description=f"{command.decide.__doc__} For {command.allowed.wording}.",
-    )(view)
+    )(of_row if command.subject else of_tourney)
 
 
 for _command in commands.COMMANDS.values():

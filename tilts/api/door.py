@@ -126,9 +126,11 @@ def route(
 
 
 def _within(whole: object) -> Iterator[object]:
-    for part in whole.values() if isinstance(whole, dict) else whole if isinstance(whole, list) else ():
-        yield part
-        yield from _within(part)
+    parts = list(whole.values()) if isinstance(whole, dict) else whole
+    if isinstance(parts, list):
+        for part in parts:
+            yield part
+            yield from _within(part)
 
 
 def fields(request: HttpRequest, kind: type[Values] | None, limit: int = JSON_LIMIT) -> dict[str, Any]:

@@ -110,7 +110,8 @@ def jouster(request: HttpRequest, id: str) -> HttpResponse:
     private = bool(party.roles & Role.STAFF) or party.jouster is found
     if found.status == Status.PENDING and not private:
         raise lookup.no_such(Jouster)
-    offered = (f for f in night.favours.values() if private and f.bearer_id == id and f.state == FavourState.OFFERED)
+    favours = night.favours.values() if private else []
+    offered = [each for each in favours if each.bearer_id == id and each.state == FavourState.OFFERED]
     offers = [{"id": each.id, "giver": each.giver, "description": each.description} for each in offered]
     return answer({**api_answers.of_jouster(night, found).model_dump(), "tourney": night.code, "offers": offers})
 

@@ -26,9 +26,9 @@ def _offer(name: str, wanted: downloads.Download) -> None:
         night = tourney_for(request, code, wanted.allowed)
         return downloads.response(night, name)
 
-    path, public = f"/tourneys/{{code}}/{name.removesuffix('.json')}", Role.ANYONE in wanted.allowed
+    path = f"/tourneys/{{code}}/{name.removesuffix('.json')}"
     download.__doc__ = f"{wanted.holds}\n\nFor {wanted.allowed.wording}."
-    route("GET", path, gives=wanted.media_type, public=public)(download)
+    route("GET", path, gives=wanted.media_type, public=Role.ANYONE in wanted.allowed)(download)
 
 
 for _name, _wanted in downloads.DOWNLOADS.items():
@@ -46,7 +46,8 @@ def import_archive(request: HttpRequest) -> HttpResponse:
 def honours(request: HttpRequest, page: int = 0) -> HttpResponse:
     """This host's champions, and each knight's record across their tourneys: fifty of each to a page."""
     host_id = hosts.require_account(actor(request))
-    champions, knights = honour.champions(host_id, page), honour.records(host_id, page)
+    champions = honour.champions(host_id, page)
+    knights = honour.records(host_id, page)
     return answer(
         {
             "champions": [each._asdict() for each in champions.rows],

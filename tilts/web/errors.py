@@ -33,13 +33,16 @@ class Elsewhere(Exception):
     """Carries the address at which the same request should be made."""
 
 
-def scripted(request: HttpRequest) -> bool:
-    headers = request.headers
-    return "HX-Request" in headers or headers.get("Accept") == "application/json" or request.path.startswith("/api/")
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(request.htmx)  # type: ignore[attr-defined]  # set by django-htmx's middleware
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return is_htmx(request) or request.headers.get("Accept") == "application/json" or request.path.startswith("/api/")
 
 
 def refuse(request: HttpRequest, refusal: Refusal, again: Sequence[tuple[str, str]] = ()) -> HttpResponse:
-    if scripted(request):
+    if wants_json(request):
         return JsonResponse(refusal.body, status=refusal.status)
     if isinstance(refusal, LoginNeeded) and request.method in ("GET", "HEAD"):
         return redirect_to_login(request.get_full_path())
@@ -81,14 +84,15 @@ class RefusalMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Elsewhere):
             return HttpResponseRedirect(str(error), preserve_request=request.method == "POST")
-        error = unavailable(error) if isinstance(error, OperationalError) else error
+        if isinstance(error, OperationalError):
+            error = unavailable(error)
         if not isinstance(error, Refusal):
             return None
-        return refuse(request, error, () if scripted(request) else _as_typed(request, error))
+        return refuse(request, error, () if wants_json(request) else _as_typed(request, error))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    advice = "Reload the page and try again. Behind a tunnel or proxy, the host must set TILTYARD_PUBLIC_URL."
+    advice = "Reload the page and try again. If that fails, open the link that the host's dashboard shows."
     return refuse(request, Forbidden(f"That form has gone stale, or cookies are blocked. {advice}"))
 
 
@@ -101,4 +105,4 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return refuse(request, Fault("Something went wrong on the server. Try again; the server's log has the details."))
+    return refuse(request, Fault("Something went wrong on the server. Try again, and tell the host if it goes on."))

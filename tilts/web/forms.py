@@ -1,16 +1,18 @@
 """What a form said, in the shape that a command takes."""
 
-from typing import Any, get_origin
+from typing import Any, TypeVar, get_origin
 
 from django.conf import settings
 from django.http import HttpRequest, QueryDict
 
 from tilts.access import actors
 from tilts.access.keys import Holder
+from tilts.commands.catalogue import parse
 from tilts.models.values import Values
 from tilts.refusals import TooLarge
 from tilts.rules.arms import Arms
 
+V = TypeVar("V", bound=Values)
 STRANGERS_FORM = 64 * 1024
 _NOT_FIELDS = {"csrfmiddlewaretoken", "do", "next", "id", "once"}
 _WAS = "was."
@@ -33,6 +35,10 @@ def form_fields(kind: type[Values] | None, *forms: QueryDict) -> dict[str, Any]:
     posted = {name: values for form in forms for name, values in form.lists() if name not in _NOT_FIELDS}
     said = {name: values for name, values in posted.items() if not name.startswith(_WAS)}
     return _shaped(kind, said) if kind else {}
+
+
+def posted_params(request: HttpRequest, kind: type[V]) -> V:
+    return parse(kind, form_fields(kind, request.POST))
 
 
 def changed_fields(kind: type[Values], fields: dict[str, Any], form: QueryDict) -> dict[str, Any]:
@@ -76,7 +82,9 @@ def _value(wanted: object, values: list[str]) -> object:
     """A ticked box follows its hidden "false", so the last value counts. A blank is nothing unless text is wanted."""
     if get_origin(wanted) is list:
         return values
-    return values[-1] if wanted is str else values[-1] or None
+    if wanted is str:
+        return values[-1]
+    return values[-1] or None
 
 
 def _picked_arms(posted: dict[str, list[str]]) -> str:

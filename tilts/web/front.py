@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from tilts.access import links, lookup
 from tilts.boards import hosting
 from tilts.models import Tourney
+from tilts.paths import url
 from tilts.refusals import Refusal
 from tilts.storage import caretaker
 
@@ -15,15 +16,17 @@ from .visits import actor_of
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    actor, code, refusal = actor_of(request), request.GET.get("code", ""), None
+    actor = actor_of(request)
+    code = request.GET.get("code", "")
+    refusal = None
     if code.strip():
         try:
-            return redirect(f"/t/{lookup.find(code, actor).code}/")
+            return redirect(url("crowd", lookup.find(code, actor).code))
         except Refusal as error:
             refusal = error
-    context = {"listed": hosting.listed(), "code": code, "refusal": refusal, "host": actor.host_name}
-    unclaimed = {"unclaimed": links.first_host_path() is not None}
-    return render(request, "site/home.html", {**context, **unclaimed}, status=refusal.status if refusal else 200)
+    context: dict[str, object] = {"listed": hosting.listed(), "code": code, "refusal": refusal, "host": actor.host_name}
+    context["unclaimed"] = links.first_host_path() is not None
+    return render(request, "site/home.html", context, status=refusal.status if refusal else 200)
 
 
 @require_safe

@@ -15,10 +15,12 @@ from tilts.boards import hosting
 from tilts.commands import hosts, tourneys
 from tilts.commands.catalogue import parse
 from tilts.models.options import Options
+from tilts.paths import url
 from tilts.refusals import Invalid
 from tilts.storage import caretaker
 
-from .forms import form_fields
+from .errors import is_htmx
+from .forms import posted_params
 from .visits import asked_next, asked_number, get_or_post, go, host_of, visit
 
 
@@ -37,11 +39,13 @@ def new(request: HttpRequest) -> HttpResponse:
     actor, _ = host_of(request)
     hosts.require_host(actor)
     if request.method == "POST":
-        order = parse(tourneys.NewTourney, form_fields(tourneys.NewTourney, request.POST))
-        return go(request, f"/t/{tourneys.create(actor, order)['code']}/host/")
-    model = visit(request, request.GET["copy"], Role.HOST).night if "copy" in request.GET else None
-    context = {"options": model.options if model else Options(), "copy_of": model.code if model else ""}
-    return render(request, "host/new.html", context | {"name": model.tourney.name if model else ""})
+        params = posted_params(request, tourneys.NewTourney)
+        return go(request, url("dashboard", tourneys.create(actor, params)["code"]))
+    if "copy" not in request.GET:
+        return render(request, "host/new.html", {"options": Options(), "copy_of": "", "name": ""})
+    copied = visit(request, request.GET["copy"], Role.HOST).night
+    context = {"options": copied.options, "copy_of": copied.code, "name": copied.tourney.name}
+    return render(request, "host/new.html", context)
 
 
 @get_or_post
@@ -49,9 +53,9 @@ def friendly(request: HttpRequest) -> HttpResponse:
     actor, _ = host_of(request)
     hosts.require_host(actor)
     if request.method == "POST":
-        order = parse(tourneys.Friendly, form_fields(tourneys.Friendly, request.POST))
-        return go(request, f"/t/{tourneys.create_friendly(actor, order)['code']}/cards/")
-    return render(request, "host/friendly.html")
+        params = posted_params(request, tourneys.Friendly)
+        return go(request, url("cards", tourneys.create_friendly(actor, params)["code"]))
+    return render(request, "host/friendly.html", {"usual": Options()})
 
 
 def _change_password(request: HttpRequest, actor: Actor) -> None:
@@ -65,7 +69,9 @@ def _change_password(request: HttpRequest, actor: Actor) -> None:
 
 @get_or_post
 def account(request: HttpRequest) -> HttpResponse:
-    (actor, host_id), form, new_key = host_of(request), request.POST, None
+    actor, host_id = host_of(request)
+    form = request.POST
+    new_key = None
     if "label" in form:
         new_key = hosts.new_key(actor, parse(hosts.KeyLabel, {"label": form["label"]}), form.get("ticket", ""))["key"]
     elif request.method == "POST":
@@ -77,7 +83,7 @@ def account(request: HttpRequest) -> HttpResponse:
             hosts.invite_host(actor)
         elif "password" in form:
             _change_password(request, actor)
-            return HttpResponse(status=204) if "HX-Request" in request.headers else go(request, request.path)
+            return HttpResponse(status=204) if is_htmx(request) else go(request, request.path)
         return go(request, asked_next(request) or request.path)
     invitations = [(each, links.of_invitation(each).path) for each in hosting.invitations(host_id)]
     context = {"host": actor.host_name, "keys": hosting.api_keys(host_id), "new_key": new_key}

@@ -2,9 +2,11 @@
 
 import re
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, cast
 
 import segno
+from django.contrib.auth.password_validation import get_default_password_validators
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
 from django.templatetags.static import static
@@ -18,7 +20,10 @@ from tilts.boards.next_action import command
 from tilts.boards.regions import INNER
 from tilts.models import Phase
 from tilts.paths import url
+from tilts.refusals import Illegal
 from tilts.rules import arms, draws, games, knights, swordplay, typed
+
+from .limits import limits
 
 
 class Unindented(Extension):
@@ -34,17 +39,39 @@ def _arms(code: str) -> Markup:
 
 
 @lru_cache(maxsize=512)
-def qr(url: str) -> Markup:
-    code = segno.make(url, micro=False, error="m", mask=3)  # searching for the best mask is most of the cost
+def qr(link: str) -> Markup:
+    code = segno.make(link, micro=False, error="m", mask=3)  # searching for the best mask is most of the cost
     return Markup(
         code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr", lineclass=None, title="QR code")
     )
+
+
+def _games_with(house_rule: str) -> str:
+    return " ".join(key for key, game in games.GAMES.items() if house_rule in game.house_rules)
+
+
+def _for_forms() -> dict[str, Any]:
+    saves = {save: f"{save}+" for save in knights.SAVES}
+    saves[knights.PLATE] += " (plate)"
+    virtues = {virtue: f"{virtue.capitalize()}: {effect}" for virtue, effect in knights.VIRTUE_EFFECTS.items()}
+    return {
+        "limits": limits,
+        "value_of": lambda options, name: attrgetter(name)(options),
+        "games_with": _games_with,
+        "GAMES_WITH_STATS": [key for key, game in games.GAMES.items() if game.needs_stats],
+        "TYPED_GAME_NAMES": {key: game.name for key, game in games.GAMES.items() if game.is_typed},
+        "SAVE_CHOICES": saves,
+        "VIRTUE_CHOICES": virtues,
+        "SHORTEST_PASSWORD": max(getattr(each, "min_length", 0) for each in get_default_password_validators()),
+    }
 
 
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "extensions": [Unindented], "autoescape": True}
     env = Environment(**options)
     env.filters |= {"arms": _arms, "qr": qr, "coat": arms.parse}
+    env.tests["name_taken"] = lambda refusal: isinstance(refusal, Illegal) and refusal.field == "name"
+    env.globals |= _for_forms()
     env.globals |= {
         "static": static,
         "url": url,

@@ -50,7 +50,8 @@ def judge(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _as_typed(here: Visit, bout: Bout | None) -> dict[str, str]:
-    posted, night = here.request.POST, here.night
+    posted = here.request.POST
+    night = here.night
     typed = {name: posted.get(name, "") for name in judging.BoutLog.model_fields}
     if bout is None:
         typed["game"] = posted.get("game", night.options.game)
@@ -86,7 +87,7 @@ def _end(here: Visit, bout: Bout, typed: dict[str, str]) -> HttpResponse:
         is_second_tap = now.by == By.POINTS and _ending(now.winner_id, now.score) == here.request.POST["end"]
         if not is_second_tap:
             raise
-    return go(here.request, f"{here.home}bouts/{bout.id}/")
+    return go(here.request, here.url("bout", bout.id))
 
 
 def _outcome(bout: Bout, log: JudgedLog) -> str:

@@ -19,6 +19,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CSRF_TOKEN_LENGTH, rotate_token
+from django.urls import is_valid_path
 from django.utils.crypto import salted_hmac
 
 from tilts.access.actors import COOKIES
@@ -30,7 +31,7 @@ KEPT_SECONDS = 30 * 60
 LONGEST_ACT_SECONDS = 60
 _TOKEN = "csrfmiddlewaretoken"
 _NAMING_FIELDS = (_TOKEN, "once")
-_SIGN_UPS = ("/join/", "/favour/")
+_SIGN_UPS = ("join", "favour")
 _LANDING_HEADERS = ("Location", "HX-Redirect")
 _local = LocMemCache("receipts", {"OPTIONS": {"MAX_ENTRIES": 5000}})
 
@@ -59,7 +60,8 @@ def _browser(request: HttpRequest) -> str:
 
 
 def _name(request: HttpRequest) -> str:
-    if request.path.endswith(_SIGN_UPS):
+    page = is_valid_path(request.path_info)
+    if page and page.url_name in _SIGN_UPS:
         # Until its key has reached a browser, even a fresh copy of the form is the same sign-up.
         return _digest(request.path, _browser(request), [request.COOKIES.get(name) for name in COOKIES.values()])
     return _digest([request.POST.get(name) for name in _NAMING_FIELDS])

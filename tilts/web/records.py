@@ -11,6 +11,7 @@ from tilts.files import archives, downloads, forum_posts
 from tilts.files.downloads import DOWNLOADS
 from tilts.files.forum_posts import DIALECTS, Markup
 from tilts.models import Bout
+from tilts.paths import url
 from tilts.refusals import Invalid, Refusal
 
 from .visits import asked_number, get_or_post, go, host_of, visit
@@ -59,12 +60,13 @@ def roll_of_honour(request: HttpRequest) -> HttpResponse:
 
 @get_or_post
 def import_archive(request: HttpRequest) -> HttpResponse:
-    (actor, _), refusal = host_of(request), None
+    actor, _ = host_of(request)
+    refusal = None
     if request.method == "POST":
         try:
             if not (upload := request.FILES.get("file")):
                 raise Invalid("Choose an archive to import.", field="file")
-            return go(request, f"/t/{archives.import_archive(actor, upload.read())['code']}/host/")
+            return go(request, url("dashboard", archives.import_archive(actor, upload.read())["code"]))
         except Refusal as error:
             refusal = error
     context = {"host": actor.host_name, "refusal": refusal}

@@ -5,17 +5,18 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from tilts import commands
+from tilts.access import links
 from tilts.access.actors import Role
-from tilts.access.keys import Holder
+from tilts.access.keys import Badge, Holder
 from tilts.boards import prospects
-from tilts.commands import favours, registry, tourneys
-from tilts.commands.catalogue import parse
+from tilts.commands import registry, sightings, tourneys
+from tilts.commands.catalogue import named
 from tilts.models import BoutState, Phase
 from tilts.models.favour import CANCELLED
-from tilts.models.values import Values
+from tilts.paths import url
 from tilts.refusals import Refusal
 
-from .forms import form_fields
+from .forms import form_fields, posted_params
 from .visits import Visit, get_or_post, grant, visit
 
 
@@ -29,34 +30,41 @@ def _lost_place(here: Visit, holder: Holder) -> str:
     return "relinked" if badge.id in (here.night.jousters if is_jouster else here.night.favours) else "removed"
 
 
-def _sign_up(here: Visit, name: str, order: type[Values], template: str, then: str, **context: object) -> HttpResponse:
+def _shown(here: Visit, badge: Badge) -> str:
+    sightings.note_page(here.night, here.party, [badge])
+    return badge.path
+
+
+def _sign_up(here: Visit, name: str, template: str, then: str, **context: object) -> HttpResponse:
     """A form that wins its sender a key. A refusal shows it again, as it was typed."""
     request = here.request
     context["typed"] = request.POST
     if request.method != "POST":
         return here.page(template, 200, refusal=None, **context)
     try:
-        answer = commands.run(name, here.party.actor, here.night.code, fields=form_fields(order, request.POST))
+        answer = commands.run(
+            name, here.party.actor, here.night.code, fields=form_fields(named(name).params, request.POST)
+        )
     except Refusal as refusal:
         return here.page(template, refusal.status, refusal=refusal, **context)
-    return grant(redirect(here.home + then), here.night.code, answer["key"])
+    return grant(redirect(here.url(then)), here.night.code, answer["key"])
 
 
 @get_or_post
 def join(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if here.party.jouster:
-        return redirect(f"{here.home}ride/")
+        return redirect(here.url("ride"))
     lost = _lost_place(here, Holder.JOUSTER)
     is_open = here.night.tourney.signups_open and here.night.tourney.phase != Phase.DONE
-    return _sign_up(here, "tourneys.join", registry.SignUp, "ride/join.html", "ride/", lost=lost, open=is_open)
+    return _sign_up(here, "tourneys.join", "ride/join.html", "ride", lost=lost, open=is_open)
 
 
 @require_safe
 def ride(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if here.party.jouster is None:
-        return redirect(f"{here.home}join/")
+        return redirect(here.url("join"))
     return here.live_page("ride/ride.html", "ride", me=here.party.jouster.id, parent=here.night.tourney.parent_id)
 
 
@@ -64,11 +72,14 @@ def ride(request: HttpRequest, code: str) -> HttpResponse:
 def profile(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if _lost_place(here, Holder.JOUSTER) == "removed":
-        return redirect(f"{here.home}join/")
+        return redirect(here.url("join"))
     here.party.require(Role.JOUSTER)
     jouster = here.party.jouster
     assert jouster is not None
-    return here.page("ride/profile.html", knight=jouster, fixed=registry.is_fixed(here.night, jouster))
+    own_link = _shown(here, links.of_jouster(jouster))
+    return here.page(
+        "ride/profile.html", knight=jouster, fixed=registry.is_fixed(here.night, jouster), own_link=own_link
+    )
 
 
 @require_safe
@@ -86,10 +97,10 @@ def practice(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if request.method != "POST":
         return here.page("ride/practice.html")
-    order = parse(tourneys.Practice, form_fields(tourneys.Practice, request.POST))
-    answer = tourneys.create_practice(here.party.actor, here.night.code, order)
+    params = posted_params(request, tourneys.Practice)
+    answer = tourneys.create_practice(here.party.actor, here.night.code, params)
     seconds = tourneys.PRACTICE_LASTS.total_seconds()  # a browser keeps only so many cookies for one site
-    return grant(redirect(f"/t/{answer['code']}/ride/"), answer["code"], answer["key"], seconds)
+    return grant(redirect(url("ride", answer["code"])), answer["code"], answer["key"], seconds)
 
 
 @get_or_post
@@ -99,7 +110,10 @@ def favour(request: HttpRequest, code: str) -> HttpResponse:
     if token and token.state not in CANCELLED:
         if request.method == "POST":
             return redirect(request.path)
-        return here.live_page("ride/favour.html", "favour", token=token.id, description=token.description)
+        own_link = _shown(here, links.of_giver(token))
+        return here.live_page(
+            "ride/favour.html", "favour", token=token.id, description=token.description, own_link=own_link
+        )
     lost = token.state if token else _lost_place(here, Holder.GIVER)
     barred = here.night.no_tokens_because()
-    return _sign_up(here, "tourneys.ask", favours.Request, "ride/ask.html", "favour/", lost=lost, barred=barred)
+    return _sign_up(here, "tourneys.ask", "ride/ask.html", "favour", lost=lost, barred=barred)

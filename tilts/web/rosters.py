@@ -10,6 +10,7 @@ from tilts.files.signups.files import as_pasted
 from tilts.files.signups.headings import FIELDS
 from tilts.refusals import Invalid, Refusal
 
+from .errors import is_htmx
 from .visits import Visit, get_or_post, go, visit
 
 
@@ -25,11 +26,11 @@ def roster(request: HttpRequest, code: str) -> HttpResponse:
             table = enrolment.preview(here.night, text, _mends(request))
             if "save" in request.POST:
                 _save(here, table)
-                return go(request, f"{here.home}host/")
+                return go(request, here.url("dashboard"))
         except Refusal as error:
             refusal = error
     context = {"table": table, "refusal": refusal, "fields": FIELDS, "shown": _shown(here, table), "text": text}
-    if "HX-Request" in request.headers:
+    if is_htmx(request):
         return here.page("run/roster_preview.html", 200, from_file=bool(request.FILES), **context)
     return here.page("run/roster.html", refusal.status if refusal else 200, **context)
 
@@ -68,7 +69,7 @@ def _save(here: Visit, table: Roster) -> None:
 def _shown(here: Visit, table: Roster | None) -> list[str]:
     """The fields that get a column. House always does, since it is the cure for namesakes."""
     shown = {"name", "house"}
-    if enrolment.needs_stats(here.night):
+    if here.night.game.needs_stats:
         shown |= {"body", "handling", "armour_save"}
     if table:
         shown |= {field for row in table.rows for field, cell in row.cells.items() if cell}

@@ -10,11 +10,11 @@ from tilts.addresses import site_address
 from tilts.boards import hosting, ledger
 from tilts.boards.knights import blazons
 from tilts.commands import sightings, tourneys
-from tilts.commands.catalogue import parse
 from tilts.models import Favour, Jouster, Phase
+from tilts.paths import url
 from tilts.rules import draws
 
-from .forms import form_fields
+from .forms import posted_params
 from .jinja import qr
 from .visits import go, visit
 
@@ -42,15 +42,15 @@ def settings(request: HttpRequest, code: str) -> HttpResponse:
     night = here.night
     seat = draws.leader(night.draw()) if night.tourney.phase == Phase.TILT else None
     leader = None if seat is None else blazons(night)[night.tourney.seats[seat]]
-    return here.page("run/settings.html", tourney=night.tourney, leader=leader)
+    return here.page("run/settings.html", leader=leader)
 
 
 @require_POST
 def delete(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.OWNER)
-    order = parse(tourneys.Deletion, form_fields(tourneys.Deletion, request.POST))
-    tourneys.delete(here.party.actor, here.night.code, order)
-    return go(request, "/host/")
+    params = posted_params(request, tourneys.Deletion)
+    tourneys.delete(here.party.actor, here.night.code, params)
+    return go(request, url("tourneys"))
 
 
 @require_safe
@@ -64,14 +64,15 @@ def seeding(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def knight(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
     here = visit(request, code, Role.STAFF)
-    night, tourney = here.night, here.night.tourney
+    night = here.night
+    tourney = night.tourney
     return here.page(
         "run/knight.html",
         knight=lookup.row(night, Jouster, jouster_id),
         seated=jouster_id in tourney.seats,
         crowned=tourney.champion_id == jouster_id,
         earned=tourney.virtue,
-        me=next(iter(here.party.posts)),
+        my_post=next(iter(here.party.posts)),
         reserves=night.reserves(),
         named=blazons(night),
         champions=hosting.past_champions(tourney.host_id, but=night.code) if here.holds("HOST") else [],
@@ -88,8 +89,12 @@ def champion(request: HttpRequest, code: str) -> HttpResponse:
 def cards(request: HttpRequest, code: str) -> HttpResponse:
     """Private links, each on a card. They appear on no page that is meant to be left open."""
     here = visit(request, code, Role.HOST)
-    night, only = here.night, request.GET.get("knight")
-    chosen = [lookup.row(night, Jouster, only)] if only else [j for j in night.jousters.values() if not j.computer]
+    night = here.night
+    only = request.GET.get("knight")
+    if only:
+        chosen = [lookup.row(night, Jouster, only)]
+    else:
+        chosen = [each for each in night.jousters.values() if not each.computer]
     cards = [(blazons(night)[each.id], links.of_jouster(each).path) for each in chosen]
     sightings.note_page(night, here.party, map(links.of_jouster, chosen))
     return here.page("run/cards.html", cards=cards, single=only)
@@ -101,8 +106,8 @@ def card_code(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     badge = links.of_jouster(lookup.row(here.night, Jouster, jouster_id))
     sightings.note_page(here.night, here.party, [badge])
-    url = site_address(request).url + badge.path
-    return HttpResponse(qr(url).replace(Markup("<svg"), Markup(f'<svg xmlns="{SVG}"')), content_type="image/svg+xml")
+    link = site_address(request).url + badge.path
+    return HttpResponse(qr(link).replace(Markup("<svg"), Markup(f'<svg xmlns="{SVG}"')), content_type="image/svg+xml")
 
 
 @require_safe

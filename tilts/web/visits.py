@@ -17,8 +17,9 @@ from tilts.access.keys import read_badge
 from tilts.addresses import site_address
 from tilts.boards import screens
 from tilts.models.night import Night
+from tilts.paths import url
 
-from .errors import Elsewhere, LoginNeeded
+from .errors import Elsewhere, LoginNeeded, is_htmx
 
 get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 BADGE_SECONDS = 90 * 24 * 3600
@@ -30,17 +31,17 @@ class Visit(NamedTuple):
     night: Night
     party: Party
 
-    @property
-    def home(self) -> str:
-        return f"/t/{self.night.code}/"
+    def url(self, name: str, *arguments: str) -> str:
+        """The path of one of this tourney's pages."""
+        return url(name, self.night.code, *arguments)
 
     def holds(self, role: str) -> bool:
         return bool(self.party.roles & Role[role])
 
     def page(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
         tourney = self.night.tourney
-        facts = {"name": tourney.name, "code": tourney.code, "kind": tourney.kind, "phase": tourney.phase}
-        context |= {"t": facts, "options": self.night.options, "home": self.home, "holds": self.holds}
+        context |= {"night": self.night, "tourney": tourney, "options": self.night.options, "holds": self.holds}
+        context |= {"t": tourney, "home": self.url("crowd")}  # read only by base.html
         response = render(self.request, template, context | {"address": site_address(self.request)}, status=status)
         if not tourney.listed:
             response["X-Robots-Tag"] = "noindex"
@@ -48,8 +49,9 @@ class Visit(NamedTuple):
 
     def live_page(self, template: str, screen: str, **context: Any) -> HttpResponse:
         regions = {region.id: region for region in screens.board(screen, self.night, self.party)}
-        socket = f"/ws{self.home}" if screen == "crowd" else f"{self.home}{screen}/socket/"
-        live = {"socket": socket, "poll": f"{self.home}{screen}/now/", "version": self.night.tourney.version}
+        home = self.url("crowd")  # the sockets are routed by live/routing.py, outside Django's URLs
+        socket = f"/ws{home}" if screen == "crowd" else f"{home}{screen}/socket/"
+        live = {"socket": socket, "poll": self.url("poll", screen), "version": self.night.tourney.version}
         return self.page(template, regions=regions, live=live | {"now": round(time.time(), 1)}, **context)
 
 
@@ -81,11 +83,11 @@ def require_spelling(request: HttpRequest, code: str) -> None:
     """A tourney's cookies are sent only to the address that has its code in capitals."""
     given = request.resolver_match.kwargs.get("code", code) if request.resolver_match else code
     if given != code:
-        raise Elsewhere(request.get_full_path().replace(f"/t/{given}/", f"/t/{code}/", 1))
+        raise Elsewhere(request.get_full_path().replace(url("crowd", given), url("crowd", code), 1))
 
 
 def go(request: HttpRequest, path: str) -> HttpResponse:
-    return HttpResponseClientRedirect(path) if "HX-Request" in request.headers else redirect(path)
+    return HttpResponseClientRedirect(path) if is_htmx(request) else redirect(path)
 
 
 def asked_next(request: HttpRequest) -> str:
@@ -94,14 +96,15 @@ def asked_next(request: HttpRequest) -> str:
 
 
 def asked_number(request: HttpRequest, name: str, usual: int) -> int:
-    return int(text) if (text := request.GET.get(name, "")[:6]).isdecimal() else usual
+    text = request.GET.get(name, "")[:6]
+    return int(text) if text.isdecimal() else usual
 
 
 def grant(response: HttpResponse, code: str, key: str, seconds: float = BADGE_SECONDS) -> HttpResponse:
     """Leaves the key in a cookie that only this tourney's pages are sent."""
     badge = read_badge(key)
     assert badge is not None
-    response.set_cookie(COOKIES[badge.holder], key, **keeping(f"/t/{code}/", seconds))
+    response.set_cookie(COOKIES[badge.holder], key, **keeping(url("crowd", code), seconds))
     return response
 
 

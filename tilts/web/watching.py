@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from tilts import commands
 from tilts.access import lookup
@@ -11,11 +12,12 @@ from tilts.commands import corrections
 from tilts.commands.catalogue import named
 from tilts.models import Bout, BoutState
 from tilts.notify import presence
+from tilts.paths import url
 from tilts.refusals import Missing
 
-from .errors import scripted
+from .errors import is_htmx, wants_json
 from .forms import changed_fields, form_fields
-from .visits import actor_of, asked_next, go, require_spelling, visit
+from .visits import actor_of, asked_next, require_spelling, visit
 
 
 @require_safe
@@ -27,7 +29,8 @@ def crowd(request: HttpRequest, code: str, layout: str = "crowd") -> HttpRespons
 @require_safe
 def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
     here = visit(request, code)
-    night, found = here.night, lookup.row(here.night, Bout, bout_id)
+    night = here.night
+    found = lookup.row(night, Bout, bout_id)
     called = all(found.knights) and found.state in (BoutState.LIVE, BoutState.DONE)
     about = {"id": found.id, "title": found.title, "step": found.step, "game": night.game_of(found) or ""}
     return here.page(
@@ -46,7 +49,9 @@ def now(request: HttpRequest, code: str, screen: str) -> HttpResponse:
     """The whole screen as one frame. With `v`, nothing if that is still the crowd's version."""
     if screen not in screens.SCREENS:
         raise Missing("There is no such screen.")
-    night, party = (here := visit(request, code, screens.SCREENS[screen].allowed)).night, here.party
+    here = visit(request, code, screens.SCREENS[screen].allowed)
+    night = here.night
+    party = here.party
     version = night.tourney.version
 
     def frame() -> str:
@@ -64,14 +69,19 @@ def now(request: HttpRequest, code: str, screen: str) -> HttpResponse:
 def do(request: HttpRequest, code: str) -> HttpResponse:
     """Any command. `do` is its name, then the fields that its button carries as a query string."""
     name, _, query = request.POST.get("do", "").partition("?")
-    carried, actor = QueryDict(query), actor_of(request)
-    require_spelling(request, code := lookup.admit(code, actor))
+    carried = QueryDict(query)
+    actor = actor_of(request)
+    code = lookup.admit(code, actor)
+    require_spelling(request, code)
     command = named(name)
     fields = form_fields(command.params, request.POST, carried)
     if command.params and command.edits:
         fields = changed_fields(command.params, fields, request.POST)
     fields["expires"] = carried.get("expires")
     answer = commands.run(name, actor, code, carried.get("id") or request.POST.get("id", ""), fields)
-    if asked_next(request) and ("HX-Request" in request.headers or not scripted(request)):
-        return go(request, asked_next(request))
-    return JsonResponse(answer) if scripted(request) else redirect(f"/t/{code}/")
+    then = asked_next(request)
+    if not wants_json(request):
+        return redirect(then or url("crowd", code))
+    if then and is_htmx(request):
+        return HttpResponseClientRedirect(then)
+    return JsonResponse(answer)
