@@ -138,6 +138,12 @@ async def caller_of(scope: dict[str, Any]) -> Caller:
     return cast(Caller, scope["tiltyard.caller"])
 
 
+def known_standing(request: HttpRequest) -> Standing:
+    """As it was told when the request arrived."""
+    caller: Caller | None = getattr(request, "scope", {}).get("tiltyard.caller")
+    return caller.standing if caller else Standing.STRANGER
+
+
 def _stranger(address: str) -> Caller:
     return Caller(Standing.STRANGER, rates.household(address))
 

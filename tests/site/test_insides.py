@@ -25,7 +25,7 @@ for ours in (connections.Port, http.Request, http.Channel, http.Factory, websock
 def test_nothing_newer_than_what_was_read_is_installed_or_allowed(package):
     major, minor = READ_AGAINST[package]
     dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    (bounds,) = (each for each in dependencies if each.startswith(package))
+    (bounds,) = (each for each in dependencies if each.startswith(f"{package}>="))
     assert bounds.endswith(f",<{major}.{minor + 1}")
     assert tuple(map(int, version(package).split(".")[:2])) <= (major, minor)
 

@@ -113,3 +113,4 @@ class Room:
 
 
 room = Room()
+tunnel_room = Room()  # those of them that came by the tunnel, whose ceiling does not bind the room's Wi-Fi

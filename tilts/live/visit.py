@@ -5,17 +5,17 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from django.conf import settings
 from pydantic_core import from_json, to_json
 
 from tilts.access import lookup
 from tilts.access.actors import Actor
+from tilts.addresses import THROUGH_TUNNEL, public_url
 from tilts.callers import address_of, header
 from tilts.refusals import Forbidden, Invalid, Refusal, TooOften, Unavailable
 
 from .audience import Audience, Send, Socket
 from .hub import GONE, Hub
-from .room import TRY_LATER, Holder, room
+from .room import TRY_LATER, Holder, room, tunnel_room
 
 Message = dict[str, Any]
 FLOOD_FRAMES, FLOOD_SECONDS, FLOODED = 200, 5.0, 1008
@@ -40,11 +40,14 @@ class Visit:
         """A browser always names the page that opens a socket. A program need not."""
         origin = header(self.scope, b"origin").lower()
         host = header(self.scope, b"host").lower()
-        if origin not in ("", settings.PUBLIC_URL, f"http://{host}", f"https://{host}"):
+        if origin not in ("", public_url(), f"http://{host}", f"https://{host}"):
             raise Forbidden("That socket was opened by another site.")
 
     async def join(self, hub: Hub, screen: str, actor: Actor, holder: Holder | None = None) -> None:
         self.hub = hub
+        if tunnel := self.scope.get(THROUGH_TUNNEL):
+            tunnel_room.limit("tunnel", tunnel.most_sockets)
+            tunnel_room.enter(self.socket, self.address, holder)
         room.enter(self.socket, self.address, holder)
         await self.socket.send({"type": "websocket.accept"})
         self._audience = await hub.admit(screen, actor, self.socket, _version_held(self.scope))
@@ -54,6 +57,7 @@ class Visit:
 
     def leave(self) -> None:
         room.leave(self.socket)
+        tunnel_room.leave(self.socket)
         if self._audience is not None:
             self.hub.release(self._audience, self.socket)
             self._audience = None

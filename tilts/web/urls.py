@@ -3,7 +3,7 @@ from django.urls import include, path
 from tilts.files.downloads import DOWNLOADS
 from tilts.files.forum_posts import Markup
 
-from . import entrance, front, hosting, judging, records, riding, rosters, running, site, watching
+from . import entrance, front, hosting, judging, records, riding, rosters, running, sharing, site, watching
 
 tourney = [
     path("", watching.crowd, name="crowd"),
@@ -53,6 +53,7 @@ urlpatterns = [
     path("host/friendly/", hosting.friendly, name="friendly"),
     path("host/account/", hosting.account, name="account"),
     path("host/site/", site.this_site, name="this-site"),
+    path("host/site/sharing/", sharing.panel, name="sharing"),
     path("host/site/backups/<slug:backup_id>/", site.backup, name="backup"),
     path("host/honour/", records.roll_of_honour, name="roll-of-honour"),
     path("host/import/", records.import_archive, name="import-archive"),

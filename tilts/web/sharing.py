@@ -1,0 +1,126 @@
+"""The panel that opens and closes the link, and the pace of the pages that poll through it."""
+
+import math
+import threading
+import time
+import weakref
+import zlib
+from collections.abc import Callable
+from functools import cached_property
+
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRefresh, HttpResponseStopPolling
+
+from tilts import addresses, sharing
+from tilts.access.standing import Standing
+from tilts.addresses import Pace, Tunnel
+from tilts.callers import known_standing
+from tilts.commands import owner
+from tilts.commands.catalogue import parse
+from tilts.models.hosts import owner_id
+from tilts.paths import url
+from tilts.refusals import Unconfirmed
+from tilts.sharing import cloudflared, saved
+
+from .forms import form_fields
+from .visits import asked_next, get_or_post, go, host_of
+
+FETCHING = [
+    "A quick link needs Cloudflare's free program, cloudflared, which this computer does not have yet.",
+    "Tiltyard will fetch it once, from Cloudflare's own release on GitHub, and check it. Cloudflare's terms apply.",
+]
+
+
+class Panel:
+    """What parts/sharing.html needs, as `request.sharing`. Nothing is worked out for a page that does not ask."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self._request: HttpRequest = weakref.proxy(request)  # a cycle would keep its body until a collection
+
+    @cached_property
+    def status(self) -> sharing.Status:
+        return sharing.status()
+
+    @property
+    def stamp(self) -> str:
+        return str(zlib.crc32(repr(self.status).encode()))
+
+    @cached_property
+    def is_owner(self) -> bool:
+        user = self._request.user
+        return isinstance(user, User) and user.pk == owner_id()
+
+    @property
+    def is_remote(self) -> bool:
+        return addresses.tunnel_of(self._request) is not None
+
+    @property
+    def obstacle(self) -> str:
+        return sharing.obstacle()
+
+    @property
+    def has_token(self) -> bool:
+        return bool(saved.read().token)
+
+
+@get_or_post
+def panel(request: HttpRequest) -> HttpResponse:
+    """A GET gives the panel again, unless it is as `seen`. With `reload`, the page's other links follow it too."""
+    if request.method == "POST":
+        return _choose(request)
+    shown = Panel(request)
+    if "HX-Request" in request.headers and not shown.is_owner:
+        return HttpResponseStopPolling(headers={"HX-Reswap": "none"})  # they have logged out in another tab
+    owner.require_owner(host_of(request)[0])
+    if "HX-Request" not in request.headers:
+        return go(request, url("this-site"))
+    if request.GET.get("seen") == shown.stamp:
+        return HttpResponse(status=204)
+    if "reload" in request.GET and shown.status.state != "opening":
+        return HttpResponseClientRefresh()
+    context = {"address": addresses.site_address(request), "page": asked_next(request) or url("this-site")}
+    return render(request, "host/sharing.html", context)
+
+
+def _choose(request: HttpRequest) -> HttpResponse:
+    owner.require_owner(host_of(request)[0])
+    choice = parse(sharing.Choice, form_fields(sharing.Choice, request.POST))
+    if choice.by == "cloudflare" and not (choice.confirm or sharing.obstacle() or cloudflared.find()):
+        raise Unconfirmed(FETCHING)
+    sharing.choose(choice)
+    return go(request, asked_next(request) or url("this-site"))
+
+
+class Turns:
+    """Gives each page that polls the next free turn, so that more pages wait longer and together ask no more often."""
+
+    def __init__(self) -> None:
+        self._last_turn = 0.0
+        self._lock = threading.Lock()
+
+    def wait(self, pace: Pace, now: float) -> int:
+        with self._lock:
+            self._last_turn = min(max(self._last_turn, now) + pace.between_any, now + pace.longest_wait)
+            return max(pace.shortest_wait, math.ceil(round(self._last_turn - now, 3)))
+
+
+class SharingMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+        self._crowd = Turns()
+        self._players = Turns()
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        request.sharing = Panel(request)  # type: ignore[attr-defined]
+        response = self.get_response(request)
+        tunnel = addresses.tunnel_of(request)
+        if tunnel and request.resolver_match and request.resolver_match.url_name == "poll":
+            response.setdefault("Retry-After", str(self._wait(tunnel, request)))
+        return response
+
+    def _wait(self, tunnel: Tunnel, request: HttpRequest) -> int:
+        if known_standing(request) >= Standing.ENTERED:
+            return self._players.wait(tunnel.players_pace, time.monotonic())
+        return self._crowd.wait(tunnel.crowd_pace, time.monotonic())
