@@ -17,6 +17,8 @@ from tourney_site.stopping import stop_in_good_order
 
 COMMANDS = {
     "serve": "run the site",
+    "launch": "run it and open it in the browser as its owner, as a double click does",
+    "runserver": "run it for development, with reloading and debug pages",
     "demo": "run it on throw-away data, with a tourney under way",
     "addhost": "make a host's account and API key",
     "resetpassword": "print a link at which a host can set a new password",

@@ -17,6 +17,7 @@ class Holder(StrEnum):
     FIRST_HOST = "f"
     INVITED = "i"
     PASSWORD = "p"
+    OWNER = "o"
 
 
 class Badge(NamedTuple):

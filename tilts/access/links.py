@@ -1,11 +1,15 @@
 """Whose badge is whose."""
 
+import time
+
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 
 from tilts.models import Favour, Invitation, Jouster, Tourney
 
 from .keys import Badge, Holder
+
+OWNER_LINK_SECONDS = 600
 
 
 def of_jouster(jouster: Jouster) -> Badge:
@@ -27,6 +31,22 @@ def of_invitation(invitation: Invitation) -> Badge:
 def of_password(host: User) -> Badge:
     """Good for three days, or until the host next logs in or changes their password."""
     return Badge(Holder.PASSWORD, str(host.pk), default_token_generator.make_token(host))
+
+
+def of_owner(owner: User) -> Badge:
+    """Logs the owner in. No page or call gives it out: only a program that can read the site's secret can make one."""
+    return Badge(Holder.OWNER, str(owner.pk), f"{time.time_ns()}-{_last_login(owner)}")
+
+
+def still_admits(badge: Badge, owner: User) -> bool:
+    """An owner's link is good for ten minutes, or until they next log in."""
+    made_at, _, last_login = badge.generation.partition("-")
+    age = time.time() - int(made_at) / 1e9
+    return abs(age) < OWNER_LINK_SECONDS and last_login == _last_login(owner)
+
+
+def _last_login(host: User) -> str:
+    return f"{host.last_login:%Y%m%d%H%M%S%f}" if host.last_login else "never"
 
 
 def first_host_path() -> str | None:

@@ -13,7 +13,7 @@ from tilts.access import keys, links
 from tilts.access.actors import Actor, Role, party_to
 from tilts.access.keys import Badge, Holder
 from tilts.models import ApiKey, Cohost, Invitation, Pulse, revocations
-from tilts.models.hosts import Guest, is_guest
+from tilts.models.hosts import Guest, is_guest, owner_id
 from tilts.models.values import Name, Values, Words
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Stale, Unidentified
 
@@ -99,8 +99,19 @@ def resetting(badge: Badge) -> User:
     """The host whose password this link may set."""
     host = User.objects.filter(pk=badge.id).first() if badge.holder is Holder.PASSWORD else None
     if host is None or not default_token_generator.check_token(host, badge.generation):
-        raise Missing("That link has been used or has expired. `tiltyard resetpassword NAME` makes another.")
+        raise Missing("That link has been used or has expired. Ask whoever gave it to you for another.")
     return host
+
+
+def admit_owner(badge: Badge) -> User:
+    """Uses up the link that a double click opens. Of two who bring it at once, one gets in."""
+    with writing():
+        owner = User.objects.select_for_update().filter(pk=badge.id).first()
+        if owner is None or owner.pk != owner_id() or not links.still_admits(badge, owner):
+            raise Missing("That link has been used or has expired. Double-click Start Tiltyard again for a new one.")
+        owner.last_login = timezone.now()
+        owner.save(update_fields=["last_login"])
+    return owner
 
 
 def set_password(host: User, password: str | None) -> User:

@@ -1,6 +1,5 @@
 """The folder that holds the database and the site's secret, and who may use it."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,16 +8,23 @@ from django.conf import settings
 from filelock import BaseFileLock, FileLock, Timeout
 
 from tilts.refusals import Illegal, Unavailable
+from tilts.storage.files import new_draft
+
+
+class AlreadyRunning(Illegal):
+    def __init__(self) -> None:
+        super().__init__(f"Tiltyard is already running on the data folder {settings.DATA_DIR}. Stop it first.")
 
 
 def make_data_folder() -> Path:
     folder: Path = settings.DATA_DIR
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        new_draft(folder / "trial").unlink()
     except OSError as error:
         raise Unavailable(
-            f"Cannot write to the data folder {folder} ({error.strerror}). Set TILTYARD_DATA_DIR to another."
+            f"Cannot write to the data folder {folder} ({error.strerror}). "
+            "Check that the disk has room and that you may change that folder, or set TILTYARD_DATA_DIR to another."
         ) from error
     return folder
 
@@ -34,6 +40,6 @@ def sole_use() -> Iterator[None]:
     try:
         held = lock("serve").acquire(blocking=False)
     except Timeout:
-        raise Illegal(f"Tiltyard is already running on the data folder {settings.DATA_DIR}. Stop it first.") from None
+        raise AlreadyRunning from None
     with held:
         yield

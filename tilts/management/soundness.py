@@ -11,6 +11,10 @@ from tilts.storage import backups
 from tilts.storage.files import connect, has_secret, is_sound, write_secret
 
 
+class SecretLost(Unavailable):
+    pass
+
+
 def check_data_folder(*, new_secret: bool = False) -> str:
     """Refuses what it cannot mend. If it lets a lost secret be made anew, it returns a warning."""
     if settings.DATABASE_URL:
@@ -18,7 +22,7 @@ def check_data_folder(*, new_secret: bool = False) -> str:
     with lock("migrate"):  # another process may be making the database just now
         if not settings.DATABASE_FILE.exists():
             if backups.kept():
-                raise Unavailable(f"The database {settings.DATABASE_FILE} is missing. {backups.way_back()}")
+                raise backups.Damaged("missing")
             return ""
         try:
             if not is_sound(settings.DATABASE_FILE):
@@ -39,7 +43,7 @@ def _mend_secret(*, new_secret: bool) -> str:
     missing = f"The site's secret, {settings.SECRET_FILE}, is missing or empty."
     if new_secret:
         return f"{missing} A new one has been made, so every host must log in again and every private link is new."
-    raise Unavailable(
+    raise SecretLost(
         f"{missing} Logins and private links depend on it. {_how_to_regain_the_secret()} "
         "Or run `tiltyard serve --new-secret`, which keeps every tourney and password but ends every private link."
     )

@@ -35,8 +35,8 @@ _KEPT_NAME = re.compile(rf"(\d{{4}}-\d\d-\d\d-\d{{6}}-\d{{6}})-({'|'.join(Occasi
 
 
 class Damaged(Unavailable):
-    def __init__(self) -> None:
-        super().__init__(f"The database {settings.DATABASE_FILE} is damaged, empty or not a database. {way_back()}")
+    def __init__(self, fault: str = "damaged, empty or not a database") -> None:
+        super().__init__(f"The database {settings.DATABASE_FILE} is {fault}. {way_back()}")
 
 
 @dataclass(frozen=True)
@@ -138,10 +138,11 @@ def newest_sound() -> Backup | None:
 
 
 def way_back() -> str:
+    by_a_click = "Stop Tiltyard. If you start it by a double click, do so again, and its window will help you."
     if backup := newest_sound():
-        return f'To go back to the newest backup, stop Tiltyard and run: tiltyard restore "{backup.path}"'
+        return f'{by_a_click} Otherwise, to go back to the newest backup, run: tiltyard restore "{backup.path}"'
     return (
-        "If you have a backup, stop Tiltyard and run `tiltyard restore FILE`. "
+        f"{by_a_click} Otherwise, if you have a backup, run `tiltyard restore FILE`. "
         f"To begin again with nothing, rename the folder {settings.DATA_DIR}."
     )
 
@@ -174,6 +175,19 @@ def restore(backup: Backup) -> Path | None:
     except (OSError, sqlite3.Error) as error:
         raise Unavailable(f"Cannot restore {backup.path}: {_cause(error)}.") from error
     return replaced
+
+
+def begin_again() -> Path:
+    """Move the database and its backups out of the way, and say where to."""
+    target = Path(settings.DATA_DIR, f"damaged-{datetime.now(UTC):{_MOMENT}}")
+    try:
+        target.mkdir(mode=0o700)
+        for path in (folder(), *settings.DATA_DIR.glob(f"{settings.DATABASE_FILE.name}*")):
+            if path.exists():
+                path.rename(target / path.name)
+    except OSError as error:
+        raise Unavailable(f"Cannot move the damaged data to {target}: {_cause(error)}.") from error
+    return target
 
 
 def _set_aside(database: Path) -> Path:

@@ -1,8 +1,8 @@
 """Opening an SQLite file, checking it, and replacing a file safely."""
 
 import os
+import secrets
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -43,12 +43,17 @@ def is_sound(path: Path, options: str = EXISTING) -> bool:
         raise
 
 
+def new_draft(path: Path) -> Path:
+    """An empty, private file beside `path`. On Windows, tempfile tries for ever in a folder that denies writing."""
+    draft = path.parent / f".{path.name}.{secrets.token_hex(6)}"
+    draft.touch(mode=0o600, exist_ok=False)
+    return draft
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a private draft, which takes the place of `path` whole or not at all."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    os.close(descriptor)
-    draft = Path(name)
+    draft = new_draft(path)
     try:
         yield draft
         with draft.open("rb+") as written:

@@ -15,12 +15,13 @@ from tilts.commands import hosts
 from tilts.models import Favour, Jouster
 from tilts.models.hosts import is_guest
 from tilts.models.night import load
-from tilts.refusals import Missing, Refusal, Unidentified
+from tilts.refusals import Forbidden, Missing, Refusal, Unidentified
 from tilts.rules.names import folded
 
 from .visits import actor_of, asked_next, get_or_post, grant, keeping
 
 KNOWN_BROWSER = "known"
+LAUNCHED = "launched"
 _LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
 
 
@@ -67,7 +68,31 @@ def claim(request: HttpRequest, key: str) -> HttpResponse:
     badge = read_badge(key)
     if badge is None:
         raise Missing("That link is not one of this site's. Check that all of it was copied.")
+    if badge.holder is Holder.OWNER:
+        return _admit_owner(request, badge)
     return _take_place(request, badge) if badge.holder in _LANDINGS else _open_account(request, badge)
+
+
+def _admit_owner(request: HttpRequest, badge: Badge) -> HttpResponse:
+    """This link alone needs no button, since it goes from the launcher to the browser and never through a chat."""
+    is_in_already = str(request.user.pk) == badge.id
+    try:
+        owner = hosts.admit_owner(badge)
+    except Missing:
+        if is_in_already:
+            return redirect("/host/")
+        raise
+    response = _log_in(request, owner, "/host/")
+    request.session[LAUNCHED] = True
+    return response
+
+
+@require_POST
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    """An owner who came in by a double click has shown that the site is theirs, and needs no old password."""
+    if not (isinstance(request.user, User) and request.session.get(LAUNCHED)):
+        raise Forbidden("Double-click Start Tiltyard on the computer that runs this site, and try again there.")
+    return redirect(links.of_password(request.user).path)
 
 
 def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:

@@ -23,6 +23,7 @@ from tilts.management.soundness import check_data_folder
 from tilts.models.night import lineage
 from tilts.storage import caretaker
 from tilts.web.jinja import warm
+from tourney_site.management import running
 
 AUDIENCES = {"public": "for everyone", "lan": "for anyone on this network", "local": "on this computer only"}
 
@@ -32,7 +33,11 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--bind", type=_ip_address, default="0.0.0.0", metavar="ADDR", help="address to listen on (default: all)"
+            "--bind",
+            type=_ip_address,
+            default="0.0.0.0",
+            metavar="ADDR",
+            help="address to listen on (default: %(default)s)",
         )
         parser.add_argument("--port", type=_port, default=8000, metavar="N", help="port to listen on (default: 8000)")
         parser.add_argument("--new-secret", action="store_true", help="if the secret is lost, make a new one")
@@ -42,14 +47,29 @@ class Command(BaseCommand):
         with ExitStack() as afterwards:
             if not settings.DATABASE_URL:
                 afterwards.enter_context(sole_use())
+                running.forget()
+                afterwards.callback(running.forget)
             afterwards.callback(_let_go_of_the_database)
-            _open_the_data(new_secret=new_secret)
+            self.open_the_data(new_secret=new_secret)
             self._serve(bind, port)
+
+    def open_the_data(self, *, new_secret: bool) -> None:
+        warning = check_data_folder(new_secret=new_secret)
+        str(settings.SECRET_KEY)  # made now, not on the event loop
+        prepare_database()
+        lineage.renumber()  # nothing in a database says whether it was taken back in time while no server ran
+        if warning:
+            lineage.warn_owner(warning)
 
     def invitations(self) -> dict[str, str]:
         """The paths to print, by label. The first is opened in a browser."""
         path = first_host_path()
         return {"Become the host (this link works once)": path} if path else {}
+
+    def opens_a_browser(self) -> bool:
+        """Without a display, Linux would open a text browser over the server's own output."""
+        has_a_display = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+        return has_a_display and sys.stdout.isatty()
 
     def _serve(self, bind: str, port: int) -> None:
         # Imported late, because importing daphne installs Twisted's reactor and the application writes files.
@@ -67,15 +87,16 @@ class Command(BaseCommand):
     async def _ready(self, host: str, port: int, invitations: dict[str, str]) -> None:
         live.start()
         here = f"http://{host}:{port}"
-        self._announce(here, shareable_address(host, str(port)), invitations)
-        if invitations and _has_a_desktop():
-            threading.Thread(
-                target=webbrowser.open, args=[here + next(iter(invitations.values()))], daemon=True
-            ).start()
+        if not settings.DATABASE_URL:
+            running.note(here)
+        self.announce(here, shareable_address(host, str(port)), invitations)
+        if invitations and self.opens_a_browser():
+            first = here + next(iter(invitations.values()))
+            threading.Thread(target=webbrowser.open, args=[first], daemon=True).start()
         await workers.run_slow(warm)
         _tune_interpreter()
 
-    def _announce(self, here: str, direct: Address, invitations: dict[str, str]) -> None:
+    def announce(self, here: str, direct: Address, invitations: dict[str, str]) -> None:
         shared = Address(settings.PUBLIC_URL, "public") if settings.PUBLIC_URL else direct
         if shared.reach != "local":
             segno.make_qr(shared.url).terminal(sys.stdout, compact=True, border=2)
@@ -86,15 +107,6 @@ class Command(BaseCommand):
             print(f"{label}: {shared.url}{path}")
         print(f"Its data is in {'PostgreSQL' if settings.DATABASE_URL else settings.DATA_DIR}.")
         print("Ctrl-C stops it.", flush=True)
-
-
-def _open_the_data(*, new_secret: bool) -> None:
-    warning = check_data_folder(new_secret=new_secret)
-    str(settings.SECRET_KEY)  # made now, not on the event loop
-    prepare_database()
-    lineage.renumber()  # nothing in a database says whether it was taken back in time while no server ran
-    if warning:
-        lineage.warn_owner(warning)
 
 
 def _let_go_of_the_database() -> None:
@@ -123,14 +135,10 @@ def _own_host(bind: str) -> str:
     return f"[{bind}]" if ":" in bind else bind
 
 
-def _has_a_desktop() -> bool:
-    """Without a display, Linux would open a text browser over the server's own output."""
-    return sys.stdout.isatty() and (sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)))
-
-
 def _tune_interpreter() -> None:
     # A full collection walks every socket's objects, so it should be rare and skip what start-up made.
     gc.freeze()
     gc.set_threshold(10_000, 4, 100)
     # A ploy gives up the GIL at every query, and waits this long for it each time that an import is running.
-    sys.setswitchinterval(0.0005)
+    # Windows waits in whole milliseconds. Less would be no wait at all, and busy threads would swap without end.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)

@@ -1,0 +1,3 @@
+from tourney_site.console import main
+
+main()
