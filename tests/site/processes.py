@@ -41,6 +41,7 @@ def tiltyard(folder, *arguments, program=TILTYARD, **variables):
     return subprocess.run(
         [*program, *map(str, arguments)],
         env=environment(folder, **variables),
+        stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
         timeout=120,
@@ -88,6 +89,9 @@ class Server:
 
     def start(self):
         self.launch(*self.program, self.command, "--bind", "127.0.0.1", "--port", str(self.port), *self.options)
+        self.await_banner()
+
+    def await_banner(self):
         self.banner = ""
         while "Ctrl-C" not in self.banner:
             line = self.process.stdout.readline()

@@ -15,13 +15,13 @@ from tilts.commands import hosts
 from tilts.models import Favour, Jouster
 from tilts.models.hosts import is_guest
 from tilts.models.night import load
-from tilts.refusals import Forbidden, Missing, Refusal, Unidentified
+from tilts.refusals import Missing, Refusal, Unidentified
 from tilts.rules.names import folded
 
 from .visits import actor_of, asked_next, get_or_post, grant, keeping
 
 KNOWN_BROWSER = "known"
-LAUNCHED = "launched"
+LAUNCHED = "launched"  # in the session of an owner who came by a double click, and so needs no old password
 _LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
 
 
@@ -85,14 +85,6 @@ def _admit_owner(request: HttpRequest, badge: Badge) -> HttpResponse:
     response = _log_in(request, owner, "/host/")
     request.session[LAUNCHED] = True
     return response
-
-
-@require_POST
-def forgotten_password(request: HttpRequest) -> HttpResponse:
-    """An owner who came in by a double click has shown that the site is theirs, and needs no old password."""
-    if not (isinstance(request.user, User) and request.session.get(LAUNCHED)):
-        raise Forbidden("Double-click Start Tiltyard on the computer that runs this site, and try again there.")
-    return redirect(links.of_password(request.user).path)
 
 
 def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
