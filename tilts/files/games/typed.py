@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from tilts.fields.values import Words
 from tilts.files.chat.terms import Message
@@ -18,7 +18,7 @@ from .shape import GameFiles, Sheet
 T = TypeVar("T", bound=TypedGame)
 
 _SPEAKERS = (*BY_LETTER, JUDGE)
-_Line: Any = ListOfTwo[tuple[Annotated[str, one_of(_SPEAKERS)], str]]
+_Line: TypeAlias = ListOfTwo[tuple[Annotated[str, one_of(_SPEAKERS)], str]]
 
 
 class Lines(SheetPart):
@@ -81,7 +81,7 @@ class TypedFiles(GameFiles[T]):
 
 def _line(raw: object, place: str) -> Line:
     labels = {0: f"The speaker in entry {place}", 1: f"What is said in entry {place}"}
-    return checked(_Line, raw, f"Entry {place}", labels)
+    return checked(_Line, raw, f"Entry {place}", labels)  # type: ignore[arg-type]
 
 
 def verdict_of(tally: Tally) -> dict[str, Any]:
