@@ -19,6 +19,7 @@ from tilts.paths import url
 from tilts.refusals import Invalid
 from tilts.storage import caretaker
 
+from .entrance import LAUNCHED
 from .errors import is_htmx
 from .forms import posted_params
 from .visits import asked_next, asked_number, get_or_post, go, host_of, visit
@@ -58,12 +59,18 @@ def friendly(request: HttpRequest) -> HttpResponse:
     return render(request, "host/friendly.html", {"usual": Options()})
 
 
+def _needs_old_password(request: HttpRequest) -> bool:
+    """An owner who was logged in by the launcher may have come because they forgot it."""
+    return not request.session.get(LAUNCHED)
+
+
 def _change_password(request: HttpRequest, actor: Actor) -> None:
     host = request.user
     assert isinstance(host, User)
-    with rates.logging_in(f"host {actor.host_id}", ""):
-        if not host.check_password(request.POST.get("old_password", "")):
-            raise Invalid("That is not your present password.", field="old_password")
+    if _needs_old_password(request):
+        with rates.logging_in(f"host {actor.host_id}", ""):
+            if not host.check_password(request.POST.get("old_password", "")):
+                raise Invalid("That is not your present password.", field="old_password")
     auth.update_session_auth_hash(request, hosts.set_password(host, request.POST.get("password", "")))
 
 
@@ -88,7 +95,7 @@ def account(request: HttpRequest) -> HttpResponse:
     invitations = [(each, links.of_invitation(each).path) for each in hosting.invitations(host_id)]
     context = {"host": actor.host_name, "keys": hosting.api_keys(host_id), "new_key": new_key}
     context |= {"invitations": invitations, "address": site_address(request), "ticket": secrets.token_hex(16)}
-    return render(request, "host/account.html", context)
+    return render(request, "host/account.html", context | {"needs_old_password": _needs_old_password(request)})
 
 
 @require_safe
