@@ -86,9 +86,9 @@ def profile(request: HttpRequest, code: str) -> HttpResponse:
 def summons(request: HttpRequest, code: str) -> HttpResponse:
     """For a jouster at practice: whether the real lists want them."""
     here = visit(request, code)
-    diary = prospects.diaries(here.night).get(here.party.jouster.id if here.party.jouster else "", prospects.Diary())
-    state = here.night.bouts[diary.coming].state if diary.coming else None
-    soon = state == BoutState.READY and not diary.ahead
+    own = prospects.own_bouts(here.night, here.party.jouster.id if here.party.jouster else "")
+    state = here.night.bouts[own.coming].state if own.coming else None
+    soon = state == BoutState.READY and not own.ahead
     return here.page("ride/summons.html", called=state == BoutState.LIVE, soon=soon)
 
 

@@ -8,7 +8,7 @@ from tilts.access import links, lookup
 from tilts.access.actors import Role
 from tilts.addresses import site_address
 from tilts.boards import hosting, ledger
-from tilts.boards.knights import blazons
+from tilts.boards.knights import nameplates
 from tilts.commands import sightings, tourneys
 from tilts.models import Favour, Jouster, Phase
 from tilts.paths import url
@@ -41,7 +41,7 @@ def settings(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     night = here.night
     seat = draws.leader(night.draw()) if night.tourney.phase == Phase.TILT else None
-    leader = None if seat is None else blazons(night)[night.tourney.seats[seat]]
+    leader = None if seat is None else nameplates(night)[night.tourney.seats[seat]]
     return here.page("run/settings.html", leader=leader)
 
 
@@ -58,7 +58,7 @@ def seeding(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     seeds = {knight: seed for seed, knight in enumerate(here.night.tourney.hand_seeding)}
     field = sorted(here.night.drawn_now(), key=lambda knight: seeds.get(knight.id, len(seeds)))
-    return here.page("run/seeding.html", field=[blazons(here.night)[knight.id] for knight in field])
+    return here.page("run/seeding.html", field=[nameplates(here.night)[knight.id] for knight in field])
 
 
 @require_safe
@@ -74,7 +74,7 @@ def knight(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
         earned=tourney.virtue,
         my_post=next(iter(here.party.posts)),
         reserves=night.reserves(),
-        named=blazons(night),
+        named=nameplates(night),
         champions=hosting.past_champions(tourney.host_id, but=night.code) if here.holds("HOST") else [],
     )
 
@@ -95,7 +95,7 @@ def cards(request: HttpRequest, code: str) -> HttpResponse:
         chosen = [lookup.row(night, Jouster, only)]
     else:
         chosen = [each for each in night.jousters.values() if not each.computer]
-    cards = [(blazons(night)[each.id], links.of_jouster(each).path) for each in chosen]
+    cards = [(nameplates(night)[each.id], links.of_jouster(each).path) for each in chosen]
     sightings.note_page(night, here.party, map(links.of_jouster, chosen))
     return here.page("run/cards.html", cards=cards, single=only)
 

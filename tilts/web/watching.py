@@ -39,7 +39,7 @@ def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
         about=about | {"undoes": corrections.undoes(found)},
         ended_early=night.tourney.ended_early,
         score=cards.score(night, found) if called else None,
-        plays=play_by_play.everything(night, found),
+        plays=play_by_play.replay(night, found),
         victory=play_by_play.victory(night, found),
     )
 
