@@ -14,7 +14,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import connections
 from django.urls import get_resolver
 
-from tilts import live, workers
+from tilts import live, sharing, workers
 from tilts.access.links import first_host_path
 from tilts.addresses import Address, as_ip, shareable_address
 from tilts.management.data_folder import sole_use
@@ -40,9 +40,10 @@ class Command(BaseCommand):
             help="address to listen on (default: %(default)s)",
         )
         parser.add_argument("--port", type=_port, default=8000, metavar="N", help="port to listen on (default: 8000)")
+        parser.add_argument("--share", action="store_true", help="open a quick link, for players anywhere")
         parser.add_argument("--new-secret", action="store_true", help="if the secret is lost, make a new one")
 
-    def handle(self, *, bind: str, port: int, new_secret: bool, **options: Any) -> None:
+    def handle(self, *, bind: str, port: int, share: bool, new_secret: bool, **options: Any) -> None:
         settings.BIND = bind
         with ExitStack() as afterwards:
             if not settings.DATABASE_URL:
@@ -51,7 +52,7 @@ class Command(BaseCommand):
                 afterwards.callback(running.forget)
             afterwards.callback(_let_go_of_the_database)
             self.open_the_data(new_secret=new_secret)
-            self._serve(bind, port)
+            self._serve(bind, port, share=share)
 
     def open_the_data(self, *, new_secret: bool) -> None:
         warning = check_data_folder(new_secret=new_secret)
@@ -71,7 +72,7 @@ class Command(BaseCommand):
         has_a_display = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
         return has_a_display and sys.stdout.isatty()
 
-    def _serve(self, bind: str, port: int) -> None:
+    def _serve(self, bind: str, port: int, *, share: bool) -> None:
         # Imported late, because importing daphne installs Twisted's reactor and the application writes files.
         from tourney_site.asgi import application
         from tourney_site.launcher import Launcher, raise_open_file_limit
@@ -81,7 +82,10 @@ class Command(BaseCommand):
         connections.close_all()
         launcher = Launcher(application, open_files=raise_open_file_limit())
         port = launcher.listen(bind, port)
-        with nullcontext() if settings.DATABASE_URL else caretaker.on_duty():
+        with (
+            nullcontext() if settings.DATABASE_URL else caretaker.on_duty(),
+            sharing.available(port, open_now=share, announce=_tell_of_the_link),
+        ):
             launcher.run(partial(self._ready, _own_host(bind), port, invitations))
 
     async def _ready(self, host: str, port: int, invitations: dict[str, str]) -> None:
@@ -107,6 +111,13 @@ class Command(BaseCommand):
             print(f"{label}: {shared.url}{path}")
         print(f"Its data is in {'PostgreSQL' if settings.DATABASE_URL else settings.DATA_DIR}.")
         print("Ctrl-C stops it.", flush=True)
+
+
+def _tell_of_the_link(status: sharing.Status) -> None:
+    if status.url:
+        print(f"Your guild can reach it at {status.url}/", flush=True)
+    if status.detail:
+        print(status.detail, flush=True)
 
 
 def _let_go_of_the_database() -> None:
