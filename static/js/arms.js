@@ -11,7 +11,8 @@ const isSecond = ({ field, division }, key) => key !== field && showsOn(field, k
 const chosen = (form) => Object.fromEntries(PARTS.map((part) => [part, form.elements[part].value]));
 
 function nearest(control, isLawful) {
-  return [control, ...control].map(({ value }) => value).find(isLawful);
+  if (isLawful(control.value)) return control.value;
+  return [...control].map(({ value }) => value).find(isLawful);
 }
 
 function allow(control, isLawful) {

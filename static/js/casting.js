@@ -19,13 +19,23 @@ export function castOf(card) {
   };
 }
 
+function rollIn(die) {
+  const [purpose, face, lances, again, needs] = die.dataset.die.split(",");
+  return {
+    side: die.classList.contains("b") ? 1 : 0,
+    purpose,
+    face: Number(face),
+    needs,
+    success: die.classList.contains("good"),
+    again: again === "1",
+    lances: Number(lances),
+    caption: die.querySelector("b").textContent,
+  };
+}
+
 export function passIn(play) {
   if (!play?.dataset.pass) return null;
-  const rolls = all("[data-die]", play).map((die) => {
-    const [purpose, face, lances, again, needs] = die.dataset.die.split(",");
-    const [side, success] = [Number(die.classList.contains("b")), die.classList.contains("good")];
-    return { side, purpose, face: Number(face), needs, success, again: again === "1", lances: Number(lances), caption: die.querySelector("b").textContent };
-  });
+  const rolls = all("[data-die]", play).map(rollIn);
   const { pass, ploys, complete, fallen } = play.dataset;
   return { number: Number(pass), ploys: ploys.split(" "), rolls, complete: complete !== undefined, fallen: sideIn(fallen) };
 }

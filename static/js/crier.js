@@ -10,7 +10,8 @@ function cry(key, text) {
   told.set(key, text);
   if (!isListening || text === before || !text) return;
   // A pass that is shown die by die grows, and only its new words are news.
-  crier.append(Object.assign(document.createElement("p"), { textContent: text.startsWith(before) ? text.slice(before.length) : text }));
+  const news = text.startsWith(before) ? text.slice(before.length) : text;
+  crier.append(Object.assign(document.createElement("p"), { textContent: news }));
   while (crier.children.length > 12) crier.firstChild.remove();
 }
 

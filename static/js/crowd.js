@@ -1,6 +1,6 @@
 // The crowd's page, the hall screen and the overlay.
 import { hasSocket, say } from "./live.js";
-import { all, memory, on, stayAwake, whenDrawn } from "./page.js";
+import { all, memory, on, stayAwake, wantsStillness, whenDrawn } from "./page.js";
 import { begin, featured, turn } from "./show.js";
 
 const layout = document.body.classList;
@@ -38,7 +38,9 @@ const idOf = (knight) => knight.dataset.knight ?? knight.dataset.parade;
 
 function showCheers() {
   const row = document.getElementById("cheering");
-  if (row) row.hidden = !hasSocket() || !contenders().length || Boolean(document.querySelector(".honours"));
+  const isOver = Boolean(document.querySelector(".honours"));
+  const canCheer = hasSocket() && contenders().length > 0 && !isOver;
+  if (row) row.hidden = !canCheer;
   for (const button of all("[data-cheer]")) {
     const knight = contenders()[button.dataset.cheer];
     button.hidden = !knight;
@@ -49,7 +51,7 @@ function showCheers() {
 }
 
 function wave(element) {
-  if (!matchMedia("(prefers-reduced-motion)").matches) element.animate({ scale: [1, 1.25, 1], rotate: ["0deg", "-8deg", "0deg"] }, 400);
+  if (!wantsStillness()) element.animate({ transform: ["none", "scale(1.25) rotate(-8deg)", "none"] }, 400);
 }
 
 on("click", "[data-cheer]", (button) => {
@@ -59,7 +61,8 @@ on("click", "[data-cheer]", (button) => {
 
 document.addEventListener("cheers", ({ detail }) => {
   Object.assign(cheers, detail);
-  for (const knight of contenders()) if (idOf(knight) in detail) wave(knight.querySelector(".arms"));
+  const cheered = contenders().filter((knight) => idOf(knight) in detail);
+  for (const knight of cheered) wave(knight.querySelector(".arms"));
   showCheers();
 });
 

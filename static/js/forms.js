@@ -7,10 +7,14 @@ function complain(form, { detail = "", field = "" } = {}) {
   else if (detail) toast(detail);
   for (const input of all("[aria-invalid]", form)) input.removeAttribute("aria-invalid");
   const faulty = field && form.querySelector(`[name="${CSS.escape(field)}"]:not([type=hidden])`);
-  if (!faulty) return detail && complaint?.scrollIntoView({ block: "nearest" });
+  if (!faulty) {
+    if (detail) complaint?.scrollIntoView({ block: "nearest" });
+    return;
+  }
   faulty.setAttribute("aria-invalid", "true");
   faulty.closest("details")?.setAttribute("open", "");
-  if (complaint) (faulty.closest(".pair") ?? faulty.closest("label") ?? faulty).after(complaint);
+  const row = faulty.closest(".pair") ?? faulty.closest("label") ?? faulty;
+  if (complaint) row.after(complaint);
   faulty.focus();
 }
 
@@ -41,11 +45,15 @@ on("htmx:configRequest", "form", (form, { detail: { formData } }) => {
   formData.set("once", form.elements.once.value);
   for (const local of all("[data-moment]", form)) formData.set(local.dataset.moment, instantOf(local));
   sent.set(form, Object.fromEntries(formData));
-  // The server saves only what differs from what the form held, so that it cannot undo somebody else's change.
-  for (const [name, value] of Object.entries((isCommand(form) && saved.get(form)) || {})) {
+  if (isCommand(form)) addFormerValues(formData, saved.get(form));
+});
+
+/** The server saves only what differs from what the form held, so that it cannot undo somebody else's change. */
+function addFormerValues(formData, former = {}) {
+  for (const [name, value] of Object.entries(former)) {
     if (!name.startsWith("was.")) formData.set(`was.${name}`, value);
   }
-});
+}
 
 /** The form's buttons were made for a moment that has passed. The page is fetched again, and keeps what was typed. */
 function reopen(form, refusal) {
@@ -58,26 +66,38 @@ if (history.state?.refusal) {
   const { refusal, typed } = history.state;
   const form = document.querySelector("form[data-reopens]");
   history.replaceState(null, "");
-  for (const [name, value] of form ? typed : []) form.elements[name].value = value;
-  if (form) complain(form, { detail: `${refusal.detail} This page is now up to date.` });
-  else toast(refusal.detail);
+  if (form) {
+    for (const [name, value] of typed) form.elements[name].value = value;
+    complain(form, { detail: `${refusal.detail} This page is now up to date.` });
+  } else {
+    toast(refusal.detail);
+  }
+}
+
+function showSaved(form) {
+  renew(form);
+  if (form.hasAttribute("hx-target")) return;
+  if ("reset" in form.dataset) {
+    form.reset();
+    form.querySelector("input:not([type=hidden])").focus();
+  } else {
+    saved.set(form, { ...saved.get(form), ...sent.get(form) });
+  }
+  toast("Saved");
 }
 
 on("htmx:afterRequest", "form", async (form, { detail: { xhr, successful } }) => {
-  const isLeaving = xhr.getResponseHeader("HX-Redirect");
   if (successful) {
     complain(form);
-    if (isLeaving) return;
-    renew(form);
-    if (form.hasAttribute("hx-target")) return;
-    if ("reset" in form.dataset) {
-      form.reset();
-      form.querySelector("input:not([type=hidden])").focus();
-    } else saved.set(form, { ...saved.get(form), ...sent.get(form) });
-    return toast("Saved");
+    const isLeaving = xhr.getResponseHeader("HX-Redirect");
+    if (!isLeaving) showSaved(form);
+    return;
   }
   const refusal = refusalIn(xhr);
-  if (!refusal.consequences) return xhr.status === 409 && "reopens" in form.dataset ? reopen(form, refusal) : complain(form, refusal);
+  if (!refusal.consequences) {
+    const isOutdated = xhr.status === 409 && "reopens" in form.dataset;
+    return isOutdated ? reopen(form, refusal) : complain(form, refusal);
+  }
   if (await ask(refusal.consequences)) {
     form.dataset.confirmed = "";
     pressed.get(form)?.click();
@@ -126,6 +146,8 @@ function instantOf(local) {
 }
 
 for (const local of all("[data-moment]")) {
-  const known = new Date(servedInstant(local));
-  if (servedInstant(local)) local.defaultValue = new Date(known - known.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
+  if (!servedInstant(local)) continue;
+  const instant = new Date(servedInstant(local));
+  const wallClock = new Date(instant - instant.getTimezoneOffset() * 60000);
+  local.defaultValue = wallClock.toISOString().slice(0, 16);
 }

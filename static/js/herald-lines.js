@@ -13,8 +13,8 @@ function mark() {
     line.classList.toggle("said", said.has(nameOf(line)));
     line.classList.toggle("up", line === next);
   }
-  const script = document.getElementById("script");
-  if (next && nameOf(next) !== upNext) script.scrollTo({ top: next.offsetTop - 60 });
+  const scroller = document.getElementById("script");
+  if (next && nameOf(next) !== upNext) scroller.scrollTo({ top: next.offsetTop - 60 });
   upNext = next && nameOf(next);
 }
 
@@ -30,7 +30,9 @@ function proclaim(line) {
 const proclaimNext = () => proclaim(document.querySelector("#script .up"));
 on("click", "#script .line", proclaim);
 // A double click or a held key would pass over a line that nobody has pasted.
-on("click", "#copy-next", (button, { detail }) => detail < 2 && proclaimNext());
+on("click", "#copy-next", (button, { detail: clicks }) => {
+  if (clicks < 2) proclaimNext();
+});
 document.addEventListener("keydown", (event) => {
   if (event.repeat || event.target.closest("input, textarea, select, dialog")) return;
   if (event.key.toLowerCase() === "c" && !event.ctrlKey && !event.metaKey && !event.altKey) proclaimNext();

@@ -1,26 +1,36 @@
 // Keeps the page current: by socket when it can, by asking when it cannot.
-import { setServerTime } from "./page.js";
+import { setServerTime, timeLimit } from "./page.js";
 
 const { socket: path, poll: pollPath, version } = document.body.dataset;
 const isCrowd = path.startsWith("/ws/");
+const isSpectator = document.body.classList.contains("crowd"); // the hall screen and the overlay are not
 // A socket that died while the phone slept says nothing, so it is questioned. The crowd is too many to do it often.
 const PING_MS = isCrowd ? 20000 : 1200;
 const DOUBT_MS = 1000;
 const DEAD_MS = 4000;
+const OPENING_MS = 12000;
 const POLL_MS = isCrowd ? 2500 : 1000;
+// A tunnel counts every request, so whoever it has no room for asks seldom.
+const CROWDED_POLL_MS = isSpectator ? 15000 : POLL_MS;
+const CROWDED_REOPEN_MS = isSpectator ? 60000 : 10000;
+const REOPEN_MS = 1500;
+const TRY_LATER = 1013;
+const TOO_MANY_REQUESTS = 429;
 const LABELS = { live: "Live", polling: "Live, slowly", waiting: "Reconnecting…" };
 
 let socket = null;
 let state = "waiting";
-let shown = Number(version);
-let held = shown; // the last version that is known to have arrived whole
+let shownVersion = Number(version);
+let wholeVersion = shownVersion; // the last that is known to have arrived whole
 let failures = 0;
 let isGreeted = false; // by the present socket
-let isBlocked = false; // the server answers, but no socket reaches it
+let isBlocked = false; // the server answers, but no socket reaches it; a handshake refused with 503 looks the same
+let isCrowdedOut = false; // the server or its tunnel has said that it has no room
 let heardAt = 0; // when the socket last spoke
 let askedAt = 0; // when it was last given something to answer, if it has not yet
-let openAt = 0;
+let reopenAt = 0;
 let polledAt = 0;
+let mayPollAt = 0; // as the last answer's Retry-After had it
 let isPolling = false;
 let lastRef = 0;
 let deliver;
@@ -43,52 +53,91 @@ function receive(message) {
   else if ("ref" in message) awaited.get(message.ref)?.(message);
   else if (message.cheers) document.dispatchEvent(new CustomEvent("cheers", { detail: message.cheers }));
   else {
-    shown = message.v;
-    held = "whole" in message ? shown : shown - 1; // a large change comes in several frames
+    shownVersion = message.v;
+    wholeVersion = "whole" in message ? shownVersion : shownVersion - 1; // a large change comes in several frames
     deliver(message);
   }
 }
 
+function noteHeard() {
+  heardAt = Date.now();
+  askedAt = 0;
+  failures = 0;
+  isGreeted = true;
+  isBlocked = false;
+  isCrowdedOut = false;
+  setState("live");
+}
+
 function open() {
-  const opened = (socket = new WebSocket(new URL(`${path}?v=${held}`, location.href.replace(/^http/, "ws"))));
+  const opened = new WebSocket(new URL(`${path}?v=${wholeVersion}`, location.href.replace(/^http/, "ws")));
+  socket = opened;
   askedAt = Date.now();
-  opened.onclose = () => opened === socket && abandon();
+  opened.onclose = ({ code }) => {
+    if (opened !== socket) return;
+    if (code === TRY_LATER) isCrowdedOut = true;
+    abandon();
+  };
   opened.onmessage = ({ data }) => {
     if (opened !== socket) return;
-    [heardAt, askedAt, failures] = [Date.now(), 0, 0];
-    [isGreeted, isBlocked] = [true, false];
-    setState("live");
+    noteHeard();
     receive(JSON.parse(data));
   };
+}
+
+function pauseBeforeReopening() {
+  if (isCrowdedOut) return CROWDED_REOPEN_MS;
+  const longest = isBlocked ? CROWDED_REOPEN_MS : REOPEN_MS;
+  return Math.min(longest, 200 * 2 ** failures);
 }
 
 function abandon() {
   const old = socket;
   isBlocked = state === "polling" && !isGreeted;
-  [socket, isGreeted] = [null, false];
+  socket = null;
+  isGreeted = false;
   old.close();
   if (state === "live") setState("waiting");
-  // Spread out, so that a whole hall does not knock in the same instant.
-  openAt = Date.now() + Math.min(isBlocked ? 10000 : 1500, 200 * 2 ** failures++) * (0.5 + Math.random());
+  const spread = 0.5 + Math.random(); // so that a whole hall does not knock in the same instant
+  reopenAt = Date.now() + pauseBeforeReopening() * spread;
+  failures += 1;
+}
+
+/** The instant that Retry-After names, in seconds from now or as a date by the server's clock. Without one, 0. */
+function retryTime(headers) {
+  const asked = headers.get("Retry-After");
+  if (!asked) return 0;
+  if (/^\d+$/.test(asked)) return Date.now() + asked * 1000;
+  const serverNow = Date.parse(headers.get("Date")) || Date.now();
+  const wait = Date.parse(asked) - serverNow;
+  return Number.isNaN(wait) ? 0 : Date.now() + wait;
+}
+
+function receivePolled(frame) {
+  // A socket sends only what differs from its own last frame, so it cannot carry on from this one.
+  if (isGreeted) abandon();
+  const isAfterGap = Date.now() - polledAt > 3 * POLL_MS; // steady polling still plays scenes
+  receive({ ...frame, whole: isAfterGap });
 }
 
 export async function poll() {
-  if (isPolling) return;
+  if (isPolling || document.hidden || Date.now() < mayPollAt) return;
   isPolling = true;
   try {
-    const response = await fetch(`${pollPath}?v=${shown}`, { headers: { Accept: "application/json" }, signal: AbortSignal.timeout(5000) });
+    const response = await fetch(`${pollPath}?v=${shownVersion}`, { headers: { Accept: "application/json" }, signal: timeLimit(5000) });
+    mayPollAt = retryTime(response.headers);
     if ([401, 403, 404].includes(response.status)) return location.reload(); // the page will say why
+    if (response.status === TOO_MANY_REQUESTS && !hasSocket()) isCrowdedOut = true;
     if (!response.ok) throw new Error(response.statusText);
-    const frame = response.status === 200 && (await response.json());
+    const frame = response.status === 200 ? await response.json() : null;
     if (hasSocket()) return;
-    // A socket sends only what differs from its own last frame, so it cannot carry on from this one.
-    if (frame && isGreeted) abandon();
-    if (frame) receive({ ...frame, whole: Date.now() - polledAt > 3 * POLL_MS }); // steady polling still plays scenes
+    if (frame) receivePolled(frame);
     setState("polling");
   } catch {
     if (!hasSocket()) setState("waiting");
   } finally {
-    [isPolling, polledAt] = [false, Date.now()];
+    isPolling = false;
+    polledAt = Date.now();
   }
 }
 
@@ -113,20 +162,41 @@ export function request(message, patience) {
   }).finally(() => awaited.delete(ref));
 }
 
+const silence = () => (socket && askedAt ? Date.now() - askedAt : 0);
+
+function tendSocket() {
+  if (!socket) {
+    const isUnwatched = isCrowd && document.hidden;
+    if (Date.now() >= reopenAt && !isUnwatched) open();
+    return;
+  }
+  const patience = socket.readyState === WebSocket.OPEN ? DEAD_MS : OPENING_MS;
+  if (silence() > patience) abandon();
+  else if (silence() > DOUBT_MS && state === "live") setState("waiting");
+  else if (!askedAt && Date.now() - heardAt > PING_MS) ping();
+}
+
+function pollIfDue() {
+  if (state === "live") return;
+  const isSocketFailing = isCrowdedOut || failures > 1 || silence() > DOUBT_MS;
+  const interval = isCrowdedOut ? CROWDED_POLL_MS : POLL_MS;
+  if (isSocketFailing && Date.now() - polledAt > interval) poll();
+}
+
+function showNotice(id, isShown) {
+  document.getElementById(id)?.toggleAttribute("hidden", !isShown);
+}
+
 function tend() {
-  const now = Date.now();
-  const silence = socket && askedAt ? now - askedAt : 0;
-  if (!socket && now >= openAt) open();
-  else if (silence > DEAD_MS * (socket?.readyState === WebSocket.OPEN ? 1 : 3)) abandon();
-  else if (silence > DOUBT_MS && state === "live") setState("waiting");
-  else if (!askedAt && now - heardAt > PING_MS) ping();
-  if (state !== "live" && (failures > 1 || silence > DOUBT_MS) && now - polledAt > POLL_MS) poll();
-  const advice = document.getElementById("polling");
-  if (advice) advice.hidden = state !== "polling" || !isBlocked;
+  tendSocket();
+  pollIfDue();
+  const isWithoutSockets = state === "polling" && isBlocked;
+  showNotice("polling", isWithoutSockets && !isCrowdedOut);
+  showNotice("no-room", isSpectator && (isWithoutSockets || isCrowdedOut));
 }
 
 function wake() {
-  openAt = 0;
+  if (!isCrowdedOut) reopenAt = 0;
   ping();
 }
 

@@ -65,10 +65,32 @@ export function copy(text) {
   return copied;
 }
 
-/** A browser lets go of the lock whenever the page is hidden. Plain http has none. */
+let wakeLock = null;
+
+async function takeWakeLock() {
+  if (wakeLock && !wakeLock.released) return;
+  try {
+    wakeLock = await navigator.wakeLock?.request("screen"); // plain http has none
+  } catch {} // the next tap asks again
+}
+
+/** Safari grants the lock only inside a tap, and every browser lets go of it whenever the page is hidden. */
 export function stayAwake() {
-  navigator.wakeLock?.request().catch(() => {});
-  document.addEventListener("visibilitychange", stayAwake);
+  takeWakeLock();
+  for (const type of ["click", "touchend", "keydown", "visibilitychange"]) document.addEventListener(type, takeWakeLock, true);
+}
+
+/** A signal that gives up on a request. Safari has no ready-made one before 16. */
+export function timeLimit(milliseconds) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
+}
+
+/** A stream's audience did not ask for the stillness that the streamer's own system does. */
+export function wantsStillness() {
+  const isOverlay = document.body.classList.contains("overlay");
+  return !isOverlay && matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
 let skew = 0;
@@ -93,7 +115,9 @@ export function renew(form) {
   if (!form.elements.once) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "once" }));
   form.elements.once.value = Math.random().toString(36).slice(2);
 }
-addEventListener("pageshow", ({ persisted }) => persisted && all("form[method=post]:not(#act)").forEach(renew));
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) all("form[method=post]:not(#act)").forEach(renew);
+});
 
 if (document.body.dataset.now) {
   setServerTime(Number(document.body.dataset.now));

@@ -1,7 +1,7 @@
 // Applies a frame to the page by changing only what differs, so that focus, typing and a tap under way survive.
 import { guarding } from "./taps.js";
 
-const unplaced = new Map(); // regions that have arrived before the order that places them
+const unplaced = new Map(); // regions that have arrived before their parent lists them
 
 export function parse(html) {
   return Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
@@ -11,11 +11,22 @@ const find = (id) => document.getElementById(id) ?? unplaced.get(id);
 
 function arrange(parent, children) {
   const wanted = new Set(children);
-  for (const child of [...parent.childNodes]) if (!wanted.has(child)) child.remove();
+  const unwanted = [...parent.childNodes].filter((child) => !wanted.has(child));
+  for (const child of unwanted) child.remove();
   let next = parent.firstChild;
   for (const child of children) {
     if (child === next) next = next.nextSibling;
     else parent.insertBefore(child, next);
+  }
+}
+
+function copyAttributes(old, fresh) {
+  const names = new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()]);
+  names.delete("open"); // whether a <details> is open is the reader's choice
+  for (const name of names) {
+    const value = fresh.getAttribute(name);
+    if (value === null) old.removeAttribute(name);
+    else if (value !== old.getAttribute(name)) old.setAttribute(name, value);
   }
 }
 
@@ -26,17 +37,17 @@ function morph(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return old;
   }
-  // Whether a <details> is open is the reader's choice.
-  for (const { name } of [...old.attributes]) if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (name !== "open" && old.getAttribute(name) !== value) old.setAttribute(name, value);
+  copyAttributes(old, fresh);
   if (old.hasAttribute("data-inner")) return old;
   const unnamed = [...old.childNodes].filter((child) => !child.id);
   const named = new Map([...old.children].map((child) => [child.id, child]));
-  arrange(old, [...fresh.childNodes].map((child) => morph(child.id ? named.get(child.id) : unnamed.shift(), child)));
+  const counterpart = (child) => (child.id ? named.get(child.id) : unnamed.shift());
+  const children = [...fresh.childNodes].map((child) => morph(counterpart(child), child));
+  arrange(old, children);
   return old;
 }
 
-function patch({ put = {}, order = {} }) {
+function patch({ put = {}, order: childrenById = {} }) {
   const focused = document.activeElement;
   for (const [id, html] of Object.entries(put)) {
     const old = find(id);
@@ -44,12 +55,14 @@ function patch({ put = {}, order = {} }) {
     if (current !== old) old?.replaceWith(current);
     if (!current.isConnected) unplaced.set(id, current);
   }
-  for (const [id, children] of Object.entries(order)) {
+  for (const [id, children] of Object.entries(childrenById)) {
     const region = find(id);
     const inner = region?.matches("[data-inner]") ? region : region?.querySelector("[data-inner]");
     if (inner) arrange(inner, children.map(find).filter(Boolean));
   }
-  for (const [id, region] of unplaced) if (region.isConnected) unplaced.delete(id);
+  for (const [id, region] of unplaced) {
+    if (region.isConnected) unplaced.delete(id);
+  }
   if (focused?.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
   document.dispatchEvent(new Event("drawn"));
 }

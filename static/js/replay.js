@@ -7,31 +7,35 @@ import * as scene from "./scene.js";
 const card = document.querySelector(".card");
 const plays = all(".play", card).filter((play) => passIn(play) || pointIn(play));
 let shown = plays.length;
-let take = 0;
+let latestRun = 0;
 
 function reveal(count) {
   shown = count;
   plays.forEach((play, index) => (play.hidden = index >= count));
   card.classList.toggle("replaying", count < plays.length);
-  document.querySelector("[data-replay=step]").textContent = count < plays.length ? "Next" : card.dataset.game === "tilt" ? "Pass by pass" : "Point by point";
+  const invitation = card.dataset.game === "tilt" ? "Pass by pass" : "Point by point";
+  document.querySelector("[data-replay=step]").textContent = count < plays.length ? "Next" : invitation;
   if (count === plays.length) scene.rest(castOf(card));
 }
 
 async function playOn(toTheEnd) {
-  const mine = ++take;
+  const run = ++latestRun;
   if (toTheEnd || shown === plays.length) reveal(0);
   const cast = { ...castOf(card), winner: null, fallen: null };
   do {
     const play = plays[shown];
     await (passIn(play) ? scene.pass(cast, passIn(play)) : scene.point(cast, pointIn(play)));
-    if (mine !== take) return;
+    if (run !== latestRun) return;
     reveal(shown + 1);
     if (toTheEnd) await new Promise((resolve) => setTimeout(resolve, 700));
-  } while (toTheEnd && mine === take && shown < plays.length);
+  } while (toTheEnd && run === latestRun && shown < plays.length);
 }
 
 if (plays.length) {
   document.getElementById("transport").hidden = false;
   reveal(plays.length);
-  on("click", "[data-replay]", ({ dataset }) => (dataset.replay === "step" && isPlaying() ? scene.skip() : playOn(dataset.replay === "all")));
+  on("click", "[data-replay]", ({ dataset }) => {
+    if (dataset.replay === "step" && isPlaying()) scene.skip();
+    else playOn(dataset.replay === "all");
+  });
 }

@@ -14,7 +14,7 @@ let last = {};
 let holdsStrays = false; // whatever is in the box was meant for an exchange that is over
 
 function summon() {
-  navigator.vibrate?.([120, 60, 120]);
+  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]); // refused until the page is touched
   horn();
 }
 
@@ -35,18 +35,21 @@ function sweepUp(isPointOver) {
 whenDrawn(() => {
   const { turn, exchange, typing, ready } = controls().dataset;
   const lines = document.querySelector("#lists .live .play")?.dataset.lines;
-  const now = { bout: document.querySelector("#lists .live")?.id, turn, exchange, lines, isNext: Boolean(document.querySelector(".prospect.urgent")) };
-  const isWanted = (now.bout && now.bout !== last.bout) || (now.isNext && !last.isNext);
-  if (isWanted && navigator.userActivation?.hasBeenActive) summon();
-  if (now.bout !== last.bout) saddle.scrollTo(0, 0);
+  const bout = document.querySelector("#lists .live")?.id;
+  const isNext = Boolean(document.querySelector(".prospect.urgent"));
+  const isCalled = bout && bout !== last.bout;
+  const isWarned = isNext && !last.isNext;
+  if (isCalled || isWarned) summon();
+  if (bout !== last.bout) saddle.scrollTo(0, 0);
   if (lines !== last.lines || exchange !== last.exchange) showLastLine();
   if (typing !== undefined && turn !== last.turn) input.focus();
   if (exchange !== last.exchange || turn !== last.turn) sweepUp(ready === undefined);
   if (holdsStrays && ready !== undefined) sweepUp(false);
   const isAwaited = turn && !controls().querySelector("[aria-pressed=true]");
-  document.title = `${isAwaited ? "Your move! " : now.isNext ? "You are next! " : ""}${title}`;
-  if (isWanted) stayAwake();
-  last = now;
+  if (isAwaited) document.title = `Your move! ${title}`;
+  else if (isNext) document.title = `You are next! ${title}`;
+  else document.title = title;
+  last = { bout, turn, exchange, lines, isNext };
 });
 addEventListener("resize", showLastLine);
 document.addEventListener("playing", () => saddle.scrollTo(0, 0));
@@ -67,10 +70,19 @@ on("submit", "#typing", async (form, event) => {
 
 // Typing is the game.
 for (const type of ["paste", "drop"]) input.addEventListener(type, (event) => event.preventDefault());
-input.addEventListener("beforeinput", (event) => event.inputType.startsWith("insertFrom") && !event.inputType.includes("Composition") && event.preventDefault());
+input.addEventListener("beforeinput", (event) => {
+  const isPasted = event.inputType.startsWith("insertFrom") && !event.inputType.includes("Composition");
+  if (isPasted) event.preventDefault();
+});
 on("mousedown", ".hands:has([data-typing]) button", (button, event) => event.preventDefault()); // the keyboard stays up
 on("click", ".playing .hands", skip);
 
 // On a phone the stage makes way for the ploys, and for the keyboard.
-const hasRoom = (card) => matchMedia(`(min-height: 800px)${card.dataset.game === "tilt" ? "" : " and (pointer: fine)"}`).matches;
+function hasRoom(card) {
+  const isTall = matchMedia("(min-height: 800px)").matches;
+  const needsKeyboard = card.dataset.game !== "tilt" && !matchMedia("(pointer: fine)").matches;
+  return isTall && !needsKeyboard;
+}
+
+stayAwake(); // from the start, because the call to the lists comes with no tap to ask in
 begin({ rests: hasRoom, lingers: false });

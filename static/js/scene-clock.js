@@ -1,7 +1,8 @@
 // Plays one script at a time. A script is a generator that sets poses and yields how many milliseconds to hold them,
 // so skipping it is only running it to its end without the waits.
 
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+import { wantsStillness } from "./page.js";
+
 let playing = null;
 let hurrying = false;
 
@@ -9,7 +10,7 @@ export const stage = () => document.getElementById("stage");
 export const isPlaying = () => playing !== null;
 
 /** Whether passing effects and sounds are wanted just now. */
-export const isLive = () => !hurrying && !calm.matches && !document.hidden;
+export const isLive = () => !hurrying && !wantsStillness() && !document.hidden;
 
 /** Jumps every movement to its end; idle loops carry on. */
 export function settle() {
@@ -66,6 +67,10 @@ export function skip() {
   if (playing) advance(hurry);
 }
 
-document.addEventListener("click", ({ target }) => target.closest("#stage") && skip());
-document.addEventListener("keydown", ({ key }) => key === "Escape" && skip());
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("#stage")) skip();
+});
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") skip();
+});
 document.addEventListener("visibilitychange", skip);

@@ -8,6 +8,12 @@ const figure = (side) => find(`.sc-side[data-side="${side}"]`);
 const corner = (side) => find(`.sc-corner[data-side="${side}"]`);
 const between = (low, high) => low + Math.random() * (high - low);
 
+// The lettering grows with the stage. Container units would do it, but iOS 15 and older OBS have none.
+const sizer = new ResizeObserver(([{ contentRect: { width, height } }]) => {
+  if (width) stage().style.setProperty("--sc-em", `${Math.min(width / 40, height / 20)}px`);
+});
+if (stage()) sizer.observe(stage());
+
 function mark(element, data) {
   for (const [key, value] of Object.entries(data)) {
     if (element.dataset[key] !== String(value)) element.dataset[key] = value;
@@ -48,7 +54,9 @@ export function dress(side, { name, arms, favour }) {
   const [field, second, colour] = [...arms.children].map((layer) => layer.getAttribute("fill"));
   const charge = arms.children[2];
   // An edging is as light or dark as the charge, so it makes a hem rather than a ground.
-  const [fore, trim] = charge.matches(".edged") ? [field, second] : [second, colour];
+  const isEdged = charge.matches(".edged");
+  const fore = isEdged ? field : second;
+  const trim = isEdged ? second : colour;
   for (const [paint, value] of Object.entries({ field, fore, trim, colour })) {
     for (const element of [knight, corner(side)]) element.style.setProperty(`--${paint}`, value);
   }
@@ -97,17 +105,19 @@ function fling(shape, paint, frames, duration) {
   piece.setAttribute("d", shape);
   piece.setAttribute("fill", paint);
   const flight = piece.animate(frames, duration);
-  flight.onfinish = flight.oncancel = () => piece.remove();
+  for (const ending of ["finish", "cancel"]) flight.addEventListener(ending, () => piece.remove());
 }
 
 /** Scatters pieces from a point in the lists, to rise and then fall. */
 export function burst({ shapes, paints, count }, x, y, spread = 1) {
   if (!isLive()) return;
   for (let piece = 0; piece < count; piece++) {
-    const [across, up, spin] = [between(-150, 150) * spread, between(40, 330) * spread, between(-700, 700)];
+    const across = between(-150, 150) * spread;
+    const up = between(40, 330) * spread;
+    const spin = between(-700, 700);
     const frames = [0, 0.2, 0.4, 0.6, 0.8, 1].map((t) => ({
       transform: `translate(${x + across * t}px, ${y - up * t + 260 * spread * t * t}px) rotate(${spin * t}deg)`,
-      opacity: Number(t < 1),
+      opacity: t < 1 ? 1 : 0,
     }));
     fling(shapes[piece % shapes.length], paints[piece % paints.length], frames, between(650, 950) * spread);
   }
@@ -119,5 +129,5 @@ export function flash(x, y) {
   const star = "M0-30l6 19 18-11-11 17 21 6-21 5 10 18-17-12-6 20-6-20-18 11 11-17-20-6 21-5-11-18 17 12z";
   const at = (size) => `translate(${x}px, ${y}px) scale(${size})`;
   fling(star, "#fff3b8", { transform: [at(0.4), at(1.3), at(1.5)], opacity: [1, 1, 0] }, 300);
-  move(find(".sc-camera"), { translate: ["0 0", ".3em -.15em", "-.25em .1em", "0 0"] }, 200);
+  move(find(".sc-camera"), { transform: ["none", "translate(.3em, -.15em)", "translate(-.25em, .1em)", "none"] }, 200);
 }

@@ -15,16 +15,19 @@ const HEIGHTS = { shield: 194, swipe: 204, helm: 158, crest: 128 };
 const DIE_MS = 720;
 const ALL_DICE_MS = 3500;
 
-let held = null; // the bout whose pass is frozen at the impact
-let awaited = null; // the latest cast given to rest() while a scene was playing
+let frozenBout = null; // the bout whose pass is frozen at the impact
+let castToRest = null; // the latest cast given to rest() while a scene was playing
 
-const bout = ({ game, knights }) => JSON.stringify([game, ...knights.map(({ name }) => name)]);
+const boutKey = ({ game, knights }) => JSON.stringify([game, ...knights.map(({ name }) => name)]);
 const struck = (side) => (side ? 500 : 300);
-const hear = (sound) => isLive() && sound();
 const say = (caption) => write(".sc-caption", caption);
 
+function hear(sound) {
+  if (isLive()) sound();
+}
+
 function open({ game, knights }, scene, caption) {
-  held = null;
+  frozenBout = null;
   stage().hidden = false;
   set({ game, scene });
   knights.forEach((knight, side) => dress(side, knight));
@@ -34,22 +37,24 @@ function open({ game, knights }, scene, caption) {
 }
 
 async function perform(script) {
-  awaited = null;
+  castToRest = null;
   await play(script);
-  if (awaited) rest(awaited);
+  if (castToRest) rest(castToRest);
 }
 
 export function rest(cast) {
-  awaited = isPlaying() ? cast : null;
+  castToRest = isPlaying() ? cast : null;
   const { game, knights, sealed = [], fallen = null, winner = null } = cast;
   // One seal alone means that a new pass is being chosen, so a frozen one must have been undone.
-  const midPass = held === bout(cast) && winner === null && sealed[0] === sealed[1];
-  if (awaited || midPass) return;
+  const midPass = frozenBout === boutKey(cast) && winner === null && sealed[0] === sealed[1];
+  if (castToRest || midPass) return;
+  const isChoosingPloys = game === "tilt" && winner === null;
   const arriving = stage().hidden;
   if (winner === null) open(cast, "lists");
   else open(cast, "victory", `Victory to ${knights[winner].name}`);
   for (const side of SIDES) {
-    card(side, game !== "tilt" || winner !== null ? "none" : sealed[side] ? "sealed" : "waiting");
+    if (isChoosingPloys) card(side, sealed[side] ? "sealed" : "waiting");
+    else card(side, "none");
     if (side === fallen) pose(side, { ...READY, place: "clash", gait: "still", seat: "fallen" });
     else if (side === winner) pose(side, { ...READY, place: "honour", gait: "rear" });
     else pose(side, winner === null ? READY : { ...READY, gait: "still", seat: "beaten" });
@@ -59,7 +64,8 @@ export function rest(cast) {
 
 export function hide() {
   skip();
-  held = awaited = null;
+  frozenBout = null;
+  castToRest = null;
   stage().hidden = true;
 }
 
@@ -159,7 +165,7 @@ function* passScript(cast, ride) {
   }
   yield* throwAll(rolls.slice(from ?? 0), ploys);
   if (!complete) {
-    held = bout(cast);
+    frozenBout = boutKey(cast);
     return;
   }
   if (!rolls.length) {

@@ -57,21 +57,29 @@ export function turn() {
   else settle();
 }
 
+/** What the new copy of a bout's play adds to the old, if anything. */
+function newsBetween(old, play) {
+  const card = old.closest(".card");
+  const was = passIn(old);
+  const now = passIn(play);
+  const isNewPass = now && now.number > (was?.number ?? 0);
+  if (isNewPass) return { card, pass: now };
+  const isUnfinishedPass = now && now.number === was.number && !was.complete;
+  const hasGoneOn = isUnfinishedPass && (now.complete || now.rolls.length > was.rolls.length);
+  if (hasGoneOn) return { card, pass: { ...now, from: was.rolls.length } };
+  const isUndone = was && (!now || now.number < was.number);
+  if (isUndone && card === featured()) scene.hide();
+  const isNewLine = Number(play.dataset.lines) > Number(old.dataset.lines ?? 0);
+  return isNewLine ? { card, point: pointIn(play), line: play.querySelector(".lines li:last-child") } : null;
+}
+
 /** What this frame adds to each bout that is already on the page. */
 function newsIn(frame) {
-  return Object.entries(frame.put).flatMap(([id, html]) => {
-    const old = id.startsWith("play-") && document.getElementById(id);
-    if (!old || frame.whole) return [];
-    const [card, play] = [old.closest(".card"), parse(html)];
-    const [was, now] = [passIn(old), passIn(play)];
-    if (now && now.number > (was?.number ?? 0)) return [{ card, pass: now }];
-    if (now && now.number === was.number && !was.complete && (now.complete || now.rolls.length > was.rolls.length)) {
-      return [{ card, pass: { ...now, from: was.rolls.length } }];
-    }
-    if (was && (!now || now.number < was.number) && card === featured()) scene.hide(); // undone
-    const isNewLine = Number(play.dataset.lines) > Number(old.dataset.lines ?? 0);
-    return isNewLine ? [{ card, point: pointIn(play), line: play.querySelector(".lines li:last-child") }] : [];
-  });
+  if (frame.whole) return [];
+  return Object.entries(frame.put)
+    .filter(([id]) => id.startsWith("play-") && document.getElementById(id))
+    .map(([id, html]) => newsBetween(document.getElementById(id), parse(html)))
+    .filter(Boolean);
 }
 
 function chooseNews(news) {
@@ -83,7 +91,7 @@ function chooseNews(news) {
 
 function flourish({ card, point, line }) {
   if (point) return scene.point(castOf(card), point);
-  if (line?.matches(".a, .b")) scene.blow(castOf(card), { side: Number(line.matches(".b")), kind: line.dataset.blow ?? "other" });
+  if (line?.matches(".a, .b")) scene.blow(castOf(card), { side: line.matches(".b") ? 1 : 0, kind: line.dataset.blow ?? "other" });
 }
 
 async function run() {

@@ -5,11 +5,16 @@ let wanted = false;
 
 export function setSound(on) {
   wanted = on;
-  if (on) (audio ??= new AudioContext()).resume();
+  if (!on) return;
+  audio ??= new AudioContext();
+  audio.resume();
 }
 
 // A browser keeps sound suspended until the page is touched, as when a saved choice is restored on load.
-for (const gesture of ["click", "keydown"]) document.addEventListener(gesture, () => wanted && audio.resume());
+function resume() {
+  if (wanted) audio.resume();
+}
+for (const gesture of ["click", "keydown"]) document.addEventListener(gesture, resume);
 
 const isAudible = () => wanted && audio.state === "running";
 

@@ -8,34 +8,44 @@ const LATE_TAP_MS = 650; // a slow second tap, on whatever has taken the first o
 const resting = new Set();
 let finger = { x: -1, y: -1, at: 0 };
 let isSpoilt = false;
+let lastPointerType = "";
+
+/** Safari's clicks do not say what made them, so the press before is asked. */
+export const isTouch = () => lastPointerType === "touch";
 
 const covers = (box, { x, y }) => x >= box.left && x < box.right && y >= box.top && y < box.bottom;
 const isUnderFinger = (control) => covers(control.getBoundingClientRect(), finger);
 
 /** An animation, because redrawing the control leaves it alone. Nothing moves, so reduced motion has no say. */
 function rest(control, duration) {
-  const spell = control.animate({ pointerEvents: ["none", "none"] }, duration);
-  resting.add(spell);
-  spell.onfinish = () => resting.delete(spell);
+  const pause = control.animate({ pointerEvents: ["none", "none"] }, duration);
+  resting.add(pause);
+  pause.onfinish = () => resting.delete(pause);
 }
 
 export function arrive(control) {
   if (!isUnderFinger(control)) return rest(control, NOTICING_MS);
   isSpoilt = true;
-  rest(control, Math.max(NOTICING_MS, Math.min(LATE_TAP_MS, finger.at + LATE_TAP_MS - Date.now())));
+  const lateTapWindow = Math.min(LATE_TAP_MS, finger.at + LATE_TAP_MS - Date.now());
+  rest(control, Math.max(NOTICING_MS, lateTapWindow));
 }
 
 /** Two equal dice are entered by tapping one button twice. */
 export const isDie = (control) => /^bouts\.advance\?.*&face=/.test(control.value ?? "");
 
 /** A bout's step changes with every move, and leaves a button meaning what it did. */
-const meaningOf = (control) => control.getAttribute("href") ?? (control.value ? `${control.value.replace(/&step=\d+/, "")} ${control.textContent}` : "");
+function meaningOf(control) {
+  if (control.hasAttribute("href")) return control.getAttribute("href");
+  if (!control.value) return "";
+  return `${control.value.replace(/&step=\d+/, "")} ${control.textContent}`;
+}
 
-function survey() {
+function controlsOnScreen() {
   const shown = new Map();
   for (const control of document.querySelectorAll(CONTROLS)) {
     const box = control.getBoundingClientRect();
-    if (box.height && box.bottom > 0 && box.top < innerHeight && !control.disabled) shown.set(control, { box, meaning: meaningOf(control) });
+    const isOnScreen = box.height > 0 && box.bottom > 0 && box.top < innerHeight;
+    if (isOnScreen && !control.disabled) shown.set(control, { box, meaning: meaningOf(control) });
   }
   return shown;
 }
@@ -43,27 +53,29 @@ function survey() {
 /** Each die adds to the card above the buttons, which would walk them away from the herald's finger. */
 function holdDiceStill(before) {
   for (const [control, { box }] of before) {
-    if (isDie(control) && control.offsetParent && covers(box, finger)) scrollBy({ top: control.getBoundingClientRect().top - box.top, behavior: "instant" });
+    const isAimedAt = isDie(control) && control.offsetParent && covers(box, finger);
+    if (isAimedAt) scrollBy({ top: control.getBoundingClientRect().top - box.top, behavior: "instant" });
   }
 }
 
 /** Redraws the page, and rests each control that is not what and where it was. */
 export function guarding(redraw) {
   if (!document.getElementById("act")) return redraw();
-  const before = survey();
+  const before = controlsOnScreen();
   redraw();
   holdDiceStill(before);
-  for (const [control, { box, meaning }] of survey()) {
+  for (const [control, { box, meaning }] of controlsOnScreen()) {
     const was = before.get(control);
     const middle = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
     if (was?.meaning !== meaning || !covers(was.box, middle)) arrive(control);
   }
 }
 
-addEventListener("pointerdown", ({ clientX, clientY }) => {
+addEventListener("pointerdown", ({ clientX, clientY, pointerType }) => {
+  lastPointerType = pointerType;
   finger = { x: clientX, y: clientY, at: Date.now() };
   // A phone would hand a tap on a resting control to its neighbour.
-  isSpoilt = [...resting].some((spell) => spell.playState === "running" && isUnderFinger(spell.effect.target));
+  isSpoilt = [...resting].some((pause) => pause.playState === "running" && isUnderFinger(pause.effect.target));
 }, true);
 
 addEventListener("click", (event) => {
@@ -73,7 +85,9 @@ addEventListener("click", (event) => {
   event.stopPropagation();
 }, true);
 
-addEventListener("submit", ({ submitter }) => submitter && !isDie(submitter) && rest(submitter, DOUBLE_TAP_MS), true);
+addEventListener("submit", ({ submitter }) => {
+  if (submitter && !isDie(submitter)) rest(submitter, DOUBLE_TAP_MS);
+}, true);
 
 // On a quick line, the second tap lands on the next page.
 try {
@@ -81,4 +95,4 @@ try {
   addEventListener("pagehide", () => storage.setItem("finger", JSON.stringify(finger)));
   finger = JSON.parse(storage.getItem("finger")) ?? finger;
 } catch {} // a browser may refuse storage
-if (Date.now() - finger.at < LATE_TAP_MS) [...survey().keys()].filter(isUnderFinger).forEach(arrive);
+if (Date.now() - finger.at < LATE_TAP_MS) [...controlsOnScreen().keys()].filter(isUnderFinger).forEach(arrive);

@@ -11,11 +11,13 @@ function show() {
   }
 }
 
-document.addEventListener("obeyed", ({ detail: order }) => {
-  const [name, query] = order.split("?");
+document.addEventListener("obeyed", ({ detail: command }) => {
+  const [name, query] = command.split("?");
   if (name !== "bouts.whisper") return;
   const { id, pass, jouster, ploy } = Object.fromEntries(new URLSearchParams(query));
-  memory.set("whispers", [...(memory.get("whispers") ?? []), [`${id}/${pass}/${jouster}`, ploy]].slice(-KEPT));
+  const whispers = memory.get("whispers") ?? [];
+  whispers.push([`${id}/${pass}/${jouster}`, ploy]);
+  memory.set("whispers", whispers.slice(-KEPT));
   show();
 });
 whenDrawn(show);
