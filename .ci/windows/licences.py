@@ -6,7 +6,7 @@ import sys
 from importlib.metadata import distributions
 from pathlib import Path
 
-LEFT_OUT = {"pip", "tk", "ucrt"}  # conda-forge's Python brings these, and bundle-windows removes them
+LEFT_OUT = {"packaging", "pip", "setuptools", "tk", "ucrt", "wheel"}  # these come with Python, and are removed
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
 
