@@ -5,6 +5,8 @@ import sys
 import time
 from types import FrameType
 
+from tilts import stopping
+
 WINDOWS_CLOSE_EVENTS = (2, 5, 6)  # the window is closed, the user logs off, the computer shuts down
 WINDOWS_GRACE_SECONDS = 10
 
@@ -12,6 +14,7 @@ _in_use: list[object] = []  # Windows calls the handler without holding a refere
 
 
 def stop_in_good_order() -> None:
+    stopping.is_own_process = True
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if sys.platform == "win32":
         import ctypes

@@ -1,6 +1,8 @@
 import ifaddr
 import pytest
 
+from tests.doors.callers import Browser, Page
+from tests.guild import Refused
 from tilts.addresses import Address, lan_addresses, site_address
 
 
@@ -46,3 +48,25 @@ def test_with_no_network_links_are_local(adapters, settings, rf):
 def test_the_public_address_wins(settings, rf):
     settings.PUBLIC_URL = "https://example.org"
     assert site_address(rf.get("/", HTTP_HOST="localhost")) == Address("https://example.org", "public")
+
+
+def test_the_owners_choice_of_network_follows_its_adapter(adapters, settings, rf, host, tmp_path):
+    def link():
+        return site_address(rf.get("/", HTTP_HOST="localhost:8000")).url
+
+    settings.BIND = "0.0.0.0"
+    settings.DATA_DIR = tmp_path
+    adapters(cable="192.168.56.1", wifi="10.0.0.4")
+    browser = Browser.of_host(host)
+    browser.send("/host/site/", {"adapter": "wifi"})
+    assert link() == "http://10.0.0.4:8000"
+    assert Page(browser.get("/host/site/")).form("adapter").values["adapter"] == ["wifi"]
+    adapters(cable="192.168.56.1", wifi="10.0.0.5")
+    assert link() == "http://10.0.0.5:8000"
+    adapters(cable="192.168.56.1")
+    assert link() == "http://192.168.56.1:8000"
+    with pytest.raises(Refused, match="not connected"):
+        host.post("/network", adapter="wifi")
+    adapters(cable="192.168.56.1", wifi="10.0.0.5")
+    assert host.get("/network")["chosen"] == "wifi"
+    assert host.post("/network", adapter=None)["chosen"] is None

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+from tilts import addresses
 from tilts.refusals import Invalid
+from tilts.sharing.quick import QuickLink
 from tourney_site.environment import public_url, trusted_proxies
 from tourney_site.proxy import as_forwarded
 
@@ -49,3 +53,20 @@ def test_the_public_address_is_spelt_as_a_browser_would(given, origin):
 def test_a_public_address_is_an_origin_and_no_more(given):
     with pytest.raises(Invalid, match="TILTYARD_PUBLIC_URL"):
         public_url(given)
+
+
+@pytest.mark.parametrize("url", ["", "https://quick.example"])
+@pytest.mark.parametrize(
+    ("peer", "headers", "expected"),
+    [
+        ("127.0.0.1", FORWARDED, ("203.0.113.7", "https")),
+        ("::1", FORWARDED | {"kind": "websocket"}, ("203.0.113.7", "wss")),
+        ("127.0.0.1", {"x_forwarded_for": "127.0.0.1"}, ("0.0.0.0", "https")),
+        ("127.0.0.1", {"x_forwarded_proto": "https"}, ("0.0.0.0", "https")),
+        ("127.0.0.1", {"host": "localhost:8000"}, ("127.0.0.1", None)),
+        ("192.168.1.5", FORWARDED, ("192.168.1.5", None)),
+    ],
+)
+def test_a_tunnels_visitor_never_passes_for_local(monkeypatch, url, peer, headers, expected):
+    monkeypatch.setattr(addresses, "tunnel", replace(QuickLink.tunnel, url=url))
+    assert seen(peer, **headers) == expected

@@ -1,4 +1,4 @@
-"""Calls for the site's owner: its hosts, its backups, and any warning about its data."""
+"""Calls for the site's owner: its hosts, its backups, any warning about its data, and stopping it."""
 
 from django.http import FileResponse, HttpRequest, HttpResponse
 
@@ -56,4 +56,12 @@ def warnings(request: HttpRequest) -> HttpResponse:
 def clear_warnings(request: HttpRequest) -> HttpResponse:
     """Clears the warnings about what is past. For the site's owner."""
     owner.clear_warnings(actor(request))
+    return answer({"ok": True})
+
+
+@route("POST", "/stop", takes=owner.Stop, gives=answers.Done)
+def stop(request: HttpRequest) -> HttpResponse:
+    """Stops the site, a second after answering. For the site's owner."""
+    owner.require_owner(actor(request))
+    owner.stop_site(actor(request), parse_body(request, owner.Stop))
     return answer({"ok": True})

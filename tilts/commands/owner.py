@@ -2,12 +2,14 @@
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from pydantic import Field
 
+from tilts import stopping
 from tilts.access.actors import Actor
 from tilts.models import ApiKey, Cohost, Invitation, Kind, Tourney, revocations
 from tilts.models.hosts import Tiding, owner_id
-from tilts.models.values import Flag, Values
-from tilts.refusals import Forbidden, Illegal, Missing, Unconfirmed
+from tilts.models.values import Flag, Values, Words
+from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unconfirmed
 
 from . import hosts, staff
 from .act import acting, writing
@@ -16,6 +18,10 @@ from .catalogue import Answer
 
 class Removal(Values):
     confirm: Flag = False
+
+
+class Stop(Values):
+    owner: Words = Field(description="The owner's own name, to confirm: no call can start the site again.")
 
 
 def require_owner(actor: Actor) -> int:
@@ -29,6 +35,14 @@ def clear_warnings(actor: Actor) -> None:
     require_owner(actor)
     with writing():
         Tiding.objects.filter(tourney=None).delete()
+
+
+def stop_site(actor: Actor, params: Stop) -> None:
+    host_id = require_owner(actor)
+    named = hosts.find_host(params.owner)
+    if named is None or named.pk != host_id:
+        raise Invalid("To stop the site, give the name that you log in with.", field="owner")
+    stopping.stop_soon()
 
 
 def remove_host(actor: Actor, host_id: str, params: Removal) -> Answer:

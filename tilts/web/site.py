@@ -1,18 +1,26 @@
-"""The owner's page: the site's hosts, its backups, and any warning about its data."""
+"""The owner's page: how the site is reached, its hosts, its backups, any warning about its data, and stopping it."""
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from django_htmx.http import reselect, reswap
 
+from tilts import addresses, stopping
 from tilts.access import links
-from tilts.addresses import site_address
 from tilts.boards import hosting
 from tilts.commands import owner
 from tilts.commands.catalogue import parse
+from tilts.refusals import Unconfirmed
+from tilts.sharing import saved
 from tilts.storage import backups, caretaker
 
 from .visits import get_or_post, go, host_of
+
+STOPPING = [
+    "Nobody can ride, watch or sign up until Tiltyard is started again on its own computer.",
+    "Everything is saved, and a bout under way carries on from where it is.",
+]
 
 
 @get_or_post
@@ -21,7 +29,11 @@ def this_site(request: HttpRequest) -> HttpResponse:
     owner.require_owner(actor)
     if request.method == "POST":
         form = request.POST
-        if "remove" in form:
+        if "stop" in form:
+            return _stop(request)
+        if "adapter" in form:
+            saved.choose_network(str(form["adapter"]))
+        elif "remove" in form:
             owner.remove_host(actor, str(form["remove"]), parse(owner.Removal, {"confirm": "confirm" in form}))
         elif "back_up" in form:
             caretaker.back_up(backups.Occasion.ASKED)
@@ -33,12 +45,23 @@ def this_site(request: HttpRequest) -> HttpResponse:
         "tidings": hosting.tidings(None),
         "accounts": hosting.accounts(),
         "invitations": [(each, links.of_invitation(each).path) for each in hosting.invitations(host_id)],
-        "address": site_address(request),
+        "address": addresses.site_address(request),
+        "networks": addresses.networks() if addresses.listens_everywhere() else [],
+        "chosen_network": addresses.chosen_network(),
+        "can_stop": stopping.is_possible(),
         "on_postgresql": bool(settings.DATABASE_URL),
         "backups": backups.kept(),
         "folder": backups.folder(),
     }
     return render(request, "host/site.html", context)
+
+
+def _stop(request: HttpRequest) -> HttpResponse:
+    if "confirm" not in request.POST:
+        raise Unconfirmed(STOPPING)
+    stopping.stop_soon()
+    # Shown in place, since there will be no server to fetch another page from.
+    return reselect(reswap(render(request, "host/stopped.html"), "outerHTML"), "main")
 
 
 @require_safe
