@@ -1,4 +1,4 @@
-"""Behind nginx with TLS, configured as docs/hosting.md shows, with TILTYARD_PUBLIC_URL as the only setting."""
+"""Behind nginx with TLS, with the site and the service that docs/hosting.md shows."""
 
 import re
 from contextlib import contextmanager
@@ -14,6 +14,7 @@ from tilts.access import rates
 from tilts.web.jinja import qr
 
 [SITE] = shown_in("hosting.md", "nginx")
+[SERVICE] = shown_in("hosting.md", "ini")
 
 
 @pytest.fixture(scope="module")
@@ -23,8 +24,17 @@ def nginx(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(nginx, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("site"), TILTYARD_PUBLIC_URL=nginx.public_url) as running:
+    folder = tmp_path_factory.mktemp("site")
+    service = SERVICE.replace("https://tourney.example.org", nginx.public_url).replace("/var/lib/tiltyard", str(folder))
+    variables = dict(re.findall(r"^Environment=(\w+)=(.*)", service, re.MULTILINE))
+    with serving(folder, **variables) as running:
         yield running
+
+
+def test_the_service_runs_the_command_that_these_tests_do_at_the_port_that_nginx_expects(server):
+    arguments = re.search(r"^ExecStart=\S+/tiltyard (.*) (\d+)$", SERVICE, re.MULTILINE)
+    assert server.process.args[2:-1] == arguments[1].split()
+    assert f"server 127.0.0.1:{arguments[2]};" in SITE
 
 
 @pytest.fixture
