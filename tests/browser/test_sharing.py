@@ -1,0 +1,49 @@
+"""The owner invites the guild, hears of a new address, and stops the site, all by buttons."""
+
+import os
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import Screens
+from tests.sharing.tunnels import Tunnels
+from tests.site.processes import serving
+
+
+@pytest.mark.parametrize("size", ["phone", "wide"])
+def test_from_inviting_the_guild_to_stopping_the_site(browser, tmp_path, size):
+    tunnels = Tunnels(tmp_path)
+    with serving(tmp_path / "data", **tunnels.variables) as server:
+        host = server.add_host("Morgan")
+        night = host.tourney(2)
+        screens = Screens(browser, server.url, [])
+        page = getattr(screens, size)(host.link)
+        page.get_by_label("Password").fill("lances at dawn")
+        page.get_by_role("button", name="Continue").click()
+        page.wait_for_url("**/host/")
+        page.goto(f"/t/{night.code}/host/")
+
+        tunnels.be("offline")
+        page.get_by_role("button", name="Invite my guild").click()
+        expect(page.get_by_text("Cloudflare cannot be reached")).to_be_visible()
+        page.get_by_text("Keep the same address").click()
+        tunnels.be("unready")
+        page.get_by_role("button", name="Invite my guild").click()
+        expect(page.get_by_text("Opening the link")).to_be_visible()
+        tunnels.be("working")
+        expect(page.locator("main")).to_contain_text(f"https://name-2.trycloudflare.com/t/{night.code}/")
+
+        os.kill(*tunnels.running(), signal.SIGKILL)
+        expect(page.get_by_text("The address has changed")).to_be_visible()
+        page.get_by_role("link", name="Show the links as they are now").click()
+        expect(page.locator("main")).to_contain_text(f"https://name-3.trycloudflare.com/t/{night.code}/")
+
+        page.goto("/host/site/")
+        page.get_by_text("About this link").click()
+        page.get_by_role("button", name="Stop Tiltyard").click()
+        page.get_by_role("button", name="Go ahead").click()
+        expect(page.get_by_role("heading", name="Tiltyard has stopped")).to_be_visible()
+        assert server.process.wait(60) == 0
+        assert tunnels.running() == []
+        screens.close()
