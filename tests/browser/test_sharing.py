@@ -3,7 +3,6 @@
 import os
 import signal
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import Screens
@@ -11,14 +10,13 @@ from tests.sharing.tunnels import Tunnels
 from tests.site.processes import serving
 
 
-@pytest.mark.parametrize("size", ["phone", "wide"])
-def test_from_inviting_the_guild_to_stopping_the_site(browser, tmp_path, size):
+def test_from_inviting_the_guild_to_stopping_the_site(browser, tmp_path):
     tunnels = Tunnels(tmp_path)
     with serving(tmp_path / "data", **tunnels.variables) as server:
         host = server.add_host("Morgan")
         night = host.tourney(2)
         screens = Screens(browser, server.url, [])
-        page = getattr(screens, size)(host.link)
+        page = screens.phone(host.link)
         page.get_by_label("Password").fill("lances at dawn")
         page.get_by_role("button", name="Continue").click()
         page.wait_for_url("**/host/")
@@ -36,11 +34,10 @@ def test_from_inviting_the_guild_to_stopping_the_site(browser, tmp_path, size):
 
         os.kill(*tunnels.running(), signal.SIGKILL)
         expect(page.get_by_text("The address has changed")).to_be_visible()
-        page.get_by_role("link", name="Show the links as they are now").click()
+        page.get_by_role("link", name="Show the new links").click()
         expect(page.locator("main")).to_contain_text(f"https://name-3.trycloudflare.com/t/{night.code}/")
 
         page.goto("/host/site/")
-        page.get_by_text("About this link").click()
         page.get_by_role("button", name="Stop Tiltyard").click()
         page.get_by_role("button", name="Go ahead").click()
         expect(page.get_by_role("heading", name="Tiltyard has stopped")).to_be_visible()

@@ -40,7 +40,7 @@ class Keeper:
 
     def __init__(self, service: Service, origin: str, announce: Callable[[Status], None], *, persist: bool) -> None:
         self.service = service
-        self.status = Status("opening", detail="Opening the link.", by=service.name)
+        self.status = Status("opening", detail="Opening the link, which can take half a minute.", by=service.name)
         self._origin = origin
         self._announce = announce
         self._persist = persist
