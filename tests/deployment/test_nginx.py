@@ -33,7 +33,7 @@ def server(nginx, tmp_path_factory):
 
 def test_the_service_runs_the_command_that_these_tests_do_at_the_port_that_nginx_expects(server):
     arguments = re.search(r"^ExecStart=\S+/tiltyard (.*) (\d+)$", SERVICE, re.MULTILINE)
-    assert server.process.args[2:-1] == arguments[1].split()
+    assert " ".join(server.process.args[2:-1]) == arguments[1]
     assert f"server 127.0.0.1:{arguments[2]};" in SITE
 
 

@@ -108,6 +108,7 @@ def test_a_token_is_in_one_private_file_and_nowhere_else(host, tunnels, announce
     seen = [becomes("open")]
     host.post("/sharing", by="ngrok", token="wrong_2mXq7LkT0pZr8VbN")
     seen += [becomes("failed"), Browser.of_host(host).get("/host/site/").content, announced, tunnels.runs()]
+    seen.append(Browser.of_host(host).send("/host/site/sharing/", {"by": "ngrok", "token": f"{TOKEN}!"}).content)
     assert "does not accept that token" in seen[1]["detail"]
     assert "2mXq7LkT0pZr8VbN" not in repr(seen) + caplog.text
     [file] = settings.DATA_DIR.iterdir()

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh, HttpResponseStopPolling
 
@@ -85,12 +85,16 @@ def panel(request: HttpRequest) -> HttpResponse:
 
 
 def _choose(request: HttpRequest) -> HttpResponse:
+    page = asked_next(request) or url("this-site")
+    fields = form_fields(sharing.Choice, request.POST)
+    if "token" in fields:
+        request.POST = QueryDict()  # or a refusal's page would hold the token, to be sent again
     owner.require_owner(host_of(request)[0])
-    choice = parse(sharing.Choice, form_fields(sharing.Choice, request.POST))
+    choice = parse(sharing.Choice, fields)
     if choice.by == "cloudflare" and not (choice.confirm or sharing.obstacle() or cloudflared.find()):
         raise Unconfirmed(FETCHING)
     sharing.choose(choice)
-    return go(request, asked_next(request) or url("this-site"))
+    return go(request, page)
 
 
 class Turns:
