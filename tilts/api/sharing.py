@@ -31,11 +31,11 @@ def link(request: HttpRequest) -> HttpResponse:
     return answer(sharing.status()._asdict())
 
 
-@route("POST", "/sharing", takes=sharing.Choice, gives=Sharing)
+@route("POST", "/sharing", takes=sharing.LinkChoice, gives=Sharing)
 def choose_link(request: HttpRequest) -> HttpResponse:
     """Begins to open the link, or closes it. `GET /sharing` tells how it went. For the site's owner."""
     owner.require_owner(actor(request))
-    return answer(sharing.choose(parse_body(request, sharing.Choice))._asdict())
+    return answer(sharing.choose(parse_body(request, sharing.LinkChoice))._asdict())
 
 
 @route("GET", "/network")

@@ -17,10 +17,10 @@ from .lasting import LastingLink, pasted_token
 from .programs import Service
 from .quick import QuickLink
 
-__all__ = ["Choice", "Status", "available", "choose", "obstacle", "status"]
+__all__ = ["LinkChoice", "Status", "available", "choose", "obstacle", "status"]
 
 
-class Choice(Values):
+class LinkChoice(Values):
     by: Literal["cloudflare", "ngrok"] | None = Field(description="A quick link, a lasting one, or null for none.")
     token: Annotated[str, Field(max_length=300), AfterValidator(pasted_token)] | None = Field(
         None, description="ngrok's authtoken. It is kept once it has worked, and never given back.", repr=False
@@ -94,7 +94,7 @@ def status() -> Status:
     return keeper.status if keeper else Status("off")
 
 
-def choose(choice: Choice) -> Status:
+def choose(choice: LinkChoice) -> Status:
     """Begins to open that link, or closes the one that there is. The caller has checked that the owner asks."""
     with _choosing:
         if reason := obstacle():
@@ -112,7 +112,7 @@ def choose(choice: Choice) -> Status:
         return status()
 
 
-def _service(choice: Choice) -> Service | None:
+def _service(choice: LinkChoice) -> Service | None:
     if choice.by != "ngrok":
         if choice.token:
             raise Invalid("Only a lasting link, by ngrok, takes a token.", field="token")

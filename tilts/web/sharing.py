@@ -86,11 +86,11 @@ def panel(request: HttpRequest) -> HttpResponse:
 
 def _choose(request: HttpRequest) -> HttpResponse:
     page = asked_next(request) or url("this-site")
-    fields = form_fields(sharing.Choice, request.POST)
+    fields = form_fields(sharing.LinkChoice, request.POST)
     if "token" in fields:
         request.POST = QueryDict()  # or a refusal's page would hold the token, to be sent again
     owner.require_owner(host_of(request)[0])
-    choice = parse(sharing.Choice, fields)
+    choice = parse(sharing.LinkChoice, fields)
     if choice.by == "cloudflare" and not (choice.confirm or sharing.obstacle() or cloudflared.find()):
         raise Unconfirmed(FETCHING)
     sharing.choose(choice)
