@@ -9,6 +9,7 @@ from collections.abc import Callable
 from http.client import HTTPException
 from io import BytesIO
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from django.conf import settings
@@ -54,7 +55,9 @@ def fetch(report: Callable[[str], None]) -> None:
     try:
         asset = _asset()
         content = _download(asset, report)
-    except (OSError, HTTPException, ValidationError):
+    except (OSError, HTTPException, ValidationError) as error:
+        if isinstance(error, HTTPError):
+            error.close()  # it holds the connection
         advice = "Check that this computer is online and try again, or use a lasting link instead."
         raise Failure(f"Cloudflare's program could not be fetched from GitHub. {advice}") from None
     if asset.digest != f"sha256:{hashlib.sha256(content).hexdigest()}":
