@@ -20,6 +20,10 @@ class Illegal(Refusal):
     """Against the rules, or not possible as things stand."""
 
 
+class Taken(Illegal):
+    """A name that somebody has already, who may well be the person asking."""
+
+
 class Stale(Refusal):
     """Meant for a moment that has passed."""
 

@@ -31,6 +31,8 @@ SENTENCES = {
     What.DRAW_TAKEN_BACK: "The draw was taken back.",
     What.RIDE_OFF: "Level for first: {knights}. They ride off for it.",
     What.LOTS_DRAWN: "Level for first: {others}. Lots were drawn, and fell to {knight}.",
+    What.POOL_RIDE_OFF: "Level for a place in the knockout: {knights}. They ride off for it.",
+    What.POOL_LOTS_DRAWN: "Level for a place in the knockout: {others}. Lots were drawn, and fell to {knight}.",
     What.ENDED_EARLY: "The tourney was ended early.",
     What.ENDED_WITHOUT_MELEE: "The tourney ends without a Melee.",
     What.ENDING_TAKEN_BACK: "The ending was taken back, and the tourney goes on.",

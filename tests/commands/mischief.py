@@ -3,7 +3,7 @@
 from tilts.access import links
 from tilts.access.actors import Actor, Role
 from tilts.commands import COMMANDS
-from tilts.models import Bout, Cohost, Favour, Jouster
+from tilts.models import Bout, Claim, Cohost, Favour, Jouster
 from tilts.rules import joust
 from tilts.rules.draws import Format
 from tilts.rules.knights import Ploy, Virtue
@@ -14,6 +14,8 @@ SETTINGS = {
     "third_place": [True, False],
     "rounds": [None, 2, 4],
     "melee": ["swordplay", "joust", "tilt", "elsewhere", "none"],
+    "advance": [None, 1, 2],
+    "stats": ["own", "own", "equal"],
     "virtues": [True, True, False],
     "approval": [None, False, True],
     "cap": [None, None, 4],
@@ -143,6 +145,8 @@ class Mischief:
             )
         if verb in ("jousters", "host-champion") or command.name == "jousters.edit":
             return self.entry() | ({"late": True} if verb == "jousters" else {})
+        if verb == "claim":
+            return {"jouster": chance.choice([*night.jousters, "0"])}
         if verb in ("join", "profile"):
             return self._sign_up()
         values = self._values(night, subject)
@@ -160,6 +164,7 @@ class Mischief:
             "chat_limit": [40, 255],
             "chat_prefix": ["", "/e"],
             "choice": ["runner_up", "runner_up", "end"],
+            "claim": [*night.rows(Claim), "0"],
             "cohost": [*night.rows(Cohost), "0"],
             "confirm": [True, True, False],
             "description": ["a ribbon", "a glove"],

@@ -187,5 +187,5 @@ def test_reinstating_warns_before_it_undoes_later_play_and_can_leave_it(host):
 def test_a_new_round_robin_takes_at_most_64(host):
     night = host.tourney(format="round_robin", game="joust")
     night.do("entries", entries=[{"name": f"Squire {number}"} for number in range(65)])
-    with refused(409, "at most 64 knights. For this field, choose a Swiss."):
+    with refused(409, "at most 64 knights. For this field, choose a Swiss or pools."):
         night.do("start")

@@ -93,22 +93,33 @@ class Party(NamedTuple):
             raise self.refusal(allowed)
 
 
-def party_to(night: Night, actor: Actor) -> Party:
-    party = Party(actor, Role.ANYONE)
+def _post_of(night: Night, actor: Actor) -> Role:
     if actor.host_id == night.tourney.host_id:
-        party = party._replace(roles=party.roles | Role.OWNER)
-    elif actor.host_id and any(cohost.host_id == actor.host_id for cohost in night.rows(Cohost).values()):
-        party = party._replace(roles=party.roles | Role.COHOST)
+        return Role.OWNER
+    is_cohost = any(cohost.host_id == actor.host_id for cohost in night.rows(Cohost).values())
+    return Role.COHOST if is_cohost else Role.ANYONE
+
+
+def _with_badge(night: Night, party: Party, badge: Badge) -> Party:
+    """A badge of some other tourney changes nothing, and one that has been replaced is noted as revoked."""
+    if badge.holder is Holder.JOUSTER and badge.id in night.jousters:
+        jouster = night.jousters[badge.id]
+        current = links.of_jouster(jouster)
+        granted = party._replace(jouster=jouster, roles=party.roles | Role.JOUSTER)
+    elif badge.holder is Holder.GIVER and badge.id in night.favours:
+        favour = night.favours[badge.id]
+        current = links.of_giver(favour)
+        granted = party._replace(favour=favour, roles=party.roles | Role.GIVER)
+    elif badge.holder is Holder.HERALD and badge.id == night.code:
+        current = links.of_herald(night.tourney)
+        granted = party._replace(roles=party.roles | Role.HERALD)
+    else:
+        return party
+    return granted if badge == current else party._replace(revoked=True)
+
+
+def party_to(night: Night, actor: Actor) -> Party:
+    party = Party(actor, Role.ANYONE | _post_of(night, actor))
     for badge in actor.badges:
-        if badge.holder is Holder.JOUSTER and (jouster := night.jousters.get(badge.id)):
-            current, granted = links.of_jouster(jouster), party._replace(jouster=jouster, roles=Role.JOUSTER)
-        elif badge.holder is Holder.GIVER and (favour := night.favours.get(badge.id)):
-            current, granted = links.of_giver(favour), party._replace(favour=favour, roles=Role.GIVER)
-        elif badge.holder is Holder.HERALD and badge.id == night.code:
-            current, granted = links.of_herald(night.tourney), party._replace(roles=Role.HERALD)
-        else:
-            continue
-        party = (
-            granted._replace(roles=party.roles | granted.roles) if badge == current else party._replace(revoked=True)
-        )
+        party = _with_badge(night, party, badge)
     return party

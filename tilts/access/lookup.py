@@ -63,7 +63,8 @@ def row(night: Night, kind: type[P], row_id: str) -> P:
 def own_row(night: Night, kind: type[P], row_id: str, party: Party, allowed: Role) -> P:
     """A jouster has a say only in their own entry, bouts and favour, and a giver only in their own token."""
     party.require(allowed)
-    found, roles = row(night, kind, row_id), party.roles
+    found = row(night, kind, row_id)
+    roles = party.roles
     knights = found.knights if isinstance(found, Bout) else (getattr(found, "bearer_id", found.id),)
     if party.jouster and party.jouster.id not in knights:
         roles &= ~Role.JOUSTER

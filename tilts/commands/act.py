@@ -41,6 +41,7 @@ class Act:
         self.undone: list[Happening] = []  # play that this act wipes out, for the warning
         self.plan: Plan | None = None  # the one that the bouts were last brought into line with
         self._touched: dict[str, Part] = {}
+        self._announced: list[Happening] = []
         self._dropped: list[Part] = []
         self._entries: list[LogEntry] = []
 
@@ -74,7 +75,8 @@ class Act:
 
     def void(self, bout: Bout) -> None:
         bout = self.edit(bout)
-        bout.state, bout.a_id, bout.b_id = BoutState.VOID, None, None
+        bout.state = BoutState.VOID
+        bout.a_id = bout.b_id = None
         del self.night.bouts[bout.id]
 
     def log(self, bout: Bout, kind: str, **data: Any) -> None:
@@ -88,9 +90,14 @@ class Act:
     def announce(self, *happenings: Happening, why: str = "") -> None:
         """Tells the crowd."""
         told = list(happenings[:HAPPENINGS_IN_A_NOTICE])
-        if untold := len(happenings) - len(told):
+        untold = len(happenings) - len(told)
+        if untold:
             told.append(Happening(What.AND_MORE, number=untold))
+        self._announced += happenings
         self.add(Notice(happenings=[each.stored() for each in told], by=self.author, why=why))
+
+    def has_announced(self, happening: Happening) -> bool:
+        return happening in self._announced
 
     def in_words(self, happenings: Iterable[Happening]) -> list[str]:
         return [wording.told(self.night, each) for each in happenings]
@@ -101,27 +108,8 @@ class Act:
 
     def save(self) -> bool:
         """Whether there was anything to save."""
-        tourney, stamped = self.tourney, set[str]()
-        fresh: dict[type[Part], list[Any]] = {kind: [] for kind in PARTS}
-        for row in self._touched.values():
-            kind, was = type(row), self.before.rows(type(row)).get(row.id)
-            if changes := _changes(was, row):
-                row.version = tourney.version
-                stamped.add(kind.__name__)
-                stamped.update(stamp for name, stamp in _BOUT_STAMPS.items() if kind is Bout and name in changes)
-                if was is None:
-                    fresh[kind].append(row)
-                else:
-                    kind._default_manager.filter(id=row.id).update(**changes, version=row.version)
-        for kind, rows in fresh.items():
-            if rows:
-                kind._default_manager.bulk_create(rows)
-        if self._entries:
-            LogEntry.objects.bulk_create(self._entries)
-        for kind in PARTS:
-            if dropped := [row.id for row in self._dropped if isinstance(row, kind)]:
-                kind._default_manager.filter(id__in=dropped).delete()
-                stamped |= {kind.__name__, DROPPED}
+        tourney = self.tourney
+        stamped = self._save_rows() | self._delete_rows()
         changes = _changes(self.before.tourney, tourney)
         if changes.keys() - {"version"}:
             stamped.add(SETTINGS)
@@ -129,6 +117,40 @@ class Act:
             tourney.stamps = lineage.stamps_after(tourney, stamped)
             Tourney.objects.filter(code=tourney.code).update(**changes, stamps=tourney.stamps)
         return bool(stamped)
+
+    def _save_rows(self) -> set[str]:
+        """Gives the stamps that this changes."""
+        stamped = set()
+        new_rows: dict[type[Part], list[Any]] = {kind: [] for kind in PARTS}
+        for row in self._touched.values():
+            kind = type(row)
+            was = self.before.rows(kind).get(row.id)
+            changes = _changes(was, row)
+            if not changes:
+                continue
+            row.version = self.tourney.version
+            stamped.add(kind.__name__)
+            if kind is Bout:
+                stamped.update(stamp for name, stamp in _BOUT_STAMPS.items() if name in changes)
+            if was is None:
+                new_rows[kind].append(row)
+            else:
+                kind._default_manager.filter(id=row.id).update(**changes, version=row.version)
+        for kind, rows in new_rows.items():
+            if rows:
+                kind._default_manager.bulk_create(rows)
+        if self._entries:
+            LogEntry.objects.bulk_create(self._entries)
+        return stamped
+
+    def _delete_rows(self) -> set[str]:
+        stamped = set()
+        for kind in PARTS:
+            dropped = [row.id for row in self._dropped if isinstance(row, kind)]
+            if dropped:
+                kind._default_manager.filter(id__in=dropped).delete()
+                stamped |= {kind.__name__, DROPPED}
+        return stamped
 
     def publish(self) -> None:
         share(self.tourney, *self._touched.values())

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from pydantic import Field
 
 from tilts.access.actors import Actor, Role
+from tilts.fields.values import Flag, Id, Values
 from tilts.models import Jouster, Phase, Status, Tourney
 from tilts.models.night.snapshot import CHECK_IN_LEAD
-from tilts.models.values import Flag, Id, Values
 from tilts.refusals import Illegal, Stale
 
 from . import naming, tokens

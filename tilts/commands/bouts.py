@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import Field
 
+from tilts.fields.values import Count, Values
 from tilts.models import Bout, BoutState, By
 from tilts.models.bout import FOUGHT, blanks, zeros
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
-from tilts.models.values import Count, Values
 from tilts.refusals import Illegal, Stale
 from tilts.rules import games
 from tilts.rules.games import GAMES

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
 from pydantic import ValidationError
 
 from tilts.access.actors import Role
+from tilts.fields.values import Values, explain
 from tilts.models import Bout, Favour, Jouster, Part
-from tilts.models.values import Values, explain
 from tilts.refusals import Missing
 
 Answer: TypeAlias = dict[str, Any]

@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from tilts.access.actors import Role
+from tilts.fields.values import Flag, Id, Sentence, Values
 from tilts.models import Bout, BoutState, By, Phase
 from tilts.models.bout import FOUGHT, replaced
 from tilts.models.happenings import Happening, What
-from tilts.models.values import Flag, Id, Sentence, Values
 from tilts.refusals import Illegal, Stale, Unconfirmed
 from tilts.rules.games import stages
 from tilts.rules.sides import SIDES, Side
@@ -61,7 +61,8 @@ def finish_correction(act: Act, params: Correction, *happenings: Happening, warn
 
 def _change_of_title(act: Act) -> list[Happening]:
     """Who has it now, if somebody lost it."""
-    was, now = act.before.tourney.champion_id, act.tourney.champion_id
+    was = act.before.tourney.champion_id
+    now = act.tourney.champion_id
     return [Happening(What.CROWNED, (now,))] if was and now and was != now else []
 
 

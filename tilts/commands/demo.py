@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 
 from tilts.access import links
 from tilts.access.actors import Actor
+from tilts.fields.entries import Entry
 from tilts.models import Tourney
 from tilts.rules.knights import Virtue
 
@@ -31,8 +32,8 @@ def stage_demo() -> dict[str, str]:
     host: User = hosts.add_host("Demo")
     with founding(Tourney(host=host, name="The Midsummer Tourney"), Actor(host.pk, host.username)) as act:
         act.set_options(auto_lists=2, ploy_seconds=45, price=50, tapping=True)
-        field = [registry.Entry(name=n, house=house, body=b, handling=h, computer=True) for n, house, b, h in _FIELD]
-        you = registry.Entry(name="The stranger", body=4, handling=4, virtue=Virtue.ARDOUR)
+        field = [Entry(name=n, house=house, body=b, handling=h, computer=True) for n, house, b, h in _FIELD]
+        you = Entry(name="The stranger", body=4, handling=4, virtue=Virtue.ARDOUR)
         knights = registry.enrol(act, [field[0], you, *field[1:]])
         for knight in knights:
             if knight.name in _FAVOURS:
@@ -40,7 +41,7 @@ def stage_demo() -> dict[str, str]:
                 favour = act.night.favours[favours.sell(act, favours.Request(giver=giver))["id"]]
                 favours.offer(act, favour, favours.Offer(description=token, jouster=knight.id))
                 favours.accept(act, favour)
-        honours.host_champion(act, registry.Entry(name="The Green Knight", computer=True))
+        honours.host_champion(act, Entry(name="The Green Knight", computer=True))
         draw.start(act, draw.Seeding(seeding="entry"))
     return {
         "The hall screen": f"/t/{act.tourney.code}/hall/",

@@ -6,8 +6,8 @@ from typing import Any
 
 from tilts.access import lookup
 from tilts.access.actors import Actor
+from tilts.fields.values import Values
 from tilts.models import Part
-from tilts.models.values import Values
 from tilts.refusals import Stale
 
 from . import sightings
@@ -48,5 +48,7 @@ def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mappin
         answer = command.decide(act, *arguments)
         if command.is_move:
             sync_after_move(act, act.night.bouts[subject_id])
+        if act.undone and not act.has_announced(act.undone[0]):
+            act.announce(*act.undone)  # a bout ridden again can make the rest of its series needless
         sightings.note_answer(act, answer)
     return answer or {"ok": True}

@@ -5,10 +5,11 @@ from typing import Literal
 from pydantic import Field
 
 from tilts.access.actors import Role
+from tilts.fields.values import Id, Values
 from tilts.models import Kind, Phase, Status, Tourney
 from tilts.models.happenings import Happening, What
-from tilts.models.values import Id, Values
 from tilts.refusals import Illegal, Invalid, Stale
+from tilts.rules import draws
 from tilts.rules.draws.terms import FIELD_LIMIT
 
 from .act import Act
@@ -16,6 +17,7 @@ from .admission import Opening, share_places
 from .catalogue import command
 from .corrections import Correction, finish_correction
 from .progress import strike_out, sync_draw
+from .registry import budget_rule, keeps_to_budget
 
 
 class Presentation(Values):
@@ -56,13 +58,17 @@ def _field(act: Act) -> list[str]:
     if len(field) < 2:
         who = "knights who have checked in" if night.options.check_in else "knights"
         raise Illegal(f"A draw needs at least two {who}.")
-    if len(field) > night.format.most_knights:
-        most = f"{night.format.name} takes at most {night.format.most_knights} knights."
-        raise Illegal(f"{most} For this field, choose a Swiss.", field="format")
     bare = [jouster.name for jouster in field if night.knight(jouster) is None]
     if night.game.needs_stats and bare:
         raise Illegal(f"The tilt needs Body and Handling, and these have none: {', '.join(bare)}.")
-    return [jouster.id for jouster in field]
+    over_budget = [jouster.name for jouster in field if not keeps_to_budget(night, jouster)]
+    if over_budget:
+        raise Illegal(f"{budget_rule(night)} Edit these entries: {', '.join(over_budget)}.")
+    seats = [jouster.id for jouster in field]
+    objection = draws.objection(night.draw_of(seats, night.options.format))
+    if objection:
+        raise Illegal(objection, field="format")
+    return seats
 
 
 @command(Role.HOST)
@@ -119,15 +125,24 @@ def _restore_places(act: Act) -> None:
 
 @command(Role.HOST)
 def break_tie(act: Act, params: TieBreak) -> None:
-    """Settles a tie for first by a ride-off or by drawing lots."""
-    tied = list(act.night.plan().tied) if act.tourney.phase == Phase.TILT else []
+    """Settles a tie for first, or across a pool's cut, by a ride-off or by drawing lots."""
+    tied = set(act.night.tied())
     if not tied:
         raise Stale("There is no tie to break.")
+    _part(act, params.by)
+    # With two places at stake, lots are drawn again among the rest.
+    while params.by == "lots" and act.night.tied() and tied.issuperset(act.night.tied()):
+        _part(act, params.by)
+
+
+def _part(act: Act, by: str) -> None:
+    plan = act.night.plan()
     level = tuple(act.night.tied())
-    lot = act.chance.choice(tied) if params.by == "lots" else None
-    act.tourney.tie_breaks = [*act.tourney.tie_breaks, [tied, lot]]
+    lot = act.chance.choice(plan.tied) if by == "lots" else None
+    act.tourney.tie_breaks = [*act.tourney.tie_breaks, [list(plan.tied), lot]]
     if lot is None:
-        act.announce(Happening(What.RIDE_OFF, level))
+        act.announce(Happening(What.POOL_RIDE_OFF if plan.unlisted else What.RIDE_OFF, level))
     else:
-        act.announce(Happening(What.LOTS_DRAWN, (*level, act.tourney.seats[lot])))
+        what = What.POOL_LOTS_DRAWN if plan.unlisted else What.LOTS_DRAWN
+        act.announce(Happening(what, (*level, act.tourney.seats[lot])))
     sync_draw(act)

@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from tilts.access.actors import Role
+from tilts.fields.values import Id
 from tilts.models import BoutState, Phase
 from tilts.models.happenings import Happening, What
 from tilts.models.tourney import Ending
-from tilts.models.values import Id
 from tilts.refusals import Illegal, Stale
 from tilts.rules import draws
 

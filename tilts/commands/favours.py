@@ -5,11 +5,11 @@ from pydantic import Field
 
 from tilts.access import links, rates
 from tilts.access.actors import Role
+from tilts.fields.values import Id, Name, Values, Words
 from tilts.models import Favour, FavourState, Jouster, Phase, Status
 from tilts.models.favour import CANCELLED, FAVOUR_LIMIT, PAID
 from tilts.models.happenings import Happening, What
-from tilts.models.values import Id, Name, Values, Words
-from tilts.refusals import Illegal, Stale
+from tilts.refusals import Illegal, Stale, Taken
 from tilts.rules.names import folded
 
 from . import strangers, tokens
@@ -39,10 +39,11 @@ def _receipt(favour: Favour) -> Answer:
 
 
 def _name_giver(act: Act, favour: Favour, giver: str) -> None:
-    favour.giver, favour.giver_folded = giver, folded(giver)
+    favour.giver = giver
+    favour.giver_folded = folded(giver)
     for other in act.night.favours.values():
         if other is not favour and other.giver_folded == favour.giver_folded and other.state not in CANCELLED:
-            raise Illegal(f"{other.giver} already has a token, or has asked for one. It is one each.", field="giver")
+            raise Taken(f"{other.giver} already has a token, or has asked for one. It is one each.", field="giver")
 
 
 def _open_account(act: Act, giver: str) -> Favour:
@@ -171,10 +172,12 @@ def decline(act: Act, favour: Favour) -> None:
 
 
 def _cancel(act: Act, favour: Favour, state: FavourState) -> None:
-    bearer, worn = favour.bearer_id, favour.state == FavourState.WORN
+    bearer = favour.bearer_id
+    worn = favour.state == FavourState.WORN
     if worn and act.night.rerolls_spent(bearer):
         raise Illegal("That token has been spent on a re-roll, so it stands.")
-    favour.state, favour.bearer_id = state, None
+    favour.state = state
+    favour.bearer_id = None
     if worn:
         act.announce(Happening(What.FAVOUR_CANCELLED, (bearer,)))
         sync_tourney(act)

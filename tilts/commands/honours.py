@@ -5,9 +5,10 @@ from typing import Literal
 from pydantic import Field
 
 from tilts.access.actors import Role
+from tilts.fields.entries import Entry
+from tilts.fields.values import Id, Values
 from tilts.models import Jouster, Kind, Phase, Status, Tourney
 from tilts.models.happenings import Happening, What
-from tilts.models.values import Id, Values
 from tilts.refusals import Illegal, Stale
 from tilts.rules.knights import Virtue
 from tilts.rules.names import folded
@@ -43,7 +44,7 @@ def _dismiss_champion(act: Act, champion: Jouster) -> None:
 
 
 @command(Role.HOST)
-def host_champion(act: Act, params: registry.Entry) -> Answer:
+def host_champion(act: Act, params: Entry) -> Answer:
     """Names the Champion of the Host, who meets the winner of the Tilt in the Melee. A person gets the `key`."""
     if act.tourney.kind != Kind.TOURNEY:
         raise Illegal("A single bout has no Melee.")
@@ -62,7 +63,8 @@ def host_champion(act: Act, params: registry.Entry) -> Answer:
 @command(Role.HOST)
 def melee(act: Act, params: MeleeChoice) -> None:
     """Sends the runner-up to the Melee for a champion who has left, or ends the tourney without one."""
-    night, tourney = act.night, act.tourney
+    night = act.night
+    tourney = act.tourney
     if tourney.phase != Phase.MELEE:
         raise Stale("The Melee is not due now.")
     if params.choice == "end":
@@ -100,5 +102,6 @@ def recognise(act: Act, jouster: Jouster, params: Recognition) -> None:
     for other in act.night.jousters.values():
         if other is not jouster and other.same_as == params.champion:
             raise Illegal(f"{other.name} has already been confirmed as that champion.", field="champion")
-    jouster.same_as, jouster.virtue = params.champion, earned or jouster.virtue
+    jouster.same_as = params.champion
+    jouster.virtue = earned or jouster.virtue
     sync_tourney(act)

@@ -3,13 +3,14 @@
 from pydantic import Field
 
 from tilts.access.actors import Role
+from tilts.fields.values import Flag, Id
 from tilts.models import Bout, BoutState, By, Jouster, Phase, Status
 from tilts.models.bout import MELEE
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
-from tilts.models.values import Flag, Id
 from tilts.refusals import Illegal, Stale, Unconfirmed
 from tilts.rules import draws
+from tilts.rules.names import folded
 
 from . import bouts, tokens
 from .act import Act
@@ -144,7 +145,9 @@ def _require_reserve(act: Act, jouster: Jouster | None) -> Jouster:
 
 def _has_more_to_ride(night: Night, jouster: Jouster) -> bool:
     unfinished = [bout for bout in night.bouts.values() if bout.key != MELEE and bout.state != BoutState.DONE]
-    return night.has_rounds_to_come() or any(jouster.id in bout.knights for bout in unfinished)
+    return night.tourney.seats.index(jouster.id) in night.plan().unlisted or any(
+        jouster.id in bout.knights for bout in unfinished
+    )
 
 
 @command(Role.STAFF)
@@ -157,6 +160,8 @@ def replace(act: Act, jouster: Jouster, params: Replacement) -> None:
     walkovers = [bout for bout in _walkovers_given(night, jouster) if bout.key != MELEE]
     if not walkovers and not _has_more_to_ride(night, jouster):
         raise Illegal(f"{jouster.name} has no bout left to ride. Undo the result that put them out first.")
+    if night.format.between_houses and folded(reserve.house) != folded(jouster.house):
+        raise Illegal(f"{reserve.name} does not ride for {jouster.house}.", field="reserve")
     if not jouster.gone:
         _send_off(act, jouster, Status.WITHDRAWN)
     act.tourney.seats = [reserve.id if holder == jouster.id else holder for holder in act.tourney.seats]
@@ -178,4 +183,6 @@ def seat(act: Act, jouster: Jouster, params: Correction) -> None:
     seats = act.tourney.seats + [None] * (free + 1 - len(act.tourney.seats))
     seats[free] = jouster.id
     act.tourney.seats = seats
+    if act.night.format.between_houses and draws.objection(act.night.draw()):
+        raise Illegal(f"{jouster.name} rides for neither side. Change their house first.")
     finish_correction(act, params, Happening(What.ARRIVED_LATE, (jouster.id,)))

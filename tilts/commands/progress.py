@@ -51,9 +51,17 @@ def _follow_the_draw(act: Act, in_line: frozenset[Pairing]) -> None:
         in_line = frozenset()
     act.plan = plan
     _crown(act, plan.champion, plan.runner_up)
-    act.tourney.tie_breaks = act.tourney.tie_breaks[: plan.tie_breaks_used]
+    _void_idle_tie_breaks(act, plan)
     _arrange_melee(act, plan)
     _fill_lists(act)
+
+
+def _void_idle_tie_breaks(act: Act, plan: Plan) -> None:
+    """The others keep their numbers, which their ride-offs are stored under."""
+    kept = act.tourney.tie_breaks[: max(plan.tie_breaks_used, default=0)]
+    act.tourney.tie_breaks = [
+        tie_break if number in plan.tie_breaks_used else [[], None] for number, tie_break in enumerate(kept, 1)
+    ]
 
 
 def _crown_leader(act: Act) -> None:
@@ -126,12 +134,14 @@ def _same(these: list[int | None], those: tuple[int | None, int | None]) -> bool
 
 
 def _seat(act: Act, bout: Bout, pairing: Pairing) -> bool:
-    holders, was_done = act.tourney.seats, bout.state == BoutState.DONE
+    holders = act.tourney.seats
+    was_done = bout.state == BoutState.DONE
     seats = bout.seats if _same(bout.seats, pairing.seats) else list(pairing.seats)
     knights = tuple(None if seat is None else holders[seat] for seat in seats)
     if was_done or (seats, knights) != (bout.seats, bout.knights):
         bout = take_back(act, bout)
-        bout.seats, (bout.a_id, bout.b_id) = seats, knights
+        bout.seats = seats
+        bout.a_id, bout.b_id = knights
     staying = [knight for knight in knights if knight and not act.night.jousters[knight].gone]
     if len(staying) < 2 and (pairing.ready or pairing.bye or None not in knights):
         bouts.finish(act, act.edit(bout), next(iter(staying), None), By.BYE if pairing.bye else By.WALKOVER)
@@ -150,23 +160,31 @@ def _crown(act: Act, first: int | None, second: int | None) -> None:
         if tourney.champion_id:
             act.undone.append(Happening(What.TITLE_LOST, (tourney.champion_id,)))
         tourney.virtue = ""
-    melee = act.night.melee if champion else None
-    is_back = champion and not act.night.jousters[champion].gone and not (melee and (melee.setup or melee.by))
-    if is_back or (champion, runner_up) != (tourney.champion_id, tourney.runner_up_id):
+    melee = act.night.melee
+    melee_has_begun = melee is not None and bool(melee.setup or melee.by)
+    champion_can_fight = champion is not None and not act.night.jousters[champion].gone and not melee_has_begun
+    if champion_can_fight or champion != tourney.champion_id or runner_up != tourney.runner_up_id:
         tourney.runner_up_fights = False
-    tourney.champion_id, tourney.runner_up_id = champion, runner_up
+    tourney.champion_id = champion
+    tourney.runner_up_id = runner_up
 
 
 def _arrange_melee(act: Act, plan: Plan) -> None:
     night = act.night
     challenger = night.challenger if plan.finished and night.has_melee else None
-    defender, melee = night.host_champion, night.melee
+    defender = night.host_champion
+    melee = night.melee
     if melee and not (challenger and defender and {*melee.knights} == {challenger.id, defender.id}):
         strike_out(act, melee)
     if challenger and defender:
         _meet_in_melee(act, challenger, defender)
     fought = night.melee is not None and night.melee.state == BoutState.DONE
-    act.tourney.phase = Phase.TILT if not plan.finished else Phase.MELEE if challenger and not fought else Phase.DONE
+    if not plan.finished:
+        act.tourney.phase = Phase.TILT
+    elif challenger and not fought:
+        act.tourney.phase = Phase.MELEE
+    else:
+        act.tourney.phase = Phase.DONE
 
 
 def _meet_in_melee(act: Act, challenger: Jouster, defender: Jouster) -> None:
@@ -180,7 +198,9 @@ def _meet_in_melee(act: Act, challenger: Jouster, defender: Jouster) -> None:
     elif melee is None:
         last = max(bout.round for bout in act.night.bouts.values())
         melee = act.add(Bout(key=MELEE, section=MELEE, round=last + 1, title="Melee", seats=[None, None]))
-        melee.a_id, melee.b_id, melee.state = challenger.id, defender.id, BoutState.READY
+        melee.a_id = challenger.id
+        melee.b_id = defender.id
+        melee.state = BoutState.READY
     elif melee.state == BoutState.WAITING:
         act.edit(melee).state = BoutState.READY
 

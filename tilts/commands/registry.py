@@ -1,65 +1,25 @@
 """Entries: making them, changing them, and their private links."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
-
-from pydantic import Field
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from tilts import addresses
 from tilts.access import links, rates
 from tilts.access.actors import HERALD_POST, Role
+from tilts.fields.entries import Amendment, Bearing, Entries, NewEntry, Profile, SignUp
 from tilts.models import Jouster, Kind, Phase, Status
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
-from tilts.models.values import Flag, Name, Notes, Save, Sentence, Stat, Title, Values, Words
-from tilts.refusals import Illegal, Invalid
+from tilts.refusals import Illegal, Invalid, Taken
 from tilts.rules import arms
 from tilts.rules.draws.terms import FIELD_LIMIT
-from tilts.rules.knights import ENTRY_LIMIT, PLATE, Virtue
+from tilts.rules.knights import BUDGET_STATS, ENTRY_LIMIT, STATS
 from tilts.rules.names import folded
 
 from . import naming, strangers
 from .act import Act
 from .catalogue import Answer, command
 from .progress import sync_tourney
-
-
-class Bearing(Values):
-    title: Title = ""
-    house: Words = Field("", description="It also tells true namesakes apart.")
-    dedication: Sentence = ""
-    arms: Words = Field("", description="field-division-second-charge-colour; generated from the name if empty.")
-
-
-class SignUp(Bearing):
-    name: Name
-    body: Stat | None = Field(None, description="Needed for the tilt.")
-    handling: Stat | None = Field(None, description="Needed for the tilt: the bare stat, without focus.")
-
-
-class Profile(SignUp):
-    name: Name = ""
-
-
-class Entry(SignUp):
-    armour_save: Save = PLATE
-    virtue: Virtue | None = None
-    notes: Notes = ""
-    phoneless: Flag = Field(False, description="The herald enters their ploys, and no clock runs against them.")
-    computer: Flag = False
-    staff: Literal["me", "herald"] | None = Field(None, description="Who rides as this knight, if they are staff.")
-
-
-class NewEntry(Entry):
-    late: Flag = Field(False, description="Needed after the draw, when the entry joins the reserves.")
-
-
-class Amendment(Entry):
-    name: Name = ""
-
-
-class Entries(Values):
-    entries: list[Entry] = Field(max_length=ENTRY_LIMIT)
 
 
 def introduction(jouster: Jouster) -> Answer:
@@ -98,17 +58,48 @@ def describe(act: Act, jouster: Jouster, params: Bearing) -> None:
     changes["arms"] = arms.parse(params.arms).code if params.arms else jouster.arms
     for name, value in changes.items():
         setattr(jouster, name, value)
-    if act.night.game.needs_stats and jouster.status != Status.HOST_CHAMPION:
-        for stat in ("body", "handling"):
-            if getattr(jouster, stat) is None:
-                raise Invalid(f"{stat.capitalize()} is needed: a whole number from 1 to 20.", field=stat)
+    if jouster.status != Status.HOST_CHAMPION:
+        _check_stats(act.night, jouster, changed=changes.keys())
+
+
+def budget_rule(night: Night) -> str:
+    least, most = BUDGET_STATS[0], BUDGET_STATS[-1]
+    return f"Body and Handling must add up to {night.options.budget}, and each be from {least} to {most}."
+
+
+def keeps_to_budget(night: Night, jouster: Jouster) -> bool:
+    if not (night.asks_for_stats and night.options.stats == "budget"):
+        return True
+    stats = [jouster.body or 0, jouster.handling or 0]
+    return sum(stats) == night.options.budget and all(stat in BUDGET_STATS for stat in stats)
+
+
+def _check_stats(night: Night, jouster: Jouster, changed: Collection[str]) -> None:
+    if not night.asks_for_stats:
+        return
+    sets_stats = any(name in changed for name in ("body", "handling")) or jouster.id not in night.jousters
+    if sets_stats and not keeps_to_budget(night, jouster):
+        raise Invalid(budget_rule(night), field="body")
+    for stat in ("body", "handling"):
+        if getattr(jouster, stat) is None:
+            raise Invalid(f"{stat.capitalize()} is needed: a whole number from {STATS[0]} to {STATS[-1]}.", field=stat)
+
+
+def _require_a_side(night: Night, house: str) -> None:
+    """In a war. Until two houses are known, any will do."""
+    sides = night.sides()
+    is_a_third = len(sides) == 2 and folded(house) not in map(folded, sides)
+    if night.format.between_houses and (is_a_third or not house):
+        choice = f": {' or '.join(sides)}" if len(sides) == 2 else ""
+        raise Invalid(f"This is a war, so choose the house that you ride for{choice}.", field="house")
 
 
 def _refuse_namesakes(act: Act) -> None:
     seen: set[tuple[str, str]] = set()
     for jouster in act.night.jousters.values():
-        if (identity := (folded(jouster.name), folded(jouster.house))) in seen:
-            raise Illegal(f"The name {jouster.name} is taken. Choose another, or add a house.", field="name")
+        identity = (folded(jouster.name), folded(jouster.house))
+        if identity in seen:
+            raise Taken(f"The name {jouster.name} is taken. Choose another, or add a house.", field="name")
         seen.add(identity)
 
 
@@ -132,8 +123,11 @@ def enrol(
 
 
 def amend(act: Act, jouster: Jouster, params: SignUp) -> None:
-    name, house = jouster.name, jouster.house
+    name = jouster.name
+    house = jouster.house
     describe(act, jouster, params)
+    if act.night.format.between_houses and jouster.id in act.tourney.seats and folded(house) != folded(jouster.house):
+        raise Illegal("Nobody can change sides once a war is drawn. Take the draw back first.", field="house")
     _refuse_namesakes(act)
     if (name, house) != (jouster.name, jouster.house):
         naming.retell(act, {jouster.id: act.night.label(jouster.id)})
@@ -182,6 +176,7 @@ def join(act: Act, params: SignUp) -> Answer:
     if act.party.jouster:
         raise Illegal(f"You are already entered, as {act.party.jouster.name}.")
     _require_registry(act, late=True)
+    _require_a_side(act.night, params.house)
     strangers.require_share(act, act.night.jousters.values(), "sign-ups")
     (jouster,) = enrol(act, [params], Status.PENDING if _waits_for_approval(act) else None, self_made=True)
     is_late = act.tourney.is_drawn and act.night.options.check_in
@@ -207,6 +202,8 @@ def profile(act: Act, jouster: Jouster, params: Profile) -> None:
     changed = {name for name in params.model_fields_set if getattr(params, name) != getattr(jouster, name)} - {"arms"}
     if changed and is_fixed(act.night, jouster):
         raise Illegal("Only your arms can be changed now. Ask the host for anything else.", field=min(changed))
+    if "house" in changed:
+        _require_a_side(act.night, params.house)
     amend(act, jouster, params)
 
 

@@ -7,11 +7,11 @@ from django.dispatch import receiver
 
 from tilts.access import links
 from tilts.access.actors import Role
+from tilts.fields.values import Id, Values
 from tilts.models import Cohost, Favour, Jouster, Tourney, revocations
 from tilts.models.favour import CANCELLED
 from tilts.models.hosts import Sighting, Tiding
 from tilts.models.night import Night
-from tilts.models.values import Id, Values
 from tilts.refusals import Stale
 
 from . import hosts

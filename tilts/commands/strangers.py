@@ -6,7 +6,7 @@ from django.utils.crypto import salted_hmac
 
 from tilts.access import rates
 from tilts.access.actors import Role
-from tilts.models import Favour, Jouster
+from tilts.models import Claim, Favour, Jouster
 from tilts.refusals import Illegal
 
 from .act import Act
@@ -22,7 +22,7 @@ def origin(act: Act) -> str:
     return salted_hmac("tiltyard.origin", f"{act.tourney.code} {household}", algorithm="sha256").hexdigest()[:16]
 
 
-def require_share(act: Act, rows: Iterable[Jouster | Favour], what: str) -> None:
+def require_share(act: Act, rows: Iterable[Jouster | Favour | Claim], what: str) -> None:
     here = origin(act)
     if here and sum(row.origin == here for row in rows) >= MOST_FROM_ONE_ADDRESS:
         raise Illegal(f"There are already {MOST_FROM_ONE_ADDRESS} {what} from your network. Ask the host.")

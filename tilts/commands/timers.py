@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from tilts.access.actors import Role
+from tilts.fields.values import Between, Values
 from tilts.models import Bout
-from tilts.models.values import Between, Values
 from tilts.refusals import Illegal, Stale
 from tilts.rules.sides import Side
 

@@ -10,10 +10,11 @@ from pydantic import AfterValidator, AwareDatetime, Field
 from tilts import notify
 from tilts.access import lookup, rates
 from tilts.access.actors import Actor, Role, party_to
+from tilts.fields.entries import Entry
+from tilts.fields.options import ChatOptions, HouseRules, Options
+from tilts.fields.values import Flag, Id, Name, Values
 from tilts.models import Kind, Status, Tourney
 from tilts.models.night import load
-from tilts.models.options import ChatOptions, HouseRules, Options
-from tilts.models.values import Flag, Id, Name, Values
 from tilts.refusals import Illegal, Invalid
 from tilts.rules.games import Game
 from tilts.rules.names import folded
@@ -29,7 +30,7 @@ PRACTICE_LASTS = timedelta(hours=1)
 _SWEPT_AT_ONCE = 5
 _REST_SECONDS = 0.03
 _OWN_FIELDS = {"name", "listed", "starts_at"}
-_FIXED_BY_THE_DRAW = ("game", "format", "rounds")
+_FIXED_BY_THE_DRAW = ("game", "format", "rounds", "pools", "advance", "best_of", "best_of_from", "stats", "budget")
 
 
 def _this_age(moment: datetime) -> datetime:
@@ -54,8 +55,8 @@ class Friendly(Values):
     rules: HouseRules = HouseRules()
     tapping: Flag = False
     judge: Literal["software", "herald"] = "software"
-    a: registry.Entry
-    b: registry.Entry
+    a: Entry
+    b: Entry
 
 
 class Practice(Values):
@@ -71,6 +72,8 @@ def _apply(act: Act, params: Settings) -> None:
     act.set_options(**params.model_dump(exclude_unset=True, exclude={*_OWN_FIELDS, "copy_of"}))
     for name in _OWN_FIELDS & params.model_fields_set:
         setattr(act.tourney, name, getattr(params, name))
+    if act.night.options.best_of > 1 and "best_of" not in act.night.format.settings:
+        raise Invalid("A series needs a knockout, with or without pools. Choose single bouts.", field="best_of")
     if act.tourney.starts_at != act.before.tourney.starts_at:
         act.tourney.check_in_open = None
     if act.night.check_in_is_open(act.now):
@@ -108,11 +111,13 @@ def create_practice(actor: Actor, code: str, params: Practice) -> Answer:
     """A bout against the computer, in a tourney of its own that is listed nowhere and is soon swept away."""
     rates.PRACTICES.spend(actor.address)
     night = load(code)
-    knight, parent = party_to(night, actor).jouster, night.tourney
-    you = registry.Entry(name="The stranger", body=4, handling=4)
+    knight = party_to(night, actor).jouster
+    parent = night.tourney
+    you = Entry(name="The stranger", body=4, handling=4)
     if knight and folded(knight.name) != "the squire":
-        you = registry.Entry(name=knight.name, arms=knight.arms, body=knight.body or 4, handling=knight.handling or 4)
-    squire = registry.Entry(name="The squire", body=4, handling=4, computer=True)
+        body, handling = night.stats(knight)
+        you = Entry(name=knight.name, arms=knight.arms, body=body or 4, handling=handling or 4)
+    squire = Entry(name="The squire", body=4, handling=4, computer=True)
     tourney = Tourney(host_id=parent.host_id, kind=Kind.PRACTICE, name="Practice", parent_id=parent.parent_id or code)
     tourney.chosen = {"show_odds": night.options.show_odds}
     with founding(tourney, Actor()) as act:
@@ -155,7 +160,7 @@ def _check_fits_the_draw(act: Act, was: Options) -> None:
     fixed = [*_FIXED_BY_THE_DRAW, "third_place"] if act.tourney.ended_early else _FIXED_BY_THE_DRAW
     for name in fixed:
         if getattr(was, name) != getattr(now, name):
-            setting = name.replace("_", " ")
+            setting = name if name in ("game", "format") else f"setting {name.replace('_', ' ')}"
             raise Illegal(f"The {setting} cannot change after the draw. Take the draw back first.", field=name)
     drawn = sum(holder is not None for holder in act.tourney.seats)
     if now.cap != was.cap and act.night.place_count < drawn:

@@ -9,7 +9,7 @@ from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import GAMES, Game
 from tilts.rules.knights import TiltRules
 
-from .values import Between, Flag, Passes, Points, Title, Values, line_of
+from .values import Between, Flag, Passes, Points, Title, Values, Words, line_of
 
 _USUAL = TiltRules()
 _MELEES = [*(game.value for game in Game), "elsewhere", "none"]
@@ -21,6 +21,13 @@ def _a_melee(choice: str) -> str:
     return str(choice)
 
 
+def _odd(length: int) -> int:
+    if length % 2 == 0:
+        raise ValueError("must be 1, 3 or 5")
+    return length
+
+
+SeriesLength = Annotated[int, Between(1, 5), AfterValidator(_odd), Field(json_schema_extra={"enum": [1, 3, 5]})]
 MeleeGame = Annotated[str, AfterValidator(_a_melee), Field(json_schema_extra={"enum": [*_MELEES]})]
 
 
@@ -48,8 +55,16 @@ class ChatOptions(Values):
 class Options(ChatOptions):
     game: Game = Game.TILT
     format: Format = Format.KNOCKOUT
-    third_place: Flag = Field(False, description="Knockout only.")
+    third_place: Flag = Field(False, description="In a knockout, with or without pools.")
     rounds: Annotated[int, Between(1, 20)] | None = Field(None, description="Swiss only; null for a knockout's number.")
+    pools: Annotated[int, Between(1, FIELD_LIMIT // 2)] | None = Field(None, description="Null for pools of 4 or more.")
+    advance: Annotated[int, Between(1, 64)] | None = Field(None, description="How many go on from a pool; null for 2.")
+    best_of: SeriesLength = Field(1, description="1, 3 or 5. In a knockout, with or without pools.")
+    best_of_from: Literal["final", "semi_finals", "start"] = "final"
+    first_house: Words = Field("", description="In a war, a side that jousters can choose when they sign up.")
+    second_house: Words = Field("", description="The other.")
+    stats: Literal["own", "equal", "budget"] = "own"
+    budget: Annotated[int, Between(4, 12)] = Field(8, description="What Body and Handling add up to, each 2 to 6.")
     melee: MeleeGame = "swordplay"
     rules: HouseRules = HouseRules()
     virtues: Flag = True

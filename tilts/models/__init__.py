@@ -1,6 +1,7 @@
 """What is stored, and `Night`, the whole of one tourney held in memory."""
 
 from .bout import Bout, BoutState, By, LogEntry
+from .claim import Claim, ClaimState
 from .favour import Favour, FavourState
 from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
@@ -12,6 +13,8 @@ __all__ = [
     "Bout",
     "BoutState",
     "By",
+    "Claim",
+    "ClaimState",
     "Cohost",
     "Favour",
     "FavourState",

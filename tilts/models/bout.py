@@ -74,11 +74,11 @@ def met(seats: Pair[int | None], state: str, by: str, won: Side | None, score: P
     result = Met(seats, begun=by not in (By.WALKOVER, By.BYE), done=True, winner=winner, forfeited=by == By.FORFEIT)
     if by not in FOUGHT:
         return result
-    a, b = ((score[side] - score[side.other],) for side in SIDES)
+    lead = score[Side.A] - score[Side.B]
     if by == By.POINTS:
-        return result._replace(margin=(a, b))
-    felled = by in (By.UNHORSED, By.WOUNDS)
-    return result._replace(margin=((int(felled and won is Side.A), *a), (int(felled and won is Side.B), *b)))
+        return result._replace(margin=((lead,), (-lead,)))
+    feller = won if by in (By.UNHORSED, By.WOUNDS) else None
+    return result._replace(margin=((int(feller is Side.A), lead), (int(feller is Side.B), -lead)))
 
 
 class Bout(Part):

@@ -36,6 +36,8 @@ class What(StrEnum):
     DRAW_TAKEN_BACK = auto()
     RIDE_OFF = auto()
     LOTS_DRAWN = auto()  # those who were level, then the one whom the lots chose
+    POOL_RIDE_OFF = auto()
+    POOL_LOTS_DRAWN = auto()
     ENDED_EARLY = auto()
     ENDED_WITHOUT_MELEE = auto()
     ENDING_TAKEN_BACK = auto()

@@ -6,7 +6,8 @@ from django.db import models
 from django.utils import timezone
 from pydantic_core import from_json, to_json
 
-from .options import Options
+from tilts.fields.options import Options
+
 from .shared_rows import SharedRow
 
 # No vowels, so that no word is spelt, and nothing that looks like something else.

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 STATS = range(1, 21)
 SAVES = range(2, 7)
 PLATE = 4
+EQUAL_STAT = 4  # Body and Handling, when all knights have the same
+BUDGET_STATS = range(2, 7)
 PASSES = range(1, 10)
 ENTRY_LIMIT = 512  # in one tourney, reserves included
 

@@ -5,7 +5,8 @@ from tilts.rules.draws import Draw, Format, Met, TieBreak, free_seat, plan, stal
 
 class Night:
     def __init__(self, format, field, **options):
-        self.draw = Draw(format, (True,) * field, {}, **options)
+        houses = tuple("Red" if seat % 3 else "Blue" for seat in range(field + 20))
+        self.draw = Draw(format, (True,) * field, {}, **{"houses": houses, **options})
         self.met = self.draw.met
         self.settle()
 
@@ -107,5 +108,6 @@ class Night:
         return seat
 
     def break_tie(self, lot=None):
-        used = self.draw.tie_breaks[: self.plan.tie_breaks_used]
+        numbered = enumerate(self.draw.tie_breaks, 1)
+        used = [each if number in self.plan.tie_breaks_used else TieBreak(frozenset()) for number, each in numbered]
         self.change(tie_breaks=(*used, TieBreak(frozenset(self.plan.tied), lot)))

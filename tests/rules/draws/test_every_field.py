@@ -11,7 +11,9 @@ from tilts.rules.draws import Format, Met, forecast, standings
 
 FIELDS = range(2, 65)
 LIVES = {Format.KNOCKOUT: 1, Format.DOUBLE_ELIMINATION: 2}
-every_format = pytest.mark.parametrize("format", Format)
+every_format = pytest.mark.parametrize(
+    "format", [Format.KNOCKOUT, Format.DOUBLE_ELIMINATION, Format.ROUND_ROBIN, Format.SWISS]
+)
 
 
 def check(night):

@@ -48,7 +48,7 @@ def test_a_tie_that_outlasts_a_ride_off_goes_back_to_the_host():
     night.break_tie()
     assert (night.plan.tied, len(night.titled("Ride-off"))) == ((), 3)
     ride_in_a_ring(night)
-    assert (night.plan.finished, night.plan.tied, night.plan.tie_breaks_used) == (False, (A, B, C), 1)
+    assert (night.plan.finished, night.plan.tied, night.plan.tie_breaks_used) == (False, (A, B, C), {1})
 
     night.break_tie(lot=C)
     assert (night.plan.finished, night.plan.champion, night.plan.runner_up) == (True, C, None)
@@ -69,13 +69,13 @@ def test_a_correction_that_ends_the_tie_voids_the_tie_breaks():
     night.break_tie()
     night.ride_out(max)
     night.reverse(night.titled("Round 3")[0])
-    assert (night.plan.champion, night.plan.tie_breaks_used, night.titled("Ride-off")) == (A, 0, [])
+    assert (night.plan.champion, night.plan.tie_breaks_used, night.titled("Ride-off")) == (A, set(), [])
 
 
 def test_a_tie_break_among_others_is_ignored_with_all_after_it():
     night = ride_in_a_ring(robin(3))
     night.change(tie_breaks=(TieBreak(frozenset({A, B}), A), TieBreak(frozenset({A, B, C}), A)))
-    assert (night.plan.tied, night.plan.tie_breaks_used) == ((A, B, C), 0)
+    assert (night.plan.tied, night.plan.tie_breaks_used) == ((A, B, C), set())
 
 
 def test_head_to_head_comes_before_margin():

@@ -11,10 +11,10 @@ from tilts.commands.act import Act
 from tilts.commands.bouts import Step
 from tilts.commands.catalogue import command
 from tilts.commands.timers import Wanted, is_clocked
+from tilts.fields.values import Between, Count, Flag, Id, Values
 from tilts.models import Bout
 from tilts.models.bout import Timer, blanks, replaced
 from tilts.models.happenings import Happening, What
-from tilts.models.values import Between, Count, Flag, Id, Values
 from tilts.refusals import Illegal, Invalid, Stale
 from tilts.rules import squire
 from tilts.rules.knights import Ploy

@@ -9,9 +9,9 @@ from tilts.commands import bouts, timers
 from tilts.commands.act import Act
 from tilts.commands.catalogue import command
 from tilts.commands.timers import Wanted, is_clocked
+from tilts.fields.values import Count, Values, Words
 from tilts.models import Bout
 from tilts.models.bout import SALUTES, Timer, replaced
-from tilts.models.values import Count, Values, Words
 from tilts.refusals import Illegal, Stale, TooLarge
 from tilts.rules import games, squire
 from tilts.rules.sides import SIDES, Side

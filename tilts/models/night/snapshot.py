@@ -1,25 +1,26 @@
 """One tourney, whole, at one version. Commands decide from it and boards are built from it, with no further query."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from tilts import addresses
+from tilts.fields.options import Options
 from tilts.models.bout import MELEE, Bout, BoutState
+from tilts.models.claim import Claim
 from tilts.models.favour import PAID, Favour, FavourState
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
-from tilts.models.options import Options
 from tilts.models.shared_rows import private_copy
 from tilts.models.tourney import Kind, Notice, Part, Phase, Tourney
 from tilts.rules import draws
-from tilts.rules.draws import FORMATS, Draw, FormatRules, Plan, Standing, TieBreak
+from tilts.rules.draws import FORMATS, Draw, Format, FormatRules, Group, Pairing, Plan, Standing, TieBreak
 from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import GAMES, Game, GameRules
-from tilts.rules.knights import Knight, Virtue
+from tilts.rules.knights import EQUAL_STAT, Knight, Virtue
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES, Side
 
@@ -27,7 +28,7 @@ from .memo import Memo
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
-PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost)
+PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim)
 
 # Stamps beside the one that each kind of row has under its own name.
 SETTINGS = "Tourney"  # the tourney's own row
@@ -46,7 +47,7 @@ class Night:
     def __init__(self, tourney: Tourney, rows: dict[type[Part], dict[str, Any]], memo: Memo | None) -> None:
         self.tourney = tourney
         self.code = tourney.code
-        self._rows = rows
+        self._rows = {kind: rows.get(kind, {}) for kind in PARTS}
         self._memo = memo  # None in a fork, which changes too often to remember anything
         self.jousters = self.rows(Jouster)
         self.bouts = self.rows(Bout)
@@ -148,17 +149,13 @@ class Night:
         if tourney.phase == Phase.DONE:
             return frozenset()
         riding = {knight for bout in self.bouts.values() if bout.state != BoutState.DONE for knight in bout.knights}
-        if tourney.phase == Phase.PAGEANT or self.has_rounds_to_come():
+        if tourney.phase == Phase.PAGEANT:
             riding.update(each.id for each in self.having(Status.ENTERED))
         else:
-            riding.update(tourney.seats[seat] for seat in self.plan().tied)
+            riding.update(tourney.seats[seat] for seat in self.plan().unlisted.union(self.plan().tied))
         if self.has_melee:
             riding.update(each.id for each in (self.challenger, self.host_champion) if each)
         return frozenset(each.id for each in self.jousters.values() if each.id in riding and not each.gone)
-
-    def has_rounds_to_come(self) -> bool:
-        """Whose bouts are not stored yet."""
-        return max(bout.round for bout in self.bouts.values()) < self.plan().rounds
 
     def no_tokens_because(self) -> str:
         """Why a spectator cannot ask for one: "over", "closed" or "sold_out". Empty if they can."""
@@ -220,10 +217,19 @@ class Night:
     def virtue_of(self, jouster: Jouster) -> Virtue | None:
         return Virtue(jouster.virtue) if jouster.virtue and self.options.virtues else None
 
+    @property
+    def asks_for_stats(self) -> bool:
+        return self.game.needs_stats and self.options.stats != "equal"
+
+    def stats(self, jouster: Jouster) -> tuple[int | None, int | None]:
+        """The Body and Handling that they ride with tonight."""
+        return (EQUAL_STAT, EQUAL_STAT) if self.options.stats == "equal" else (jouster.body, jouster.handling)
+
     def knight(self, jouster: Jouster) -> Knight | None:
-        if jouster.body is None or jouster.handling is None:
+        body, handling = self.stats(jouster)
+        if body is None or handling is None:
             return None
-        return Knight(jouster.body, jouster.handling, jouster.armour_save, self.virtue_of(jouster))
+        return Knight(body, handling, jouster.armour_save, self.virtue_of(jouster))
 
     def worn_by(self, jouster_id: str | None) -> Favour | None:
         def worn() -> dict[str | None, Favour]:
@@ -286,15 +292,27 @@ class Night:
         holders = {jouster.id for jouster in self.having(*statuses)}
         return frozenset(seat for seat, holder in enumerate(self.tourney.seats) if holder in holders)
 
+    def sides(self) -> list[str]:
+        """The houses that a jouster can ride for in a war: those that the host named, and then those entered."""
+        entered = (each.house for each in self.having(Status.ENTERED))
+        spellings: dict[str, str] = {}
+        for house in filter(None, (self.options.first_house, self.options.second_house, *entered)):
+            spellings.setdefault(_folded(house), house)
+        return list(spellings.values())[:2] if self.format.between_houses else []
+
+    def draw_of(self, seats: Sequence[str | None], format: Format) -> Draw:
+        """What these seats would be drawn as, before any bout."""
+        rules = FORMATS[format]
+        settings = {name: getattr(self.options, name) for name in rules.settings}
+        if rules.between_houses:
+            settings["houses"] = tuple(_folded(self.jousters[holder].house) if holder else "" for holder in seats)
+        return Draw(format, tuple(holder is not None for holder in seats), {}, **settings)
+
     def draw(self) -> Draw:
-        return Draw(
-            format=self.options.format,
-            seats=tuple(holder is not None for holder in self.tourney.seats),
+        return self.draw_of(self.tourney.seats, self.options.format)._replace(
             met={bout.key: bout.as_met() for bout in self.bouts.values() if bout.key != MELEE},
             gone=self._seats_of(Status.WITHDRAWN, Status.DISQUALIFIED),
             disqualified=self._seats_of(Status.DISQUALIFIED),
-            third_place=self.options.third_place,
-            rounds=self.options.rounds,
             tie_breaks=tuple(TieBreak(frozenset(among), lot) for among, lot in self.tourney.tie_breaks),
         )
 
@@ -306,12 +324,25 @@ class Night:
 
         return self.remember("plan", self.draw_stamp, build)
 
+    def pairing(self, bout: Bout) -> Pairing | None:
+        """Its place in the draw, with its pool and its series. The Melee has none."""
+
+        def by_key() -> dict[str, Pairing]:
+            return {pairing.key: pairing for pairing in self.plan().pairings}
+
+        return self.remember("pairings", self.draw_stamp, by_key).get(bout.key)
+
+    def groups(self) -> tuple[Group, ...]:
+        """The pools, or the two sides of a war."""
+        is_drawn = self.tourney.is_drawn
+        return self.remember("groups", self.draw_stamp, lambda: self.format.groups(self.draw()) if is_drawn else ())
+
     def standings(self) -> tuple[Standing, ...]:
         if self.tourney.phase == Phase.DONE:
             return tuple(Standing.read(row) for row in self.tourney.places)
         return draws.standings(self.draw()) if self.tourney.is_drawn else ()
 
     def tied(self) -> list[str]:
-        """Those who are level for first, while the host has yet to part them."""
+        """Those who are level for the title or across a pool's cut, while the host has yet to part them."""
         seats = self.plan().tied if self.tourney.phase == Phase.TILT else ()
         return [self.tourney.seats[seat] for seat in seats]

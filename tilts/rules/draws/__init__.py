@@ -5,13 +5,15 @@ it lists, resets bouts whose seats changed, drops those that vanished, awards wa
 nothing changes.
 """
 
+from typing import Any
+
 from tilts.refusals import Illegal
 
 from . import honours
 from .formats import FORMATS, Format, FormatRules
 from .schedule import unfinished_in
 from .swiss import stale_keys
-from .terms import Draw, Forecast, Met, Pairing, Plan, Source, Standing, TieBreak
+from .terms import Draw, Forecast, Group, Met, Pairing, Plan, Qualifier, Series, Source, Standing, TieBreak
 
 __all__ = [
     "FORMATS",
@@ -20,9 +22,12 @@ __all__ = [
     "Forecast",
     "Format",
     "FormatRules",
+    "Group",
     "Met",
     "Pairing",
     "Plan",
+    "Qualifier",
+    "Series",
     "Source",
     "Standing",
     "TieBreak",
@@ -30,6 +35,7 @@ __all__ = [
     "forecast",
     "free_seat",
     "leader",
+    "objection",
     "plan",
     "stale_keys",
     "standings",
@@ -54,8 +60,8 @@ def plan(draw: Draw) -> Plan:
 
 def standings(draw: Draw) -> tuple[Standing, ...]:
     rules = _rules(draw)
-    pairings = rules.schedule(draw).pairings
-    return honours.standings(draw, pairings, rules.rank(draw, pairings))
+    schedule = rules.schedule(draw)
+    return honours.standings(draw, schedule, rules.rank(draw, schedule.pairings))
 
 
 def leader(draw: Draw) -> int | None:
@@ -78,8 +84,16 @@ def free_seat(draw: Draw) -> int | None:
     return _rules(draw).free_seat(draw)
 
 
-def forecast(format: Format, field: int, *, third_place: bool = False, rounds: int | None = None) -> Forecast:
+def objection(draw: Draw) -> str:
+    """Why this field cannot be drawn like this, or ""."""
+    rules = _rules(draw)
+    if len(draw.field) > rules.most_knights:
+        return f"{rules.name} takes at most {rules.most_knights} knights. For this field, choose a Swiss or pools."
+    return rules.objection(draw)
+
+
+def forecast(format: Format, field: int, **settings: Any) -> Forecast:
     """How many bouts and rounds a field means if everyone stays. Ride-offs are not counted."""
     if field < 2:
         return Forecast(0, 0, 0)
-    return FORMATS[format].forecast(Draw(format, (True,) * field, {}, third_place=third_place, rounds=rounds))
+    return FORMATS[format].forecast(Draw(format, (True,) * field, {}, **settings))

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
+from . import series
 from .records import split, tally
-from .terms import Draw, Pairing, Ranking, Schedule, Source, Tier, knockout_rounds
+from .terms import Draw, Pairing, Qualifier, Ranking, Schedule, Source, Tier, knockout_rounds
 
-Feed = int | Source | None  # a seed, another slot's winner or loser, or a hole
+Feed = int | Source | Qualifier | None  # a seed, another slot's winner or loser, a pool's place, or a hole
 Known = dict[Feed, int | None]  # None once it is certain that nobody comes; absent while it is undecided
 
 
@@ -19,6 +20,7 @@ class Slot(NamedTuple):
     second: Feed
     winner: Feed
     loser: Feed
+    best_of: int = 1
 
 
 def seeding(size: int) -> list[int]:
@@ -45,15 +47,19 @@ def lay_round(name: str, section: str, number: int, title: str, feeds: Sequence[
     ]
 
 
-def main_rounds(seats: tuple[bool, ...], title: Callable[[int, int], str]) -> list[list[Slot]]:
+def main_rounds(seeded: Sequence[Feed], title: Callable[[int, int], str]) -> list[list[Slot]]:
     """The tree of the unbeaten. `title` is given a round's number and how many rounds follow it."""
-    depth = knockout_rounds(len(seats))
-    feeds: list[Feed] = [seat if seat < len(seats) and seats[seat] else None for seat in seeding(2**depth)]
+    depth = knockout_rounds(len(seeded))
+    feeds = [seeded[seed] if seed < len(seeded) else None for seed in seeding(2**depth)]
     rounds = []
     for number in range(1, depth + 1):
         rounds.append(lay_round(f"M{number}", "main", number, title(number, depth - number), feeds))
         feeds = [each.winner for each in rounds[-1]]
     return rounds
+
+
+def as_feeds(seats: tuple[bool, ...]) -> tuple[Feed, ...]:
+    return tuple(seat if filled else None for seat, filled in enumerate(seats))
 
 
 def seeds(draw: Draw) -> Known:
@@ -63,37 +69,53 @@ def seeds(draw: Draw) -> Known:
 def fill(draw: Draw, slots: Iterable[Slot], known: Known) -> list[Pairing]:
     """The slots with whoever has reached them. Each result is added to `known`."""
     pairings = []
-    for (key, section, number, place, title, _, _, _, bye, note), first, second, winner, loser in slots:
+    for blank, first, second, winner, loser, best_of in slots:
         seats = known.get(first), known.get(second)
         sources = _awaited(first, known), _awaited(second, known)
-        ready = not bye and sources == (None, None)
+        ready = not blank.bye and sources == (None, None)
         if ready and seats[0] is None:
             seats = seats[::-1]
-        if ready and (met := draw.result(key, seats)):
-            known[winner] = met.winner
-            known[loser] = None if met.winner is None else seats[met.winner == seats[0]]
-        pairings.append(Pairing(key, section, number, place, title, seats, sources, ready, bye, note))
+        key, section, number, place, title = blank[:5]
+        pairing = Pairing(key, section, number, place, title, seats, sources, ready, blank.bye, blank.note)
+        if best_of > 1 and not blank.bye:
+            bouts, decided, won = series.ride(draw, pairing, best_of)
+            pairings += bouts
+        else:
+            met = draw.result(key, seats) if ready else None
+            decided = met is not None
+            won = met.winner if met else None
+            pairings.append(pairing)
+        if decided:
+            known[winner] = won
+            known[loser] = None if won is None else seats[won == seats[0]]
     return pairings
 
 
-def _awaited(feed: Feed, known: Known) -> Source | None:
-    return feed if feed not in known and isinstance(feed, Source) else None
+def _awaited(feed: Feed, known: Known) -> Source | Qualifier | None:
+    return feed if feed not in known and isinstance(feed, Source | Qualifier) else None
 
 
-def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
-    """Seats by how far they went. Those still riding share the top rank."""
-    last = {seat: pairing for pairing in pairings for seat in pairing.seats}
+def reaches(draw: Draw, pairings: Sequence[Pairing]) -> dict[int, tuple[float, float]]:
+    """How far each seat in these pairings went. For those still riding it is without end."""
+    last = {seat: pairing for pairing in pairings for seat in pairing.seats if seat is not None}
 
-    def reach(seat: int) -> tuple[float, ...]:
-        pairing = last[seat]
+    def reach(seat: int, pairing: Pairing) -> tuple[float, float]:
         met = draw.result(pairing.key, pairing.seats) if pairing.ready else None
         out = met is not None and met.winner != seat
         if pairing.section == "third":
             return pairing.round - 1, 1 if out else 2
         return pairing.round if out else inf, 0
 
-    tiers = split(Tier(tuple(draw.field)), reach)
-    return Ranking(tiers, tally(draw, pairings), top_is_out=reach(tiers[0].seats[0])[0] != inf)
+    return {seat: reach(seat, pairing) for seat, pairing in last.items()}
+
+
+def ranked_by(draw: Draw, pairings: Sequence[Pairing], reach: dict[int, tuple[float, float]]) -> Ranking:
+    tiers = split(Tier(tuple(draw.field)), reach.__getitem__)
+    return Ranking(tiers, tally(draw, pairings), top_is_out=reach[tiers[0].seats[0]][0] != inf)
+
+
+def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
+    return ranked_by(draw, pairings, reaches(draw, pairings))
 
 
 def free_seat(draw: Draw, schedule: Callable[[Draw], Schedule]) -> int | None:

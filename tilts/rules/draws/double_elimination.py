@@ -27,7 +27,7 @@ def _dropped(slots: Sequence[Slot], number: int) -> list[Feed]:
 
 @lru_cache(maxsize=64)
 def _slots(seats: tuple[bool, ...]) -> tuple[Slot, ...]:
-    main = bracket.main_rounds(seats, _title)
+    main = bracket.main_rounds(bracket.as_feeds(seats), _title)
     slots = list(main[0])
     beaten = [slot.loser for slot in main[0]]
     for number, winners in enumerate(main[1:], 2):
@@ -62,5 +62,10 @@ def forecast(draw: Draw) -> Forecast:
 
 
 RULES = FormatRules(
-    "Double elimination", schedule, bracket.rank, partial(bracket.free_seat, schedule=schedule), forecast
+    "Double elimination",
+    schedule,
+    bracket.rank,
+    partial(bracket.free_seat, schedule=schedule),
+    forecast,
+    trees=("main", "losers"),
 )

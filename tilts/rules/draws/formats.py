@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from . import double_elimination, knockout, round_robin, swiss
+from . import double_elimination, knockout, pools, round_robin, swiss, war
 from .terms import FormatRules
 
 __all__ = ["FORMATS", "Format", "FormatRules"]
@@ -13,6 +13,8 @@ class Format(StrEnum):
     DOUBLE_ELIMINATION = "double_elimination"
     ROUND_ROBIN = "round_robin"
     SWISS = "swiss"
+    POOLS = "pools"
+    WAR = "war"
 
 
 FORMATS: dict[Format, FormatRules] = {
@@ -20,4 +22,6 @@ FORMATS: dict[Format, FormatRules] = {
     Format.DOUBLE_ELIMINATION: double_elimination.RULES,
     Format.ROUND_ROBIN: round_robin.RULES,
     Format.SWISS: swiss.RULES,
+    Format.POOLS: pools.RULES,
+    Format.WAR: war.RULES,
 }

@@ -6,8 +6,8 @@ from itertools import groupby, zip_longest
 from .terms import Draw, Margin, Met, Pairing, Record, Records, Standing, Tier
 
 
-def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False) -> Records:
-    records = {seat: Record() for seat in draw.field}
+def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False, among: Sequence[int] = ()) -> Records:
+    records = {seat: Record() for seat in among or draw.field}
     for pairing in pairings:
         holder = pairing.seats[0]
         if pairing.bye and holder is not None:
@@ -48,6 +48,11 @@ def split(tier: Tier, measure: Callable[[int], tuple[float, ...]], why: str = ""
     """The tier parted by a measure, highest first."""
     groups = [tuple(seats) for _, seats in groupby(sorted(tier.seats, key=measure, reverse=True), measure)]
     return [tier] if len(groups) == 1 else [Tier(seats, why) for seats in groups]
+
+
+def without(tiers: Sequence[Tier], seats: frozenset[int]) -> list[Tier]:
+    thinned = (Tier(tuple(seat for seat in tier.seats if seat not in seats), tier.why) for tier in tiers)
+    return [tier for tier in thinned if tier.seats]
 
 
 def ranked(tiers: Sequence[Tier], records: Records) -> tuple[Standing, ...]:

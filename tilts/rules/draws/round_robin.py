@@ -4,18 +4,20 @@ from . import table
 from .schedule import all_meet, rounds_to_meet_all, unfinished_in
 from .terms import Draw, Forecast, FormatRules, Schedule
 
-SERIES = "R"
+PREFIX = "R"
 
 
 def schedule(draw: Draw) -> Schedule:
     field = draw.field
-    return Schedule(all_meet(draw, field, SERIES), rounds_to_meet_all(len(field)))
+    pairings = all_meet(draw, field, PREFIX)
+    rounds = rounds_to_meet_all(len(field))
+    return Schedule(pairings, rounds, unlisted=frozenset(field if pairings[-1].round < rounds else ()))
 
 
 def free_seat(draw: Draw) -> int | None:
     """In an odd field someone rests each round, and a late arrival can meet them."""
     field = draw.field
-    return len(draw.seats) if len(field) % 2 and unfinished_in(draw, all_meet(draw, field, SERIES)) else None
+    return len(draw.seats) if len(field) % 2 and unfinished_in(draw, all_meet(draw, field, PREFIX)) else None
 
 
 def forecast(draw: Draw) -> Forecast:

@@ -7,15 +7,15 @@ from .terms import Draw, Pairing, Seats
 MOST_UNFINISHED = 500  # a round robin of 64 has 2,016 bouts, too many to store at the draw
 
 
-def key_of(series: str, number: int, place: int) -> str:
-    return f"{series}{number}.{place + 1}"
+def key_of(prefix: str, number: int, place: int) -> str:
+    return f"{prefix}{number}.{place + 1}"
 
 
-def stored_in(draw: Draw, series: str) -> Iterator[tuple[int, int, str]]:
-    """The round, place and key of each stored bout of a series."""
+def stored_in(draw: Draw, prefix: str) -> Iterator[tuple[int, int, str]]:
+    """The round, place and key of each stored bout with this prefix."""
     for key in draw.met:
-        if key.startswith(series):
-            number, place = key.removeprefix(series).split(".")
+        if key.startswith(prefix):
+            number, place = key.removeprefix(prefix).split(".")
             yield int(number), int(place) - 1, key
 
 
@@ -34,9 +34,9 @@ def _berger_round(field: Sequence[int], number: int) -> Iterator[tuple[int, Seat
         yield place, (field[(pivot + place) % circle], field[(pivot - place) % circle])
 
 
-def all_meet(draw: Draw, field: Sequence[int], series: str, *, ride_off_after: int | None = None) -> list[Pairing]:
+def all_meet(draw: Draw, field: Sequence[int], prefix: str, *, ride_off_after: int | None = None) -> list[Pairing]:
     """Everyone against everyone, listed as far ahead as is useful."""
-    reached = max((number for number, _, _ in stored_in(draw, series)), default=0)
+    reached = max((number for number, _, _ in stored_in(draw, prefix)), default=0)
     pairings, unfinished = [], 0
     for number in range(1, rounds_to_meet_all(len(field)) + 1):
         if number > reached and unfinished >= MOST_UNFINISHED:
@@ -47,7 +47,7 @@ def all_meet(draw: Draw, field: Sequence[int], series: str, *, ride_off_after: i
             else ("ride_off", ride_off_after + number, "Ride-off")
         )
         for place, seats in _berger_round(field, number):
-            key = key_of(series, number, place)
+            key = key_of(prefix, number, place)
             pairings.append(Pairing(key, section, count, place, title, seats, ready=True))
             unfinished += not draw.result(key, seats)
     return in_turn(draw, pairings)

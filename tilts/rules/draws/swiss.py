@@ -10,7 +10,7 @@ from .records import tally
 from .schedule import in_turn, key_of, rounds_to_meet_all, stored_in, unfinished_in
 from .terms import Draw, Forecast, FormatRules, Met, Pairing, Ranking, Schedule, Seats, knockout_rounds
 
-SERIES = "S"
+PREFIX = "S"
 
 
 def _rounds(field: int, asked: int | None) -> int:
@@ -21,12 +21,12 @@ def _pairing(number: int, place: int, seats: Seats) -> Pairing:
     bye = None in seats
     seats = seats[::-1] if seats[0] is None else seats
     return Pairing(
-        key_of(SERIES, number, place), "main", number, place, f"Round {number}", seats, ready=not bye, bye=bye
+        key_of(PREFIX, number, place), "main", number, place, f"Round {number}", seats, ready=not bye, bye=bye
     )
 
 
 def _stored(draw: Draw) -> list[Pairing]:
-    return [_pairing(number, place, draw.met[key].seats) for number, place, key in sorted(stored_in(draw, SERIES))]
+    return [_pairing(number, place, draw.met[key].seats) for number, place, key in sorted(stored_in(draw, PREFIX))]
 
 
 def _open_bye(draw: Draw, pairings: Sequence[Pairing]) -> Pairing | None:
@@ -83,7 +83,9 @@ def schedule(draw: Draw) -> Schedule:
         fresh = [] if draw.over else _next_round(draw, pairings, reached + 1, rounds)
         pairings += fresh
         rounds = rounds if fresh else reached
-    return Schedule(in_turn(draw, _with_repeats_noted(pairings)), rounds)
+    rounds_remain = bool(pairings) and pairings[-1].round < rounds
+    unlisted = frozenset(draw.field if rounds_remain else ())
+    return Schedule(in_turn(draw, _with_repeats_noted(pairings)), rounds, unlisted=unlisted)
 
 
 def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
@@ -101,15 +103,14 @@ def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
 
 def free_seat(draw: Draw) -> int | None:
     """A new seat, if there is a bye to take now or a round still to be paired."""
-    pairings, rounds, _ = schedule(draw)
-    rounds_remain = bool(pairings) and pairings[-1].round < rounds
-    return len(draw.seats) if rounds_remain or _open_bye(draw, pairings) else None
+    now = schedule(draw)
+    return len(draw.seats) if now.unlisted or _open_bye(draw, now.pairings) else None
 
 
 def stale_keys(draw: Draw) -> frozenset[str]:
     """The keys of the last Swiss rounds, if nobody has ridden in them. Drop these after a correction."""
     stale: set[str] = set()
-    for _, stored in groupby(sorted(stored_in(draw, SERIES), reverse=True), lambda each: each[0]):
+    for _, stored in groupby(sorted(stored_in(draw, PREFIX), reverse=True), lambda each: each[0]):
         bouts = {key: draw.met[key] for _, _, key in stored}
         if all(met.done for met in bouts.values()) or any(_contested(draw, met) for met in bouts.values()):
             break
@@ -128,4 +129,6 @@ def forecast(draw: Draw) -> Forecast:
     return Forecast(field // 2 * rounds, field // 2 * rounds, rounds)
 
 
-RULES = FormatRules("Swiss", schedule, rank, free_seat, forecast, is_table=True, pairs_by_results=True)
+RULES = FormatRules(
+    "Swiss", schedule, rank, free_seat, forecast, is_table=True, pairs_by_results=True, settings=("rounds",)
+)

@@ -27,7 +27,7 @@ class Met(NamedTuple):
 
 
 class TieBreak(NamedTuple):
-    """The host's answer to a tie for first: a ride-off, or the seat that the lots chose."""
+    """The host's answer to a tie: a ride-off, or the seat that the lots chose. One that was voided is among nobody."""
 
     among: frozenset[int]
     lot: int | None = None
@@ -42,6 +42,11 @@ class Draw(NamedTuple):
     rounds: int | None = None
     tie_breaks: tuple[TieBreak, ...] = ()
     disqualified: frozenset[int] = frozenset()
+    pools: int | None = None
+    advance: int | None = None
+    best_of: int = 1
+    best_of_from: str = "final"
+    houses: tuple[str, ...] = ()  # of each seat's knight, in a format that is fought between houses
     over: bool = False  # its places are stored, so no further round is paired
     ranked_last: frozenset[int] = frozenset()  # only for `first_release_standings`
 
@@ -66,17 +71,35 @@ class Source(NamedTuple):
     winner: bool
 
 
+class Qualifier(NamedTuple):
+    """Whoever takes this place in this pool. Both count from 1."""
+
+    pool: int
+    place: int
+
+
+class Series(NamedTuple):
+    best_of: int
+    bout: int  # from 1
+    wins: tuple[int, int]  # of the pairing's seats, with this bout if it is done
+
+
 class Pairing(NamedTuple):
     key: str
-    section: str  # "main", "losers", "final", "third" or "ride_off"
+    section: str  # "main", "losers", "final", "third", "pool" or "ride_off"
     round: int  # one count for all sections: a bout's round is later than those of the bouts that feed it
     place: int
     title: str
     seats: Seats
-    sources: tuple[Source | None, Source | None] = (None, None)  # only for a side that is not known yet
+    sources: tuple[Source | Qualifier | None, Source | Qualifier | None] = (
+        None,
+        None,
+    )  # only for a side that is not known yet
     ready: bool = False  # stays True once the bout is done; never True of a bye
     bye: bool = False
     note: str = ""  # "second_final", or in a Swiss "rematch" or "second_bye"
+    pool: int | None = None
+    series: Series | None = None
 
 
 class Schedule(NamedTuple):
@@ -85,6 +108,9 @@ class Schedule(NamedTuple):
     pairings: Sequence[Pairing]
     rounds: int
     finalists: Seats = (None, None)  # the winner first, once a final is decided with a lesser bout still to ride
+    unlisted: frozenset[int] = frozenset()  # seats that may have bouts beyond these
+    tied: tuple[int, ...] = ()  # who must be parted before it can go on
+    tie_breaks_used: frozenset[int] = frozenset()  # their numbers, from 1
 
 
 class Plan(NamedTuple):
@@ -94,8 +120,9 @@ class Plan(NamedTuple):
     runner_up: int | None = None
     third: int | None = None
     tied: tuple[int, ...] = ()
-    tie_breaks_used: int = 0
+    tie_breaks_used: frozenset[int] = frozenset()
     rounds: int = 0
+    unlisted: frozenset[int] = frozenset()
 
 
 class Standing(NamedTuple):
@@ -153,6 +180,22 @@ class Ranking(NamedTuple):
     top_is_out: bool = False  # a bracket that nobody came through
 
 
+class Group(NamedTuple):
+    """Part of the field with a table of its own: a pool, or one side of a war."""
+
+    standings: tuple[Standing, ...]
+    going_on: frozenset[int]  # who are through to the knockout, or still standing
+    has_won: bool = False
+
+
+def _no_objection(draw: Draw) -> str:
+    return ""
+
+
+def _no_groups(draw: Draw) -> tuple[Group, ...]:
+    return ()
+
+
 class FormatRules(NamedTuple):
     """All that the rest of the program may know of a format."""
 
@@ -164,6 +207,11 @@ class FormatRules(NamedTuple):
     is_table: bool = False  # shown as rounds and standings, not as a tree; a loss puts nobody out
     pairs_by_results: bool = False  # so its rounds, byes included, are stored as they were paired
     most_knights: int = FIELD_LIMIT
+    settings: tuple[str, ...] = ()  # the fields of `Draw`, and of a tourney's options, that it reads
+    trees: tuple[str, ...] = ()  # the sections that are drawn as a bracket
+    between_houses: bool = False
+    objection: Callable[[Draw], str] = _no_objection  # why it cannot be drawn for this field, in a sentence
+    groups: Callable[[Draw], tuple[Group, ...]] = _no_groups
 
 
 def knockout_rounds(field: int) -> int:

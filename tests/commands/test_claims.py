@@ -1,0 +1,73 @@
+"""Getting one's place back from a browser that has no key to it."""
+
+import re
+
+import pytest
+
+from tests.commands.lists import herald, refused, upon
+from tests.records.nights import browser
+
+
+def ask(night, **fields):
+    return night.host.using(None).post(f"/tourneys/{night.code}/claim", **fields)
+
+
+def outcome(night, asked):
+    return night.host.using(None).post(f"/tourneys/{night.code}/collect", ticket=asked["ticket"])
+
+
+def waiting(night):
+    return night.host.get(f"/tourneys/{night.code}/claims")["claims"]
+
+
+def test_one_word_from_staff_moves_a_seat_and_ends_the_old_link(host):
+    night = host.tourney(2, start=True)
+    asked, rival = ask(night, name="knight 1"), ask(night, jouster=night.ids[0])
+    first, second = waiting(night)
+    assert (first["words"], first["name"], first["connected"]) == (asked["words"], "Knight 1", False)
+    assert outcome(night, asked) == {"state": "asked", "words": asked["words"]}
+    herald(night).post(f"/tourneys/{night.code}/grant-claim", claim=first["id"])
+    night.do("refuse-claim", claim=second["id"])
+    with refused(401):
+        night.seal(bout := night.call(), "a", "helm")
+    night.keys[night.ids[0]] = outcome(night, asked)["key"]
+    night.seal(bout, "a", "helm")
+    assert (outcome(night, rival)["state"], waiting(night)) == ("refused", [])
+    upon(night, 1, "relink")
+    assert "key" not in outcome(night, asked)
+
+
+def test_a_moved_seat_does_not_bring_its_sealed_ploy(host):
+    night = host.tourney(2, start=True)
+    night.seal(bout := night.call(), "a", "helm")
+    asked = ask(night, jouster=bout["a"])
+    night.do("grant-claim", claim=waiting(night)[0]["id"])
+    assert host.using(outcome(night, asked)["key"]).get(f"/bouts/{bout['id']}")["my_ploy"] is None
+
+
+@pytest.mark.parametrize(("fields", "page"), [({"place": "herald"}, "desk"), ({"place": "giver", "name": "Anne"}, "favour")])
+def test_only_a_host_gives_back_the_desk_or_a_token(host, fields, page):
+    night, phone = host.tourney(), browser()
+    night.do("favours", giver="Anne")
+    phone.post(path := f"/t/{night.code}/thats-me/", fields)
+    (claim,) = waiting(night)
+    assert claim["words"] in phone.get(path).text
+    assert claim["words"] in browser(host).get(f"/t/{night.code}/host/").text
+    with refused(403):
+        herald(night).post(f"/tourneys/{night.code}/grant-claim", claim=claim["id"])
+    night.do("grant-claim", claim=claim["id"])
+    assert phone.get(path, follow=True).redirect_chain == [(f"/t/{night.code}/{page}/", 302)]
+
+
+def test_staff_cannot_collect_with_what_they_see(host):
+    night = host.tourney(1)
+    ask(night, name="Knight 1")
+    night.do("grant-claim", claim=(claim := waiting(night)[0])["id"])
+    with refused(404):
+        outcome(night, {"ticket": claim["id"]})
+
+
+def test_a_taken_name_is_offered_the_way_back(host):
+    night, phone = host.tourney(["Sir Kay"]), browser()
+    page = phone.post(f"/t/{night.code}/join/", {"name": "sir kay", "body": 4, "handling": 4}).text
+    assert re.search(r'formaction="/t/\w+/thats-me/"[^>]*>That&#39;s me|That\'s me', page)

@@ -1,0 +1,147 @@
+"""Pools, series, wars and the ways to share out stats, through the API."""
+
+import pytest
+
+from tests.commands.lists import beats, between, entry, notices, pairs, refused, seed, upon, warning
+from tests.records.nights import archive_of, browser, imported
+
+
+def in_knockout(night):
+    return [bout for bout in night.bouts() if bout["pool"] is None]
+
+
+def war(host, houses="RRBBB", **settings):
+    night = host.tourney(format="war", **settings)
+    for number, house in enumerate(houses, 1):
+        night.enter(f"Knight {number}", house={"R": "Red", "B": "Blue", "G": "Green"}[house])
+    return night
+
+
+def test_each_quarter_of_the_bracket_holds_one_knight_from_each_of_four_pools(host):
+    night = host.tourney(16, start=True, format="pools", advance=4)
+    pool = {bout[side]: bout["pool"] for bout in night.bouts() if bout["pool"] for side in "ab"}
+    night.rule_out()
+    first = [pool[bout[side]] for bout in in_knockout(night)[:8] for side in "ab"]
+    assert [sorted(first[at : at + 4]) for at in (0, 4, 8, 12)] == [[1, 2, 3, 4]] * 4
+    assert night.facts()["champion"] == night.ids[0]
+
+
+def test_correcting_a_pool_warns_of_only_what_depends_on_it(host):
+    night = host.tourney(8, start=True, format="pools")
+    night.rule_out()
+    assert warning(night.on, between(night, 4, 5), "reverse")[1:] == [
+        "Knight 2 v Knight 4 (Semi-final) loses its result.",
+        "Knight 1 v Knight 2 (Final) loses its result.",
+        "Knight 1 is no longer champion.",
+    ]
+    night.on(between(night, 4, 5), "reverse", confirm=True)
+    assert (pairs(night, "ready"), between(night, 1, 3)["state"]) == ([(2, 5)], "done")
+
+
+def test_lots_settle_a_tie_for_two_places_at_once(host):
+    night = host.tourney(3, start=True, format="pools")
+    for winner, loser in (2, 3), (1, 2), (3, 1):
+        beats(night, winner, loser)
+    assert night.facts()["tied"] == night.ids
+    night.do("break-tie", by="lots")
+    assert (len(night.bouts("ready")), night.facts()["tied"]) == (1, [])
+    assert notices(night)[-1].startswith("Level for a place in the knockout")
+    assert [len(group["going_on"]) for group in night.facts()["groups"]] == [2]
+
+
+def test_a_series_lists_only_the_bouts_that_it_needs_and_is_corrected_bout_by_bout(host):
+    night = host.tourney(2, start=True, best_of=3)
+    first = beats(night, 1, 2)
+    beats(night, 1, 2)
+    assert (len(night.bouts()), night.facts()["champion"]) == (2, night.ids[0])
+    night.on(first, "reverse", confirm=True)
+    assert [bout["series"] for bout in night.bouts("ready")] == [{"best_of": 3, "bout": 3, "wins": [1, 1]}]
+    beats(night, 2, 1)
+    night.on(first, "undo", confirm=True)
+    night.on(first, "result", winner=night.ids[0])
+    assert (len(night.bouts()), night.facts()["champion"]) == (2, night.ids[0])
+    assert notices(night)[-1] == "Knight 1 v Knight 2 (Final) loses its result."
+
+
+def test_a_war_is_won_by_the_house_with_a_knight_left(host):
+    night = war(host)
+    night.do("start", seeding="entry")
+    for winner, loser in (1, 3), (1, 4), (5, 1), (2, 5):
+        beats(night, winner, loser)
+    facts = night.facts()
+    assert (facts["winning_house"], seed(night, facts["champion"])) == ("Red", 1)
+    assert "Red" in browser().get(f"/t/{night.code}/chronicle/").text.partition('id="roll"')[0]
+
+
+def test_in_a_war_jousters_choose_a_side_and_keep_it(host):
+    night = war(host, "RB")
+    stranger, path = host.using(None), f"/tourneys/{night.code}/join"
+    for house in ("", "Green"):
+        with refused(422, "choose the house that you ride for: Red or Blue."):
+            stranger.post(path, name="Kay", body=4, handling=4, house=house)
+    assert 'type="radio" name="house" value="Blue"' in browser().get(f"/t/{night.code}/join/").text
+    night.do("start", seeding="entry")
+    with refused(409, "Nobody can change sides"):
+        upon(night, 1, "edit", house="Blue")
+    night.enter("Knight 3", house="Green", late=True)
+    with refused(409, "rides for neither side"):
+        upon(night, 3, "seat")
+    upon(night, 3, "edit", house="blue")
+    with refused(409, "does not ride for Red"):
+        upon(night, 1, "replace", reserve=night.ids[2])
+    upon(night, 3, "seat")
+    beats(night, 1, 2)
+    assert pairs(night, "ready") == [(1, 3)]
+
+
+def test_an_impossible_set_up_is_refused_with_its_reason_before_the_draw(host):
+    with refused(422, "A series needs a knockout"):
+        host.tourney(format="swiss", best_of=3)
+    with refused(422, "Best of must be 1, 3 or 5"):
+        host.tourney(best_of=2)
+    for night, why in (
+        (war(host, "RGB"), "this field has 3"),
+        (host.tourney(6, format="pools", pools=2, advance=4), "4 cannot go on from a pool of 3"),
+    ):
+        with refused(409, why):
+            night.do("start")
+        assert night.facts()["phase"] == "pageant"
+
+
+@pytest.mark.parametrize("settings", [{"format": "pools", "best_of": 3}, {"format": "war"}])
+def test_a_night_can_be_read_and_archived_at_every_step(host, settings):
+    night = war(host, "RBRBRBRB")
+    night.do("settings", **settings)
+    night.do("start", seeding="entry")
+    while ready := night.bouts("ready"):
+        night.on(ready[0], "result", winner=min(ready[0]["a"], ready[0]["b"], key=night.ids.index))
+        assert len(imported(host, archive_of(night)).bouts()) == len(night.bouts())
+    for path in ("", "hall/", "desk/", "host/", "chronicle/", "chronicle/markdown/", "results.csv"):
+        assert browser(host).get(f"/t/{night.code}/{path}").status_code == 200
+
+
+def test_with_equal_stats_nobody_is_asked_and_all_ride_alike(host):
+    night = host.tourney(stats="equal")
+    night.enter("Kay", body=20, handling=20)
+    night.enter("Tor", body=None, handling=None)
+    assert 'name="body"' not in browser().get(f"/t/{night.code}/join/").text
+    night.do("start")
+    sheet = night.call()["sheet"]
+    assert [(sheet[side]["body"], sheet[side]["handling"]) for side in "ab"] == [(4, 4)] * 2
+    assert (entry(night, 1)["body"], entry(night, 2)["handling"]) == (4, 4)
+
+
+@pytest.mark.parametrize(("body", "handling"), [(7, 1), (4, 3), (5, 5), (None, None)])
+def test_a_budget_must_be_spent_exactly_on_stats_from_two_to_six(host, body, handling):
+    night = host.tourney(stats="budget")
+    night.enter("Tor", body=6, handling=2)
+    with refused(422, "must add up to 8, and each be from 2 to 6."):
+        night.enter("Kay", body=body, handling=handling)
+
+
+def test_entries_made_before_a_budget_are_named_at_the_draw(host):
+    night = host.tourney(2)
+    night.do("settings", stats="budget", budget=9)
+    upon(night, 1, "edit", body=5)
+    with refused(409, "Edit these entries: Knight 2."):
+        night.do("start")

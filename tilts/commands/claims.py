@@ -1,0 +1,177 @@
+"""A way back to one's place from a new address, a second device or another browser."""
+
+from itertools import product
+from typing import Literal
+
+from django.core import signing
+from pydantic import Field
+
+from tilts.access import links, rates
+from tilts.access.actors import Role
+from tilts.access.keys import Badge
+from tilts.fields.values import Id, Values, Words
+from tilts.models import Claim, ClaimState, Jouster, Kind
+from tilts.models.bout import replaced
+from tilts.models.favour import CANCELLED
+from tilts.models.night import Night
+from tilts.refusals import Illegal, Missing, Stale
+from tilts.rules.knights import ENTRY_LIMIT
+from tilts.rules.names import folded
+
+from . import live_bouts, strangers
+from .act import Act
+from .catalogue import Answer, command
+
+_COLOURS = ["red", "blue", "green", "gold", "black", "white", "silver", "purple", "amber", "grey", "russet", "scarlet"]
+_BEASTS = [
+    "lion",
+    "boar",
+    "stag",
+    "wolf",
+    "swan",
+    "hawk",
+    "bear",
+    "otter",
+    "raven",
+    "hare",
+    "owl",
+    "fox",
+    "dragon",
+    "heron",
+    "badger",
+    "hound",
+]
+_THINGS = ["at dawn", "at dusk", "in snow", "in rain", "by night", "at sea"]
+_WORDS = [" ".join(each) for each in product(_COLOURS, _BEASTS, _THINGS)]
+
+
+class Request(Values):
+    place: Literal["jouster", "giver", "herald"] = "jouster"
+    jouster: Id = Field("", description="The knight's id, in place of their name.")
+    name: Words = Field("", description="The knight's, or the giver's.")
+    house: Words = Field("", description="Needed only between namesakes.")
+
+
+class Verdict(Values):
+    claim: Id
+
+
+def _signer() -> signing.Signer:
+    return signing.Signer(sep=".", salt="tiltyard.claim")
+
+
+def _knight(night: Night, params: Request) -> Jouster:
+    people = [each for each in night.jousters.values() if not each.computer]
+    found = [each for each in people if each.id == params.jouster or folded(each.name) == folded(params.name)]
+    if len(found) > 1:
+        found = [each for each in found if folded(each.house) == folded(params.house)]
+    if len(found) != 1:
+        raise Illegal("Choose your knight from those who are entered.", field="jouster")
+    return found[0]
+
+
+def _row_id(night: Night, params: Request) -> str:
+    if params.place == "herald":
+        return ""
+    if params.place == "jouster":
+        return _knight(night, params).id
+    for favour in night.favours.values():
+        if favour.giver_folded == folded(params.name) and favour.state not in CANCELLED:
+            return favour.id
+    raise Illegal("Nobody of that name has a token, or has asked for one.", field="name")
+
+
+def waiting(night: Night) -> list[Claim]:
+    return [each for each in night.rows(Claim).values() if each.state == ClaimState.ASKED]
+
+
+@command(Role.ANYONE)
+def claim(act: Act, params: Request) -> Answer:
+    """Asks staff for one's seat, token or desk back. Gives the `words` to tell them, and a `ticket` to ask after it."""
+    rates.JOINS.spend(act.party.actor.address, act.tourney.code)
+    if act.tourney.kind == Kind.PRACTICE:
+        raise Illegal("A practice bout cannot be taken up again. Start another.")
+    row_id = _row_id(act.night, params)
+    asked = waiting(act.night)
+    strangers.require_share(act, asked, "requests waiting")
+    if len(asked) >= ENTRY_LIMIT:
+        raise Illegal("Too many requests are waiting. Ask the host for your private link instead.")
+    answered = [each for each in act.night.rows(Claim).values() if each.state != ClaimState.ASKED]
+    for old in answered[:-ENTRY_LIMIT]:
+        act.drop(old)
+    in_use = {each.words for each in asked}
+    words = act.chance.choice([each for each in _WORDS if each not in in_use])
+    made = act.add(Claim(place=params.place, row_id=row_id, words=words, origin=strangers.origin(act)))
+    return {"words": words, "ticket": _signer().sign(made.id)}
+
+
+def _present_link(night: Night, found: Claim) -> Badge | None:
+    if found.place == "herald":
+        return links.of_herald(night.tourney)
+    if found.row_id in night.jousters:
+        return links.of_jouster(night.jousters[found.row_id])
+    return links.of_giver(night.favours[found.row_id]) if found.row_id in night.favours else None
+
+
+def outcome(night: Night, ticket: str) -> Answer:
+    """What the asker may know. A granted one has the `key`, until that is replaced in its turn."""
+    try:
+        found = night.rows(Claim).get(_signer().unsign(ticket))
+    except signing.BadSignature:
+        raise Missing("There is no such request.") from None
+    badge = _present_link(night, found) if found else None
+    if found is None or badge is None:
+        return {"state": ClaimState.REFUSED, "words": ""}
+    if found.state != ClaimState.GRANTED:
+        return {"state": found.state, "words": found.words}
+    if badge.generation != str(found.generation):
+        return {"state": ClaimState.REFUSED, "words": found.words}
+    return {"state": found.state, "words": found.words, "key": badge.key, "link": badge.path}
+
+
+def _asked(act: Act, claim_id: str) -> Claim:
+    found = act.night.rows(Claim).get(claim_id)
+    if found is None or found.state != ClaimState.ASKED or _present_link(act.night, found) is None:
+        raise Stale("That request has been answered already.")
+    if found.place != "jouster":
+        act.party.require(Role.HOST)
+    return act.edit(found)
+
+
+def _unseal(act: Act, jouster: Jouster) -> None:
+    """Or a herald could read a sealed ploy by moving its seat to themself."""
+    bout = act.night.live_bout(jouster.id)
+    side = bout.side_of(jouster.id) if bout else None
+    if bout and side is not None and bout.sealed[side]:
+        bout = act.edit(bout)
+        bout.sealed = replaced(bout.sealed, side, "")
+        live_bouts.sync_timers(act, bout)
+
+
+@command(Role.STAFF)
+def grant_claim(act: Act, params: Verdict) -> None:
+    """Moves the place to the asker, and its old link stops working. Only a host can move a token or the desk."""
+    found = _asked(act, params.claim)
+    if found.place == "herald":
+        act.tourney.herald_generation += 1
+        found.generation = act.tourney.herald_generation
+    else:
+        row = act.edit(act.night.jousters.get(found.row_id) or act.night.favours[found.row_id])
+        row.generation += 1
+        found.generation = row.generation
+        if isinstance(row, Jouster):
+            _unseal(act, row)
+    found.state = ClaimState.GRANTED
+
+
+@command(Role.STAFF)
+def refuse_claim(act: Act, params: Verdict) -> None:
+    """Tells the asker no."""
+    _asked(act, params.claim).state = ClaimState.REFUSED
+
+
+@command(Role.STAFF)
+def refuse_claims(act: Act) -> None:
+    """Refuses every such request that is waiting."""
+    for found in waiting(act.night):
+        act.drop(found)

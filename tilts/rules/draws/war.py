@@ -1,0 +1,88 @@
+"""Two houses, each riding in its seeding order. The winner of a bout stays on against the other house's next."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .records import ranked, split, tally
+from .schedule import key_of
+from .terms import Draw, Forecast, FormatRules, Group, Pairing, Ranking, Schedule, Tier
+
+
+class War(NamedTuple):
+    pairings: list[Pairing]
+    standing: list[list[int]]  # each house's knights who are not out, the next to ride first
+
+    def has_won(self, side: int) -> bool:
+        return bool(self.standing[side]) and not self.standing[1 - side]
+
+
+def _line_ups(draw: Draw) -> list[list[int]]:
+    houses: dict[str, list[int]] = {}
+    for seat in draw.field:
+        houses.setdefault(draw.houses[seat], []).append(seat)
+    return list(houses.values())
+
+
+def objection(draw: Draw) -> str:
+    if not all(draw.houses[seat] for seat in draw.field):
+        return "In a war every knight needs a house. Edit the entries that have none."
+    houses = len(_line_ups(draw))
+    return "" if houses == 2 else f"A war is between exactly two houses, and this field has {houses}."
+
+
+def _war(draw: Draw) -> War:
+    war = War([], _line_ups(draw))
+    while all(war.standing):
+        number = len(war.pairings) + 1
+        seats = war.standing[0][0], war.standing[1][0]
+        key = key_of("W", number, 0)
+        war.pairings.append(Pairing(key, "main", number, 0, f"Round {number}", seats, ready=True))
+        met = draw.result(key, seats)
+        if met is None:
+            break
+        for line_up in war.standing:
+            if line_up[0] != met.winner:
+                del line_up[0]
+    return war
+
+
+def schedule(draw: Draw) -> Schedule:
+    war = _war(draw)
+    unlisted = frozenset(seat for line_up in war.standing for seat in line_up) if all(war.standing) else frozenset()
+    return Schedule(war.pairings, len(war.pairings), unlisted=unlisted)
+
+
+def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
+    """The winning house first. Within a house by wins, and among equals whoever rode later."""
+    war = _war(draw)
+    records = tally(draw, pairings)
+    victors = {seat for side, line_up in enumerate(_line_ups(draw)) if war.has_won(side) for seat in line_up}
+    rode_last = {seat: pairing.round for pairing in pairings for seat in pairing.seats}
+    tiers = split(Tier(tuple(draw.field)), lambda seat: (seat in victors, records[seat].wins, rode_last.get(seat, 0)))
+    return Ranking(tiers, records, top_is_out=not any(war.standing))
+
+
+def groups(draw: Draw) -> tuple[Group, ...]:
+    """Each house in its riding order."""
+    war = _war(draw)
+    records = tally(draw, war.pairings)
+    return tuple(
+        Group(ranked([Tier((seat,)) for seat in line_up], records), frozenset(war.standing[side]), war.has_won(side))
+        for side, line_up in enumerate(_line_ups(draw))
+    )
+
+
+def free_seat(draw: Draw) -> int | None:
+    """At the end of their house's line."""
+    return len(draw.seats) if all(_war(draw).standing) else None
+
+
+def forecast(draw: Draw) -> Forecast:
+    field = len(draw.field)
+    fewest = min(map(len, _line_ups(draw))) if draw.houses else field // 2
+    return Forecast(fewest, field - 1, field - 1)
+
+
+RULES = FormatRules(
+    "A war of two houses", schedule, rank, free_seat, forecast, between_houses=True, objection=objection, groups=groups
+)
