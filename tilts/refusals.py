@@ -20,7 +20,7 @@ class Illegal(Refusal):
     """Against the rules, or not possible as things stand."""
 
 
-class Taken(Illegal):
+class NameTaken(Illegal):
     """A name that somebody has already, who may well be the person asking."""
 
 

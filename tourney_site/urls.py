@@ -1,8 +1,19 @@
+import importlib
+import pkgutil
+
 from django.urls import include, path
 
+import tilts.api
 from tilts.api import api
 
-urlpatterns = [path("api/v1/", api.urls), path("", include("tilts.web.urls"))]
+for _module in pkgutil.iter_modules(tilts.api.__path__):  # a call is listed when its module is imported
+    importlib.import_module(f"tilts.api.{_module.name}")
+
+urlpatterns = [
+    path("api/v1/", api.urls),
+    path("", include("tilts.web.urls")),
+    path("t/<slug:code>/", include("tilts.web.tourney_urls")),
+]
 
 handler400 = "tilts.web.errors.bad_request"
 handler404 = "tilts.web.errors.not_found"

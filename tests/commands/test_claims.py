@@ -45,7 +45,9 @@ def test_a_moved_seat_does_not_bring_its_sealed_ploy(host):
     assert host.using(outcome(night, asked)["key"]).get(f"/bouts/{bout['id']}")["my_ploy"] is None
 
 
-@pytest.mark.parametrize(("fields", "page"), [({"place": "herald"}, "desk"), ({"place": "giver", "name": "Anne"}, "favour")])
+@pytest.mark.parametrize(
+    ("fields", "page"), [({"place": "herald"}, "desk"), ({"place": "giver", "name": "Anne"}, "favour")]
+)
 def test_only_a_host_gives_back_the_desk_or_a_token(host, fields, page):
     night, phone = host.tourney(), browser()
     night.do("favours", giver="Anne")

@@ -47,6 +47,7 @@ PAGES = {
     "GET /t/<code>/results.csv": ANYONE,
     "GET /t/<code>/summons/": ANYONE,
     "GET POST /t/<code>/join/": ANYONE,
+    "GET POST /t/<code>/thats-me/": ANYONE,
     "GET POST /t/<code>/practice/": ANYONE,
     "GET POST /t/<code>/favour/": ANYONE,
     "POST /t/<code>/do/": ANYONE,  # and then as the command allows
@@ -103,6 +104,8 @@ CALLS = {
     "GET /tourneys/{code}/results.csv": ANYONE,
     "POST /tourneys/{code}/practice": ANYONE,
     "GET /tourneys/{code}/desk": STAFF,
+    "GET /tourneys/{code}/claims": STAFF,
+    "POST /tourneys/{code}/collect": ANYONE,
     "POST /tourneys/{code}/adjudicate": STAFF,
     "POST /bouts/{id}/judged": STAFF,
     "GET /tourneys/{code}/registry": HOSTS,
@@ -122,8 +125,8 @@ CALLS = {
 }
 
 _COMMANDS = [
-    (ANYONE, "tourneys", "join ask"),
-    (STAFF, "tourneys", "parade call-all chat"),
+    (ANYONE, "tourneys", "join ask claim"),
+    (STAFF, "tourneys", "parade call-all chat grant-claim refuse-claim refuse-claims"),
     (HOSTS, "tourneys", "jousters entries approve-all signups start undraw break-tie host-champion melee"),
     (HOSTS, "tourneys", "settings favours herald relink-herald check-in refuse-all refuse-requests end reopen"),
     (OWNER, "tourneys", "invite dismiss"),

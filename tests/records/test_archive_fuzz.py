@@ -66,7 +66,7 @@ def show_everything(host, code):
     api_answers.of_tourney(night)
     for bout in night.bouts.values():
         api_answers.of_bout(night, bout, party_to(night, owner))
-        play_by_play.everything(night, bout)
+        play_by_play.replay(night, bout)
     forum_posts.written(chronicle.chronicle(night), forum_posts.Markup.MARKDOWN, "")
     for download in downloads.DOWNLOADS.values():
         download.content(night)

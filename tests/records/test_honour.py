@@ -72,7 +72,7 @@ def test_the_roll_is_paged_and_takes_the_same_queries_however_long(host, monkeyp
 
 
 def test_records_add_up_across_seasons_and_follow_a_correction(host, monkeypatch):
-    monkeypatch.setattr(honour, "SEASON", 2)
+    monkeypatch.setattr(honour, "BATCH", 2)
     first, *_ = [won_by_the_first(host, ["Kay", "Bors"]) for _ in range(3)]
     assert records(host) == {"Kay": [3, 3, 0, 0, 3], "Bors": [3, 0, 3, 0, 0]}
     first.on(first.bouts()[0], "reverse", confirm=True)

@@ -51,6 +51,11 @@ class Receipt(PrivateLink):
     state: str
 
 
+class Claimed(Shape):
+    words: str
+    ticket: str
+
+
 class Invitation(Shape):
     id: str
     link: str
@@ -87,6 +92,7 @@ class Verdict(Shape):
 
 
 OF_COMMANDS: dict[str, type[Shape]] = {
+    "tourneys.claim": Claimed,
     **dict.fromkeys(("tourneys.jousters", "tourneys.join", "tourneys.host-champion"), Introduction),
     **dict.fromkeys(("jousters.link", "jousters.relink"), Introduction),
     **dict.fromkeys(("tourneys.ask", "tourneys.favours", "favours.relink"), Receipt),

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from tilts.access import lookup
 from tilts.access.actors import Party, Role, party_to
-from tilts.boards import api_answers, dashboard, herald_lines, hosting, ledger, odds
+from tilts.boards import api_answers, forecasts, herald_lines, hosting, ledger, odds
 from tilts.models import Bout, Favour, FavourState, Jouster, Part, Status
 from tilts.models.night import Night, load
 from tilts.notify import presence
@@ -54,7 +54,7 @@ def registry(request: HttpRequest, code: str) -> HttpResponse:
 @route("GET", "/tourneys/{code}/forecast")
 def forecast(request: HttpRequest, code: str) -> HttpResponse:
     """Before the draw, the bouts and minutes that each format would mean. For the host."""
-    return answer({"formats": [each._asdict() for each in dashboard.outlooks(tourney_for(request, code, Role.HOST))]})
+    return answer({"formats": [each._asdict() for each in forecasts.outlooks(tourney_for(request, code, Role.HOST))]})
 
 
 def _token(night: Night, favour: Favour) -> dict[str, object]:

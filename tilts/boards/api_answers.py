@@ -11,9 +11,10 @@ from tilts.models import Bout, BoutState, By, Jouster, LogEntry, Notice
 from tilts.models.night import Night
 from tilts.models.options import Options
 from tilts.rules import games
+from tilts.rules.draws import Group, Pairing
 from tilts.rules.sides import SIDES
 
-from . import brackets, knights
+from . import brackets, contests, knights
 from .clock import clock
 from .games import board_of
 
@@ -45,6 +46,12 @@ class JousterFacts(Schema):
     favour: FavourFacts | None
 
 
+class SeriesFacts(Schema):
+    best_of: int
+    bout: int = Field(description="Which bout of the series this is, from 1.")
+    wins: list[int] = Field(description="Of this bout's `a` and `b`, with this bout if it is done.")
+
+
 class BoutSummary(Schema):
     id: str
     number: int
@@ -57,6 +64,8 @@ class BoutSummary(Schema):
     winner: str | None
     by: str | None
     score: list[int]
+    pool: int | None
+    series: SeriesFacts | None
 
 
 class DieFacts(Schema):
@@ -96,6 +105,11 @@ class StandingFacts(Schema):
     margin: list[int]
     why: str
     gone: bool = Field(description="They have withdrawn, and keep their place.")
+
+
+class GroupFacts(Schema):
+    standings: list[StandingFacts] = Field(description="A pool's table, or a house's line-up in riding order.")
+    going_on: list[str] = Field(description="Who are through from the pool, or still standing in the war.")
 
 
 class HouseFacts(Schema):
@@ -138,7 +152,9 @@ class TourneyFacts(Schema):
     seeds: list[str | None]
     bouts: list[BoutSummary]
     standings: list[StandingFacts]
+    groups: list[GroupFacts]
     houses: list[HouseFacts]
+    winning_house: str | None
     notices: list[NoticeFacts]
 
 
@@ -160,16 +176,47 @@ def _copied(row: object, kind: type[Schema], *but: str) -> dict[str, Any]:
 
 def of_jouster(night: Night, jouster: Jouster) -> JousterFacts:
     favour = knights.worn_favour(night, jouster)
+    body, handling = night.stats(jouster)
     return JousterFacts(
-        **_copied(jouster, JousterFacts, "virtue", "favour"),
+        **_copied(jouster, JousterFacts, "body", "handling", "virtue", "favour"),
+        body=body,
+        handling=handling,
         virtue=night.virtue_of(jouster),
         favour=FavourFacts(**favour._asdict()) if favour else None,
     )
 
 
-def _summary(bout: Bout) -> dict[str, Any]:
-    people = {"a": bout.a_id, "b": bout.b_id, "winner": bout.winner_id, "by": bout.by or None}
-    return _copied(bout, BoutSummary, *people) | people
+def _series(bout: Bout, pairing: Pairing) -> SeriesFacts | None:
+    if pairing.series is None:
+        return None
+    wins = pairing.series.wins if tuple(bout.seats) == pairing.seats else pairing.series.wins[::-1]
+    return SeriesFacts(best_of=pairing.series.best_of, bout=pairing.series.bout, wins=list(wins))
+
+
+def _summary(night: Night, bout: Bout) -> dict[str, Any]:
+    pairing = night.pairing(bout)
+    derived = {
+        "a": bout.a_id,
+        "b": bout.b_id,
+        "winner": bout.winner_id,
+        "by": bout.by or None,
+        "pool": pairing.pool if pairing else None,
+        "series": _series(bout, pairing) if pairing else None,
+    }
+    return _copied(bout, BoutSummary, *derived) | derived
+
+
+def _group(night: Night, group: Group) -> GroupFacts:
+    seats = night.tourney.seats
+    standings = [
+        StandingFacts(
+            **_copied(row, StandingFacts, "jouster", "gone"),
+            jouster=seats[row.seat],
+            gone=night.jousters[seats[row.seat]].gone,
+        )
+        for row in group.standings
+    ]
+    return GroupFacts(standings=standings, going_on=[seats[seat] for seat in sorted(group.going_on)])
 
 
 def of_bout(night: Night, bout: Bout, party: Party) -> BoutFacts:
@@ -179,7 +226,7 @@ def of_bout(night: Night, bout: Bout, party: Party) -> BoutFacts:
     own = bout.side_of(party.jouster.id) if party.jouster else None
     countdown = clock(bout)
     return BoutFacts(
-        **_summary(bout),
+        **_summary(night, bout),
         **game_fields,
         tourney=night.code,
         game=night.game_of(bout),
@@ -236,8 +283,10 @@ def of_tourney(night: Night) -> TourneyFacts:
         host_champion=of_jouster(night, defender) if defender else None,
         jousters=[of_jouster(night, each) for each in knights.public_entries(night) if each is not defender],
         seeds=tourney.seats,
-        bouts=[BoutSummary(**_summary(bout)) for bout in listed],
+        bouts=[BoutSummary(**_summary(night, bout)) for bout in listed],
         standings=[StandingFacts(**_copied(row, StandingFacts, "jouster"), jouster=row.knight.id) for row in table],
+        groups=[_group(night, group) for group in night.groups()],
+        winning_house=contests.winning_house(night) or None,
         houses=[HouseFacts(**house._asdict()) for house in brackets.houses(night)],
         notices=[_of_notice(night, notice) for notice in night.rows(Notice).values()],
     )

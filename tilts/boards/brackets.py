@@ -7,10 +7,11 @@ from tilts.models import Bout, BoutState, By, Kind
 from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.night import Night
 from tilts.paths import url
-from tilts.rules.draws import Pairing, Standing
+from tilts.rules.draws import Group, Pairing, Qualifier, Source, Standing, pools
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES
 
+from . import contests
 from .games import BOARDS
 from .knights import Nameplate, nameplates
 from .regions import Region
@@ -24,6 +25,7 @@ _NOTES = {
 # From a standing's `why`. Knights who are level, or apart on wins, need no explaining.
 _PLACED_BY = {"head to head": "head to head", "margin": "margin", "ride-off": "ride-off", "lots": "lots"}
 _LANDMARKS = {
+    "pools": "Pools",
     "section-main": "Bouts",
     "section-losers": "Losers' half",
     "section-final": "Final",
@@ -58,6 +60,12 @@ class Round(NamedTuple):
 class Section(NamedTuple):
     title: str
     is_tree: bool
+
+
+class Pool(NamedTuple):
+    letter: str
+    rows: tuple["TableRow", ...]
+    going_on: frozenset[str]
 
 
 class Landmark(NamedTuple):
@@ -106,16 +114,34 @@ def slot(night: Night, bout: Bout, notes: tuple[str, ...] = ("", ""), note: str 
     return Slot(places, bout.state, bout.number, how, url("bout", night.code, bout.id), note)
 
 
+def _source(source: Source | Qualifier | None, by_key: dict[str, Bout]) -> str:
+    if isinstance(source, Qualifier):
+        pool = f"pool {pools.letter(source.pool)}"
+        return f"Winner of {pool}" if source.place == 1 else f"Number {source.place} in {pool}"
+    return f"{'Winner' if source.winner else 'Loser'} of bout {by_key[source.key].number}" if source else ""
+
+
+def _as_series(view: Slot, bout: Bout, pairing: Pairing) -> Slot:
+    """A series has one slot, with the bouts won in place of its last bout's lances."""
+    assert pairing.series is not None
+    best_of, _, wins = pairing.series
+    places = []
+    for place, seat in zip(view.places, bout.seats, strict=True):
+        won = wins[pairing.seats.index(seat)] if any(wins) and seat in pairing.seats else None
+        places.append(place._replace(score=won))
+    how = "" if max(wins) > best_of // 2 else view.how
+    return view._replace(places=tuple(places), how=how, note=f"best of {best_of}")
+
+
 def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Region:
     bout = by_key.get(pairing.key)
-    notes = tuple(
-        f"{'Winner' if source.winner else 'Loser'} of bout {by_key[source.key].number}" if source else ""
-        for source in pairing.sources
-    )
+    notes = tuple(_source(source, by_key) for source in pairing.sources)
 
     def build() -> Region:
         if bout and not pairing.bye:
             view = slot(night, bout, notes, _NOTES.get(pairing.note, ""))
+            if pairing.series:
+                view = _as_series(view, bout, pairing)
         else:
             holders = (None if seat is None else night.tourney.seats[seat] for seat in pairing.seats)
             places = (Place(nameplates(night).get(holder), note) for holder, note in zip(holders, notes, strict=True))
@@ -139,7 +165,9 @@ def _onward(rounds: list[list[Pairing]], index: int) -> str:
 
 
 def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[str, Bout]) -> Region:
-    tree = not night.format.is_table and name in ("main", "losers")
+    tree = name in night.format.trees
+    if night.format.between_houses:
+        rounds = [[pairing._replace(title="", place=pairing.round) for each in rounds for pairing in each]]
     whens = [_when(pairings, by_key) for pairings in rounds]
     shown = range(len(rounds))
     if not tree and sum(map(len, rounds)) > SLOTS_SHOWN:
@@ -159,13 +187,38 @@ def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[
     return Region(f"section-{name}", "draw.section", Section(_SECTIONS.get(name, ""), tree), columns)
 
 
+def _pool(night: Night, number: int, group: Group, pairings: list[Pairing], by_key: dict[str, Bout]) -> Region:
+    rows = tuple(_table_row(night, standing) for standing in group.standings)
+    view = Pool(pools.letter(number), rows, frozenset(night.tourney.seats[seat] for seat in group.going_on))
+    return Region(f"pool-{number}", "draw.pool", view, [_slot_region(night, each, by_key) for each in pairings])
+
+
+def _pools(night: Night, by_key: dict[str, Bout]) -> Region:
+    """A large field's pools show only the bouts that are due. The chronicle has the rest."""
+    listed = [each for each in night.plan().pairings if each.pool and each.key in by_key]
+    if len(listed) > SLOTS_SHOWN:
+        listed = [each for each in listed if by_key[each.key].state in (BoutState.READY, BoutState.LIVE)]
+    by_pool = defaultdict(list)
+    for pairing in listed:
+        by_pool[pairing.pool].append(pairing)
+    each_pool = [_pool(night, number, group, by_pool[number], by_key) for number, group in enumerate(night.groups(), 1)]
+    return Region("pools", "draw.pools", None, each_pool)
+
+
 def _sections(night: Night) -> list[Region]:
     by_key = {bout.key: bout for bout in night.bouts.values()}
-    rounds: dict[str, dict[int, list[Pairing]]] = defaultdict(lambda: defaultdict(list))
-    for pairing in night.plan().pairings:
-        if pairing.bye or pairing.key in by_key:
-            rounds[pairing.section][pairing.round].append(pairing)
-    sections = [_section(night, name, [each[n] for n in sorted(each)], by_key) for name, each in rounds.items()]
+    plan = night.plan()
+    # Of a series, only the latest bout is kept.
+    rounds: dict[str, dict[int, dict[int, Pairing]]] = defaultdict(lambda: defaultdict(dict))
+    for pairing in plan.pairings:
+        if pairing.pool is None and (pairing.bye or pairing.key in by_key):
+            rounds[pairing.section][pairing.round][pairing.place] = pairing
+    sections = [
+        _section(night, name, [list(each[number].values()) for number in sorted(each)], by_key)
+        for name, each in rounds.items()
+    ]
+    if any(pairing.pool for pairing in plan.pairings):
+        sections.insert(0 if plan.unlisted else len(sections), _pools(night, by_key))
     if melee := by_key.get(MELEE):
         fight = [Region("slot-melee", "draw.slot", slot(night, melee))]
         column = Region("round-melee", "draw.round", Round("The Melee", "now", 1), fight)
@@ -193,6 +246,12 @@ def standings(night: Night) -> list[TableRow]:
     return [_table_row(night, standing) for standing in night.standings()]
 
 
+def pool_tables(night: Night) -> dict[str, list[TableRow]]:
+    """By their letters."""
+    groups = () if night.format.between_houses else night.groups()
+    return {pools.letter(n): [_table_row(night, row) for row in group.standings] for n, group in enumerate(groups, 1)}
+
+
 def _table(night: Night) -> Region:
     rows = [Region(f"rank-{night.jousters[row.knight.id].number}", "draw.table_row", row) for row in standings(night)]
     return Region("standings", "draw.standings", BOARDS[night.options.game].tie_break, rows)
@@ -200,7 +259,7 @@ def _table(night: Night) -> Region:
 
 def houses(night: Night) -> tuple[House, ...]:
     """The most wins first."""
-    wins = Counter(bout.winner_id for bout in night.bouts.values() if bout.by != By.BYE and bout.key != MELEE)
+    wins = Counter(bout.winner_id for bout in night.bouts.values() if bout.key != MELEE)  # byes too, as in a table
     tally: dict[str, House] = {}
     for jouster in night.jousters.values():
         if jouster.house and (jouster.id in wins or jouster.id in night.tourney.seats):
@@ -217,7 +276,10 @@ def draw(night: Night) -> Region:
         parts = _sections(night)
         if night.format.is_table:
             parts.insert(0, _table(night))
-        if tally := houses(night):
+        tally = houses(night)
+        if night.format.between_houses:
+            parts.insert(0, contests.war(night))
+        elif tally:
             rows = [Region(f"house-{place}", "draw.house", house) for place, house in enumerate(tally)]
             parts.append(Region("houses", "draw.houses", None, rows))
         landmarks = tuple(Landmark(part.id, _LANDMARKS[part.id]) for part in parts[1:] if part.id in _LANDMARKS)

@@ -7,7 +7,7 @@ from tilts.models.night import Night
 from tilts.paths import url
 from tilts.rules.sides import SIDES, Side
 
-from . import odds, play_by_play
+from . import contests, odds, play_by_play
 from .clock import Clock, clock
 from .games import board_of
 from .games.shape import Kit, Mark, Progress
@@ -24,6 +24,7 @@ class Heading(NamedTuple):
     game: str
     live: bool
     href: str
+    contest: str  # the score of its series or its war
     own: Side | None = None  # the viewer's side, on a jouster's phone
 
 
@@ -82,6 +83,8 @@ def _play(night: Night, bout: Bout) -> Region:
 
 
 def card(night: Night, bout: Bout, *more: Region, own: Side | None = None) -> Region:
+    contest = contests.running_score(night, bout)
+
     def build() -> tuple[Heading, Region, Region]:
         heading = Heading(
             id=bout.id,
@@ -90,10 +93,11 @@ def card(night: Night, bout: Bout, *more: Region, own: Side | None = None) -> Re
             game=night.game_of(bout) or "",
             live=bout.state == BoutState.LIVE,
             href=url("bout", night.code, bout.id),
+            contest=contest,
         )
         return heading, score(night, bout), _play(night, bout)
 
-    heading, tally, play = night.remember(("card", bout.id), (bout.version, night.cast_stamp), build)
+    heading, tally, play = night.remember(("card", bout.id), (bout.version, night.cast_stamp, contest), build)
     parts = (tally, *more, odds.to_win(night, bout), play)
     return Region(f"bout-{bout.number}", "cards.card", heading if own is None else heading._replace(own=own), parts)
 

@@ -47,6 +47,8 @@ class Front(NamedTuple):
     crowned: str  # what the winner is called
     champion: Portrait | None
     virtue: str
+    winning_house: str
+    pools: dict[str, tuple[brackets.TableRow, ...]]  # by their letters
     placings: tuple[Placing, ...]
     story: str
     roll: tuple[Portrait, ...]
@@ -91,6 +93,8 @@ def _front(night: Night) -> Front:
         crowned="Victor" if honours.single else "Champion",
         champion=honours.champion,
         virtue=tourney.virtue,
+        winning_house=honours.house,
+        pools={letter: tuple(rows) for letter, rows in brackets.pool_tables(night).items()},
         placings=_placings(night, honours),
         story=honours.story if finished else "",
         roll=tuple(knights.portrait(night, each) for each in knights.public_entries(night)),

@@ -8,7 +8,7 @@ from tilts.models import BoutState, Kind, Notice, Phase, Status
 from tilts.models.happenings import What
 from tilts.models.night import RESULTS, Night
 
-from . import brackets, cards, knights, prose
+from . import brackets, cards, contests, knights, prose
 from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
@@ -35,6 +35,7 @@ class Honours(NamedTuple):
     story: str
     favours: tuple[Portrait, ...]
     single: bool  # one bout, not a tourney
+    house: str  # that won a war
 
 
 class Gathering(NamedTuple):
@@ -122,7 +123,9 @@ def honours(night: Night) -> Honours:
         )
     borne = tuple(portrait(night, each) for each in night.jousters.values() if night.worn_by(each.id))
     crowned = portrait(night, champion) if champion else None
-    return Honours(night.code, crowned, runner_up, victor, tourney.virtue, story, borne, single)
+    return Honours(
+        night.code, crowned, runner_up, victor, tourney.virtue, story, borne, single, contests.winning_house(night)
+    )
 
 
 def _ready(night: Night) -> tuple[Meeting, ...]:

@@ -9,7 +9,7 @@ from tilts.paths import url
 from tilts.rules.knights import Ploy
 from tilts.rules.sides import SIDES, Side
 
-from . import brackets, cards, crowd, herald_lines, knights
+from . import brackets, cards, claims, crowd, herald_lines, knights
 from .clock import clock
 from .games import board_of
 from .games.shape import Question
@@ -209,6 +209,7 @@ def board(night: Night, present: frozenset[str], *, host: bool) -> list[Region]:
         crowd.banner(night),
         what_next(night, host=host),
         queue(night, present),
+        claims.requests(night, present, host=host),
         unanswered_offers(night),
         brackets.draw(night),
         _attendance_list(night, present),

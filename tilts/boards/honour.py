@@ -16,7 +16,7 @@ from tilts.rules.sides import BY_LETTER
 
 T = TypeVar("T")
 PAGE = 50
-SEASON = 100  # tourneys that are tallied together, and again only when one of them changes
+BATCH = 100  # tourneys that are tallied together, and again only when one of them changes
 
 
 class Page(NamedTuple, Generic[T]):
@@ -124,8 +124,8 @@ def records(host_id: int, page: int = 0) -> Page[Record]:
     versions = list(_tourneys(host_id).order_by("created_at").values_list("code", "version"))
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     last_borne: dict[str, tuple[str, str]] = {}
-    for first in range(0, len(versions), SEASON):
-        for name, arms, tally in _tally_batch(tuple(versions[first : first + SEASON])):
+    for first in range(0, len(versions), BATCH):
+        for name, arms, tally in _tally_batch(tuple(versions[first : first + BATCH])):
             tallies[key_of(name)].update(tally)
             last_borne[key_of(name)] = name, arms
 

@@ -35,10 +35,6 @@ class Portrait(NamedTuple):
     favour: WornFavour | None
     status: str  # "" for one who is simply in the field
 
-    @property
-    def standing(self) -> str:
-        return self.status
-
 
 def nameplates(night: Night) -> dict[str | None, Nameplate]:
     def build() -> dict[str | None, Nameplate]:
@@ -97,6 +93,3 @@ def roll(night: Night) -> Region:
         return Region("roll", "roll.roll", len(rows), rows)
 
     return night.remember("roll", night.purse_stamp, build)
-
-
-blazons = nameplates

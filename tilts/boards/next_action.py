@@ -8,7 +8,9 @@ from tilts.models import BoutState, Kind, Phase, Status
 from tilts.models.bout import MELEE
 from tilts.models.night import Night
 from tilts.paths import url
+from tilts.rules import draws
 
+from . import contests
 from .regions import Region
 
 SUSPICIOUSLY_MANY = 40  # sign-ups from one address
@@ -47,16 +49,16 @@ def _draws(night: Night) -> list[Action]:
     return [by_hand, by_lot] if night.tourney.hand_seeding else [by_lot, by_hand]
 
 
-def _parade(night: Night, draws: list[Action]) -> Advice:
+def _parade(night: Night, drawing: list[Action]) -> Advice:
     field = [jouster.id for jouster in night.having(Status.ENTERED)]
     presented = night.tourney.presenting_id
     rest = field[field.index(presented) + 1 :] if presented in field else []
     end = Action("End the parade", command("tourneys.parade"))
     headline = f"Presenting {night.label(presented)}"
     if not rest:
-        return Advice(headline, "That was the last. The host makes the draw.", (*draws, end))
+        return Advice(headline, "That was the last. The host makes the draw.", (*drawing, end))
     onward = Action(f"Present {night.label(rest[0])}", command("tourneys.parade", jouster=rest[0]))
-    return Advice(headline, f"{len(rest)} still to come.", (onward, *draws, end))
+    return Advice(headline, f"{len(rest)} still to come.", (onward, *drawing, end))
 
 
 def _clearing(night: Night) -> list[Action]:
@@ -96,14 +98,24 @@ def _check_in(night: Night) -> tuple[str, list[Action]]:
     return note, [Action("Open check-in", command("tourneys.check-in", open=True))]
 
 
+def _warnings(night: Night) -> str:
+    """What would stop the draw or spoil the night, while there is still time to mend it."""
+    field = night.having(Status.ENTERED)
+    objection = draws.objection(night.draw_of([jouster.id for jouster in field], night.options.format))
+    stats = {jouster.id: night.knight(jouster) for jouster in field if night.asks_for_stats}
+    odd = [night.label(jouster_id) for jouster_id, knight in stats.items() if knight and knight.cautions]
+    caution = f"Look at the stats of {', '.join(odd[:3])}{' and others' if odd[3:] else ''}." if odd else ""
+    return "".join(f" {sentence}" for sentence in (objection, caution) if sentence)
+
+
 def _pageant(night: Night, *, host: bool) -> Advice:
     tourney = night.tourney
     field = night.having(Status.ENTERED)
-    draws = _draws(night) if host else []
+    drawing = _draws(night) if host else []
     if tourney.presenting_id:
-        return _parade(night, draws)
+        return _parade(night, drawing)
     if host and night.having(Status.PENDING):
-        return _approving(night, [*_clearing(night), *draws])
+        return _approving(night, [*_clearing(night), *drawing])
     reopen = [Action("Reopen sign-ups", command("tourneys.signups", open=True))]
     if len(field) < 2:
         can_reopen = host and not tourney.signups_open
@@ -114,12 +126,13 @@ def _pageant(night: Night, *, host: bool) -> Advice:
     if not host:
         return Advice(entered, "Present them while the host readies the draw.", (parade,))
     note, check_in = _check_in(night)
+    note += _warnings(night)
     if tourney.signups_open:
         advice = Advice(entered, f"Close sign-ups when everyone is in.{note}")
-        actions = [Action("Close sign-ups", command("tourneys.signups", open=False)), *draws]
+        actions = [Action("Close sign-ups", command("tourneys.signups", open=False)), *drawing]
     else:
         advice = Advice("Make the draw", f"{entered}.{note}")
-        actions = [*draws, parade, *reopen]
+        actions = [*drawing, parade, *reopen]
     must_check_in = not tourney.check_in_open and len(night.drawn_now()) < 2
     actions = [*check_in, *actions] if must_check_in else [*actions, *check_in]
     return advice._replace(actions=(*actions, *_clearing(night)))
@@ -146,8 +159,9 @@ def _lists(night: Night, *, host: bool) -> Advice:
     if len(ready) > 1:
         actions.append(Action(f"Call all {len(ready)} ready bouts", command("tourneys.call-all")))
     under_way = f" {_count(len(live), 'bout')} under way." if live else ""
+    stage = ". ".join(filter(None, (bout.title, contests.running_score(night, bout))))
     held = " Its call was undone, so it waits for you to call it." if bout.paused_at else ""
-    return Advice(f"{names[0]} v {names[1]}", f"{bout.title}.{held}{under_way}", tuple(actions))
+    return Advice(f"{names[0]} v {names[1]}", f"{stage}.{held}{under_way}", tuple(actions))
 
 
 def _decision(night: Night) -> Advice | None:
@@ -156,7 +170,11 @@ def _decision(night: Night) -> Advice | None:
         names = ", ".join(map(night.label, tied))
         ride_off = Action("Ride off", command("tourneys.break-tie", by="ride_off"))
         lots = Action("Draw lots", command("tourneys.break-tie", by="lots"))
-        return Advice("Level for first", f"{names}.", (ride_off, lots))
+        return Advice(
+            "Level for a place in the knockout" if night.plan().unlisted else "Level for first",
+            f"{names}.",
+            (ride_off, lots),
+        )
     challenger = night.challenger
     if night.tourney.phase != Phase.MELEE or night.melee or not challenger:
         return None

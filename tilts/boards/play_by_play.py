@@ -7,7 +7,6 @@ from tilts.rules.sides import Side
 
 from . import prose
 from .games import board_of
-from .games.shape import Play
 from .knights import names
 from .regions import Region
 
@@ -21,7 +20,7 @@ def title(night: Night, bout: Bout) -> str:
 
 def _key_of_final(night: Night) -> str | None:
     """The last bout that a bracket is sure to have."""
-    if night.tourney.kind != Kind.TOURNEY or night.format.is_table:
+    if night.tourney.kind != Kind.TOURNEY or not night.format.trees:
         return None
     for_the_title = [each for each in night.plan().pairings if each.section in ("main", "final")]
     certain = [each for each in for_the_title if each.note != "second_final"]
@@ -45,10 +44,6 @@ def replay(night: Night, bout: Bout) -> list[Region]:
         return []
     game = board_of(bout)
     return [Region(f"play-{number}", game.play_macro, play) for number, play in enumerate(game.plays(night, bout), 1)]
-
-
-def everything(night: Night, bout: Bout) -> list[Play]:
-    return list(board_of(bout).plays(night, bout)) if bout.setup else []
 
 
 def verdict(night: Night, bout: Bout) -> str:

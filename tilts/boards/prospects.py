@@ -6,7 +6,9 @@ from typing import NamedTuple
 from tilts.models import Bout, BoutState, Jouster, Kind, Notice, Phase, Status
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
+from tilts.rules.draws import Qualifier, pools
 
+from . import contests
 from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
@@ -42,13 +44,6 @@ class OwnPanel(NamedTuple):
     virtue: str
 
 
-Diary = OwnBouts
-
-
-def diaries(night: Night) -> dict[str | None, OwnBouts]:
-    return _everyones_bouts(night)
-
-
 def _everyones_bouts(night: Night) -> dict[str | None, OwnBouts]:
     def build() -> dict[str | None, OwnBouts]:
         found: dict[str | None, OwnBouts] = {}
@@ -81,6 +76,8 @@ def _before_the_draw(night: Night, jouster: Jouster) -> Prospect:
 def _opponent_to_come(night: Night, bout: Bout) -> str:
     sources = next((pairing.sources for pairing in night.plan().pairings if pairing.key == bout.key), ())
     source = next(filter(None, sources), None)
+    if isinstance(source, Qualifier):
+        return f"Your opponent comes from pool {pools.letter(source.pool)}."
     if source is None:
         return "Your opponent is not yet known."
     feeder = next(each for each in night.bouts.values() if each.key == source.key)
@@ -91,13 +88,19 @@ def _opponent_to_come(night: Night, bout: Bout) -> str:
 def _meeting(night: Night, jouster: Jouster, bout: Bout, ahead: int) -> Prospect:
     opponent_id = next(knight for knight in bout.knights if knight != jouster.id)
     opponent = nameplates(night).get(opponent_id)
+    contest = contests.running_score(night, bout)
+    score = f"{contest}. " if contest else ""
     if opponent is None:
         return Prospect(bout.title, _opponent_to_come(night, bout))
     if bout.state == BoutState.WAITING:
         return Prospect(bout.title, "You ride when their present bout is done.", opponent)
     if ahead < max(1, night.options.auto_lists):
-        return Prospect(f"{bout.title}: you are next", "Stay by your phone.", opponent, urgent=True)
-    return Prospect(bout.title, f"{ahead} {'bout is' if ahead == 1 else 'bouts are'} to be called first.", opponent)
+        return Prospect(
+            f"{bout.title}: you are next", f"{score}Stay close: you are about to be called.", opponent, urgent=True
+        )
+    return Prospect(
+        bout.title, f"{score}{ahead} {'bout is' if ahead == 1 else 'bouts are'} to be called first.", opponent
+    )
 
 
 def _in_reserve(night: Night, jouster: Jouster) -> Prospect:
@@ -145,7 +148,9 @@ def _prospect(night: Night, jouster: Jouster, own: OwnBouts) -> Prospect:
         return Prospect("You are the Champion of the Host", "You meet the winner of the Tilt in the Melee.")
     if tourney.phase == Phase.PAGEANT:
         return _before_the_draw(night, jouster)
-    if night.format.is_table and tourney.phase == Phase.TILT:
+    if night.format.between_houses and jouster.id in night.still_riding():
+        return Prospect(f"You wait in line for {jouster.house}", "You ride when those ahead of you are out.")
+    if jouster.id in night.still_riding() or (night.format.is_table and tourney.phase == Phase.TILT):
         return Prospect("Rest a while", "Other bouts must finish before anything more is known.")
     return Prospect("Your riding is done", "Well fought. Stay and watch the rest.")
 

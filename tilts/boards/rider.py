@@ -6,7 +6,7 @@ from tilts.models import Bout, BoutState, FavourState, Jouster, Phase
 from tilts.models.night import Night
 from tilts.rules.sides import Side
 
-from . import cards, odds, prospects
+from . import cards, contests, odds, prospects
 from .games import board_of
 from .regions import Region
 
@@ -69,6 +69,7 @@ def board(night: Night, jouster: Jouster) -> list[Region]:
             Region("taken-back", "rider.taken_back", _taken_back(coming)),
             prospects.own_panel(night, jouster, own, riding=live is not None),
             _offers(night, jouster),
+            contests.war(night),
             odds.by_ploy(night, live, side),
             primer or Region("primer", "rider.no_primer"),
         ]

@@ -9,7 +9,7 @@ from tilts.fields.values import Id, Name, Values, Words
 from tilts.models import Favour, FavourState, Jouster, Phase, Status
 from tilts.models.favour import CANCELLED, FAVOUR_LIMIT, PAID
 from tilts.models.happenings import Happening, What
-from tilts.refusals import Illegal, Stale, Taken
+from tilts.refusals import Illegal, NameTaken, Stale
 from tilts.rules.names import folded
 
 from . import strangers, tokens
@@ -43,7 +43,7 @@ def _name_giver(act: Act, favour: Favour, giver: str) -> None:
     favour.giver_folded = folded(giver)
     for other in act.night.favours.values():
         if other is not favour and other.giver_folded == favour.giver_folded and other.state not in CANCELLED:
-            raise Taken(f"{other.giver} already has a token, or has asked for one. It is one each.", field="giver")
+            raise NameTaken(f"{other.giver} already has a token, or has asked for one. It is one each.", field="giver")
 
 
 def _open_account(act: Act, giver: str) -> Favour:

@@ -1,16 +1,17 @@
 """Calling a bout, and keeping it going by its game's referee."""
 
 from tilts.models import Bout, BoutState, By
+from tilts.rules.games import GAMES
 
 from . import bouts, timers
 from .act import Act
-from .games import REFEREES, referee_of
+from .games import referee_of
 
 
 def begin(act: Act, bout: Bout) -> None:
     game = act.night.game_of(bout)
     assert game is not None
-    if REFEREES[game].tosses_for_sides and act.chance.randrange(2):
+    if GAMES[game].has_leader and act.chance.randrange(2):
         bout.a_id, bout.b_id = bout.b_id, bout.a_id
         bout.seats = bout.seats[::-1]
     bout.setup = act.night.setup(bout)

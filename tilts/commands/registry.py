@@ -10,7 +10,7 @@ from tilts.fields.entries import Amendment, Bearing, Entries, NewEntry, Profile,
 from tilts.models import Jouster, Kind, Phase, Status
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
-from tilts.refusals import Illegal, Invalid, Taken
+from tilts.refusals import Illegal, Invalid, NameTaken
 from tilts.rules import arms
 from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.knights import BUDGET_STATS, ENTRY_LIMIT, STATS
@@ -99,7 +99,7 @@ def _refuse_namesakes(act: Act) -> None:
     for jouster in act.night.jousters.values():
         identity = (folded(jouster.name), folded(jouster.house))
         if identity in seen:
-            raise Taken(f"The name {jouster.name} is taken. Choose another, or add a house.", field="name")
+            raise NameTaken(f"The name {jouster.name} is taken. Choose another, or add a house.", field="name")
         seen.add(identity)
 
 

@@ -10,8 +10,9 @@ from pydantic import AfterValidator, AwareDatetime, Field
 from tilts import notify
 from tilts.access import lookup, rates
 from tilts.access.actors import Actor, Role, party_to
+from tilts.fields.chats import ChatOptions
 from tilts.fields.entries import Entry
-from tilts.fields.options import ChatOptions, HouseRules, Options
+from tilts.fields.options import HouseRules, Options
 from tilts.fields.values import Flag, Id, Name, Values
 from tilts.models import Kind, Status, Tourney
 from tilts.models.night import load
@@ -73,7 +74,8 @@ def _apply(act: Act, params: Settings) -> None:
     for name in _OWN_FIELDS & params.model_fields_set:
         setattr(act.tourney, name, getattr(params, name))
     if act.night.options.best_of > 1 and "best_of" not in act.night.format.settings:
-        raise Invalid("A series needs a knockout, with or without pools. Choose single bouts.", field="best_of")
+        advice = "Choose single bouts first, or keep to a knockout."
+        raise Invalid(f"A series needs a knockout, with or without pools. {advice}", field="best_of")
     if act.tourney.starts_at != act.before.tourney.starts_at:
         act.tourney.check_in_open = None
     if act.night.check_in_is_open(act.now):

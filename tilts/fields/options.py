@@ -9,7 +9,8 @@ from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import GAMES, Game
 from tilts.rules.knights import TiltRules
 
-from .values import Between, Flag, Passes, Points, Title, Values, Words, line_of
+from .chats import ChatOptions
+from .values import Between, Flag, Passes, Points, Sentence, Story, Title, Values, Words
 
 _USUAL = TiltRules()
 _MELEES = [*(game.value for game in Game), "elsewhere", "none"]
@@ -46,12 +47,6 @@ class HouseRules(Values):
         return {name: chosen[name] for name in GAMES[game].house_rules}
 
 
-class ChatOptions(Values):
-    chat: Literal["wow", "ffxiv", "discord", "other"] = "wow"
-    chat_limit: Annotated[int, Between(40, 10_000)] = Field(255, description="In characters, for the chat `other`.")
-    chat_prefix: Annotated[str, Field(max_length=12), line_of(12)] = ""
-
-
 class Options(ChatOptions):
     game: Game = Game.TILT
     format: Format = Format.KNOCKOUT
@@ -68,6 +63,10 @@ class Options(ChatOptions):
     melee: MeleeGame = "swordplay"
     rules: HouseRules = HouseRules()
     virtues: Flag = True
+
+    about: Story = Field("", description="The invitation's story.")
+    place: Sentence = Field("", description="Where it is held, in the game or out of it.")
+    prizes: Story = ""
 
     approval: Flag | None = Field(None, description="Sign-ups wait for the host. Null: while the site is public.")
     cap: Annotated[int, Between(2, FIELD_LIMIT)] | None = Field(None, description="Later entries become reserves.")

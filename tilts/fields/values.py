@@ -13,6 +13,8 @@ from tilts.rules.typed import TARGETS
 
 from .limits import NOTES_LENGTH, SENTENCE_LENGTH, TITLE_LENGTH
 
+STORY_LENGTH = 1500
+
 
 class Values(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
@@ -61,12 +63,21 @@ def line_of(most: int) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _paragraphs(text: str) -> str:
+    """Each line is tidied as any other, and they stay apart."""
+    tidied = "\n".join(tidy(line.replace("\t", " ")) for line in text.splitlines()).strip()
+    if len(tidied) > STORY_LENGTH:
+        raise ValueError(f"can have at most {STORY_LENGTH:,} characters")
+    return tidied
+
+
 Flag = Annotated[bool, WrapValidator(_yes_or_no)]
 Words = Annotated[str, Field(max_length=NAME_LENGTH), line_of(NAME_LENGTH)]
 Name = Annotated[Words, AfterValidator(_filled), Field(json_schema_extra={"minLength": 1})]
 Title = Annotated[str, Field(max_length=TITLE_LENGTH), line_of(TITLE_LENGTH)]
 Sentence = Annotated[str, Field(max_length=SENTENCE_LENGTH), line_of(SENTENCE_LENGTH)]
 Notes = Annotated[str, Field(max_length=NOTES_LENGTH), line_of(NOTES_LENGTH)]
+Story = Annotated[str, Field(max_length=STORY_LENGTH), AfterValidator(_paragraphs)]
 Id = Annotated[str, Field(max_length=32, pattern=r"^[A-Za-z0-9]*$")]
 Stat = Annotated[int, Between(STATS[0], STATS[-1])]
 Save = Annotated[int, Between(SAVES[0], SAVES[-1])]

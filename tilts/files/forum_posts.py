@@ -74,7 +74,7 @@ def _particulars(it: Portrait) -> str:
     stats = it.stats and f"Body {it.stats.body}, Handling {it.stats.handling}, Save {it.stats.armour_save}+"
     virtue = it.virtue and f"Virtue of {it.virtue.title()}"
     dedication = it.dedication and f"rides for {it.dedication}"
-    return " · ".join(filter(None, (it.title, it.house, stats, virtue, dedication, it.standing)))
+    return " · ".join(filter(None, (it.title, it.house, stats, virtue, dedication, it.status)))
 
 
 def _honours(front: Front) -> Iterator[tuple[str, str]]:
@@ -95,7 +95,7 @@ def _opening(front: Front, dialect: Dialect) -> Iterator[str]:
     yield from dialect.section("The favours", favours)
     table = ((f"{row.rank}. {row.knight.name}", f"won {row.wins}, lost {row.losses}") for row in front.standings)
     yield from dialect.section("The standings", table)
-    yield from dialect.section("The houses", ((name, f"won {wins}") for name, _, wins in front.houses))
+    yield from dialect.section("The houses", ((each.name, f"won {each.wins}") for each in front.houses))
 
 
 def _blocks(chronicle: Chronicle, dialect: Dialect, site: str) -> Iterator[str]:

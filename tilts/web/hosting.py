@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from tilts.access import links, rates
 from tilts.access.actors import Actor, Role
 from tilts.addresses import site_address
-from tilts.boards import hosting
+from tilts.boards import forecasts, hosting
 from tilts.commands import hosts, tourneys
 from tilts.commands.catalogue import parse
 from tilts.models.options import Options
@@ -42,11 +42,11 @@ def new(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         params = posted_params(request, tourneys.NewTourney)
         return go(request, url("dashboard", tourneys.create(actor, params)["code"]))
-    if "copy" not in request.GET:
-        return render(request, "host/new.html", {"options": Options(), "copy_of": "", "name": ""})
-    copied = visit(request, request.GET["copy"], Role.HOST).night
-    context = {"options": copied.options, "copy_of": copied.code, "name": copied.tourney.name}
-    return render(request, "host/new.html", context)
+    context = {"options": Options(), "copy_of": "", "name": ""}
+    if "copy" in request.GET:
+        copied = visit(request, request.GET["copy"], Role.HOST).night
+        context = {"options": copied.options, "copy_of": copied.code, "name": copied.tourney.name}
+    return render(request, "host/new.html", context | {"outlook": forecasts.outlook, "fields": forecasts.USUAL_FIELDS})
 
 
 @get_or_post

@@ -20,7 +20,7 @@ from tilts.boards.next_action import command
 from tilts.boards.regions import INNER
 from tilts.models import Phase
 from tilts.paths import url
-from tilts.refusals import Illegal
+from tilts.refusals import NameTaken
 from tilts.rules import arms, draws, games, knights, swordplay, typed
 
 from .limits import limits
@@ -66,12 +66,18 @@ def _for_forms() -> dict[str, Any]:
     }
 
 
+def _formats_with(setting: str) -> str:
+    """As `data-when` lists them."""
+    return " ".join(format for format, rules in draws.FORMATS.items() if setting in rules.settings)
+
+
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "extensions": [Unindented], "autoescape": True}
     env = Environment(**options)
     env.filters |= {"arms": _arms, "qr": qr, "coat": arms.parse}
-    env.tests["name_taken"] = lambda refusal: isinstance(refusal, Illegal) and refusal.field == "name"
+    env.tests["name_taken"] = lambda refusal: isinstance(refusal, NameTaken)
     env.globals |= _for_forms()
+    env.globals["formats_with"] = _formats_with
     env.globals |= {
         "static": static,
         "url": url,

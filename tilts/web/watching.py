@@ -7,7 +7,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from tilts import commands
 from tilts.access import lookup
-from tilts.boards import brackets, cards, odds, play_by_play, regions, screens
+from tilts.boards import brackets, cards, contests, odds, play_by_play, regions, screens
 from tilts.commands import corrections
 from tilts.commands.catalogue import named
 from tilts.models import Bout, BoutState
@@ -35,6 +35,8 @@ def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
     about = {"id": found.id, "title": found.title, "step": found.step, "game": night.game_of(found) or ""}
     return here.page(
         "crowd/bout.html",
+        contest=contests.running_score(night, found),
+        series=contests.same_series(night, found),
         slot=brackets.slot(night, found),
         about=about | {"undoes": corrections.undoes(found)},
         ended_early=night.tourney.ended_early,

@@ -11,7 +11,6 @@ from tilts.rules.sides import SIDES, Side
 
 class Referee(ABC):
     stage: str  # what an undo takes back: "pass" or "exchange"
-    tosses_for_sides = False
 
     @abstractmethod
     def timers(self, act: Act, bout: Bout) -> Iterator[Wanted]:

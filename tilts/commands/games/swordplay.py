@@ -14,8 +14,6 @@ from .typed import TypedReferee, speak, squire_timer
 
 
 class SwordplayReferee(TypedReferee):
-    tosses_for_sides = True  # side a leads
-
     def exchange_timers(self, act: Act, bout: Bout) -> Iterator[Wanted]:
         fight: Swordplay = bout.position
         moment = f"{bout.exchange}/{fight.spoken}"

@@ -27,10 +27,13 @@ class Result(NamedTuple):
 
 class GameRules(ABC, Generic[S]):
     name: str
+    summary = ""  # a few words for somebody choosing a game
+    icon = "lance"
     house_rules: tuple[str, ...]  # the fields of `HouseRules` that apply
     minutes: float  # for a bout: a planning figure, not a measurement
     needs_stats = False  # Body and Handling
     is_typed = False  # played in lines of text, and so can be fought in a chat
+    has_leader = False  # side a opens the bout, and a toss picks side a
     usual_points: int | None = None
 
     @abstractmethod

@@ -23,6 +23,7 @@ def _are_ploys(move: Any) -> bool:
 
 class TiltGame(GameRules[Tilt]):
     name = "The tilt"
+    summary = "Seal a ploy, and let the dice fall"
     house_rules = TiltRules._fields
     minutes = 1.5
     needs_stats = True

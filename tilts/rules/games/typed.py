@@ -33,6 +33,8 @@ class TypedGame(GameRules[T]):
 
 class JoustGame(TypedGame[Joust]):
     name = "The typed joust"
+    summary = "A race of attacks and defences"
+    icon = "helm"
     minutes = 2.5
     usual_points = joust.POINTS
 
@@ -42,6 +44,9 @@ class JoustGame(TypedGame[Joust]):
 
 class SwordplayGame(TypedGame[Swordplay]):
     name = "Swordplay"
+    summary = "Call and response, against the clock"
+    icon = "swords"
+    has_leader = True
     minutes = 4.0
     usual_points = swordplay.POINTS
 

@@ -1,0 +1,67 @@
+"""The page on which somebody asks for their seat, token or desk back, and waits for the answer."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from tilts import commands
+from tilts.access.keys import Holder, read_badge
+from tilts.boards import knights
+from tilts.commands import claims
+from tilts.refusals import Missing, Refusal
+
+from .visits import Visit, get_or_post, go, grant, keeping, visit
+
+TICKET = "claim"
+TICKET_SECONDS = 6 * 3600
+_LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
+
+
+def _ask(here: Visit) -> HttpResponse:
+    """The form for signing up posts here too, with more fields."""
+    form = here.request.POST
+    fields = {name: form[name] for name in claims.Request.model_fields if form.get(name)}
+    asked = commands.run("tourneys.claim", here.party.actor, here.night.code, fields=fields)
+    response = redirect(here.url("thats-me"))
+    response.set_cookie(TICKET, asked["ticket"], **keeping(here.url("thats-me"), TICKET_SECONDS))
+    return response
+
+
+def _take_place(here: Visit, key: str) -> HttpResponse:
+    badge = read_badge(key)
+    assert badge is not None
+    response = grant(go(here.request, here.url(_LANDINGS[badge.holder])), here.night.code, key)
+    response.delete_cookie(TICKET, here.url("thats-me"))
+    return response
+
+
+def _outcome(here: Visit) -> commands.Answer:
+    try:
+        return claims.outcome(here.night, here.request.COOKIES.get(TICKET, ""))
+    except Missing:
+        return {"state": ""}
+
+
+@get_or_post
+def thats_me(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code)
+    refusal = None
+    if request.method == "POST":
+        try:
+            return _ask(here)
+        except Refusal as error:
+            refusal = error
+    outcome = _outcome(here)
+    if "key" in outcome:
+        return _take_place(here, outcome["key"])
+    if request.htmx:  # type: ignore[attr-defined]
+        return HttpResponse(status=204) if outcome["state"] == "asked" else go(request, request.path)
+    people = [each for each in knights.public_entries(here.night) if not each.computer]
+    return here.page(
+        "ride/thats_me.html",
+        refusal.status if refusal else 200,
+        outcome=outcome,
+        refusal=refusal,
+        place=request.POST.get("place") or request.GET.get("place", "jouster"),
+        typed=request.POST,
+        knights={each.id: here.night.label(each.id) for each in people},
+    )
