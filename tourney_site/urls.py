@@ -4,6 +4,7 @@ import pkgutil
 from django.urls import include, path
 
 import tilts.api
+import tilts.web
 from tilts.api import api
 
 for _module in pkgutil.iter_modules(tilts.api.__path__):  # a call is listed when its module is imported
@@ -12,8 +13,10 @@ for _module in pkgutil.iter_modules(tilts.api.__path__):  # a call is listed whe
 urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("tilts.web.urls")),
-    path("t/<slug:code>/", include("tilts.web.tourney_urls")),
 ]
+for _module in pkgutil.iter_modules(tilts.web.__path__):
+    _views = importlib.import_module(f"tilts.web.{_module.name}")
+    urlpatterns += getattr(_views, "ROUTES", [])
 
 handler400 = "tilts.web.errors.bad_request"
 handler404 = "tilts.web.errors.not_found"

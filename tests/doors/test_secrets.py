@@ -70,8 +70,9 @@ def test_private_links_are_only_on_the_pages_that_hand_them_out(company):
     secret = re.compile(r"/k/|\.[0-9a-f]{32}\b|ty_[0-9a-f]{48}")
     shown = {where for where, text in company.everything("host").items() if secret.search(text)}
     assert shown == {"/t/<code>/cards/", "/t/<code>/staff/", "/t/<code>/tokens/<favour_id>/", "/host/account/"}
-    for role in ("jouster", "giver", "herald"):
-        assert not secret.search(str(company.everything(role)))
+    own = {"jouster": {"/t/<code>/profile/"}, "giver": {"/t/<code>/favour/"}, "herald": set()}
+    for role, pages_with_link in own.items():
+        assert {where for where, text in company.everything(role).items() if secret.search(text)} == pages_with_link
 
 
 def test_unapproved_entries_and_notes_are_for_hosts_only(company):

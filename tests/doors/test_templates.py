@@ -6,13 +6,16 @@ from pathlib import Path
 import pytest
 
 from tests.doors.callers import Browser, Page
+from tilts.rules.draws import Format
+from tilts.rules.games import Game
 from tilts.web.limits import limits
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
-NOT_YET = {"base.html", "host/site.html"}
+_KINDS = "|".join([*Game, *Format])
 SPELT_OUT = {
     "a path": r"""(href|action|src|hx-get|hx-post)="(/|\w|\{\{ home)|form\(["']/|home ~|["']/(t|k|host|api)/""",
     "a limit": r"""\b(maxlength|minlength)="?\d|\b(min|max)=\d""",
+    "a game or format": rf"""(game|format|melee)(=| [=!]= ["']| in \(["'])({_KINDS})\b""",
 }
 
 
@@ -22,7 +25,7 @@ def test_no_template_spells_out(what):
     for path in TEMPLATES.rglob("*.html"):
         name = path.relative_to(TEMPLATES).as_posix()
         text = path.read_text(encoding="utf-8").replace('href="https://', "")
-        if name not in NOT_YET and not name.startswith("regions/"):
+        if not name.startswith("regions/"):
             found += [(name, match[0]) for match in re.finditer(SPELT_OUT[what], text)]
     assert found == []
 

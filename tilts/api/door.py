@@ -16,8 +16,8 @@ from pydantic_core import from_json, to_json
 from tilts.access import actors
 from tilts.access.actors import Actor
 from tilts.commands.catalogue import parse
+from tilts.fields.values import Values, explain
 from tilts.files.text import MEGABYTE, check_size
-from tilts.models.values import Values, explain
 from tilts.refusals import Invalid, Malformed, Refusal, TooLarge, Unidentified
 
 from .answers import Refused

@@ -36,8 +36,8 @@ def row_for(request: HttpRequest, kind: type[P], row_id: str) -> tuple[Night, P,
 def tourney(request: HttpRequest, code: str) -> HttpResponse:
     """The tourney as the crowd may know it."""
     night = tourney_for(request, code)
-    stamp = night.draw_stamp, night.stamp("Notice")
-    return answer(night.remember("facts", stamp, lambda: to_json(api_answers.of_tourney(night))))
+    stamp = night.draw_stamp, night.stamp("Notice"), night.needs_approval
+    return answer(night.remember("tourney", stamp, lambda: to_json(api_answers.of_tourney(night))))
 
 
 @route("GET", "/tourneys/{code}/registry")

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from tilts.access.actors import Role
-from tilts.files import enrolment
+from tilts.files import roster_import
 
 from .door import actor, answer, route
 from .reading import tourney_for
@@ -13,14 +13,14 @@ from .reading import tourney_for
 def roster(request: HttpRequest, code: str, preview: bool = False) -> HttpResponse:
     """Enters everyone in a sign-up table, sent as the body; with `preview`, only reports on it. For the host."""
     night = tourney_for(request, code, Role.HOST)
-    table = enrolment.preview(night, request.body)
+    table = roster_import.preview(night, request.body)
     if preview:
         table.require_table()
         report = {
-            "entries": enrolment.entries(table),
+            "entries": roster_import.entries(table),
             "problems": [problem._asdict() for problem in table.problems],
             "columns": [{"heading": column.heading, "field": column.field or None} for column in table.columns],
             "left_out": [{"line": each.line, "text": each.text, "doubtful": each.doubtful} for each in table.left_out],
         }
         return answer(report)
-    return answer(enrolment.enter(actor(request), night.code, table))
+    return answer(roster_import.enter(actor(request), night.code, table))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from tilts import addresses, sharing
 from tilts.commands import owner
-from tilts.models.values import Values
+from tilts.fields.values import Values
 from tilts.sharing import saved
 
 from .door import actor, answer, parse_body, route

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tilts import wording
 from tilts.access.actors import Party
+from tilts.fields.options import Options
 from tilts.models import Bout, BoutState, By, Jouster, LogEntry, Notice
 from tilts.models.night import Night
-from tilts.models.options import Options
 from tilts.rules import games
 from tilts.rules.draws import Group, Pairing
 from tilts.rules.sides import SIDES

@@ -12,9 +12,9 @@ from django.utils import timezone
 from tilts.access import keys, links
 from tilts.access.actors import Actor, Role, party_to
 from tilts.access.keys import Badge, Holder
+from tilts.fields.values import Name, Values, Words
 from tilts.models import ApiKey, Cohost, Invitation, Pulse, revocations
 from tilts.models.hosts import Guest, is_guest, owner_id
-from tilts.models.values import Name, Values, Words
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Stale, Unidentified
 
 from .act import acting, writing

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from tilts import stopping
 from tilts.access.actors import Actor
+from tilts.fields.values import Flag, Values, Words
 from tilts.models import ApiKey, Cohost, Invitation, Kind, Tourney, revocations
 from tilts.models.hosts import Tiding, owner_id
-from tilts.models.values import Flag, Values, Words
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unconfirmed
 
 from . import hosts, staff

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from tilts.access.actors import Actor
 from tilts.commands import judged
+from tilts.fields.values import Points, Values
 from tilts.models import Bout
 from tilts.models.night import Night
-from tilts.models.values import Points, Values
 from tilts.rules.games import Game
 from tilts.rules.sides import Pair
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from django.conf import settings
 from pydantic import AfterValidator, Field
 
-from tilts.models.values import Flag, Values
+from tilts.fields.values import Flag, Values
 from tilts.refusals import Illegal, Invalid
 
 from . import saved

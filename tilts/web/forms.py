@@ -8,7 +8,7 @@ from django.http import HttpRequest, QueryDict
 from tilts.access import actors
 from tilts.access.keys import Holder
 from tilts.commands.catalogue import parse
-from tilts.models.values import Values
+from tilts.fields.values import Values
 from tilts.refusals import TooLarge
 from tilts.rules.arms import Arms
 

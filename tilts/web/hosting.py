@@ -14,7 +14,7 @@ from tilts.addresses import site_address
 from tilts.boards import forecasts, hosting
 from tilts.commands import hosts, tourneys
 from tilts.commands.catalogue import parse
-from tilts.models.options import Options
+from tilts.fields.options import Options
 from tilts.paths import url
 from tilts.refusals import Invalid
 from tilts.storage import caretaker

@@ -50,6 +50,10 @@ def _games_with(house_rule: str) -> str:
     return " ".join(key for key, game in games.GAMES.items() if house_rule in game.house_rules)
 
 
+def _formats_with(setting: str) -> str:
+    return " ".join(key for key, rules in draws.FORMATS.items() if setting in rules.settings)
+
+
 def _for_forms() -> dict[str, Any]:
     saves = {save: f"{save}+" for save in knights.SAVES}
     saves[knights.PLATE] += " (plate)"
@@ -58,6 +62,7 @@ def _for_forms() -> dict[str, Any]:
         "limits": limits,
         "value_of": lambda options, name: attrgetter(name)(options),
         "games_with": _games_with,
+        "formats_with": _formats_with,
         "GAMES_WITH_STATS": [key for key, game in games.GAMES.items() if game.needs_stats],
         "TYPED_GAME_NAMES": {key: game.name for key, game in games.GAMES.items() if game.is_typed},
         "SAVE_CHOICES": saves,
@@ -66,18 +71,12 @@ def _for_forms() -> dict[str, Any]:
     }
 
 
-def _formats_with(setting: str) -> str:
-    """As `data-when` lists them."""
-    return " ".join(format for format, rules in draws.FORMATS.items() if setting in rules.settings)
-
-
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "extensions": [Unindented], "autoescape": True}
     env = Environment(**options)
     env.filters |= {"arms": _arms, "qr": qr, "coat": arms.parse}
     env.tests["name_taken"] = lambda refusal: isinstance(refusal, NameTaken)
     env.globals |= _for_forms()
-    env.globals["formats_with"] = _formats_with
     env.globals |= {
         "static": static,
         "url": url,

@@ -9,7 +9,7 @@ from tilts.access.actors import Role
 from tilts.commands import bouts, judged
 from tilts.commands.catalogue import parse
 from tilts.files import chatlog, judging
-from tilts.files.chat_cast import chat_name
+from tilts.files.chat.speakers import chat_name
 from tilts.files.chatlog import Hearing, JudgedLog
 from tilts.models import Bout, BoutState, By
 from tilts.models.night import Night

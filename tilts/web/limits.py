@@ -4,8 +4,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from tilts.commands import COMMANDS, hosts, tourneys
+from tilts.fields.values import Values
 from tilts.files.judging import PastedLog
-from tilts.models.values import Values
 
 # Any other form gives a command, and goes by that command's name.
 _FORMS: dict[str, type[Values]] = {

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from pydantic import TypeAdapter, ValidationError
 
 from tilts.access.actors import Role
-from tilts.files import enrolment
+from tilts.files import roster_import
 from tilts.files.roster import Roster
 from tilts.files.signups.files import as_pasted
 from tilts.files.signups.headings import FIELDS
@@ -23,7 +23,7 @@ def roster(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         try:
             text = _text(request)
-            table = enrolment.preview(here.night, text, _mends(request))
+            table = roster_import.preview(here.night, text, _mends(request))
             if "save" in request.POST:
                 _save(here, table)
                 return go(request, here.url("dashboard"))
@@ -58,18 +58,18 @@ def _mends(request: HttpRequest) -> dict[str, str]:
 
 def _save(here: Visit, table: Roster) -> None:
     try:
-        enrolment.enter(here.party.actor, here.night.code, table)
+        roster_import.enter(here.party.actor, here.night.code, table)
     except Refusal:
         # The second tap of two finds that the first has entered them, perhaps only this instant.
         now = visit(here.request, here.night.code, Role.HOST).night
-        if not enrolment.is_entered(now, table):
+        if not roster_import.is_entered(now, table):
             raise
 
 
 def _shown(here: Visit, table: Roster | None) -> list[str]:
     """The fields that get a column. House always does, since it is the cure for namesakes."""
     shown = {"name", "house"}
-    if here.night.game.needs_stats:
+    if here.night.asks_for_stats:
         shown |= {"body", "handling", "armour_save"}
     if table:
         shown |= {field for row in table.rows for field, cell in row.cells.items() if cell}

@@ -3,7 +3,7 @@ from django.urls import include, path
 from tilts.files.downloads import DOWNLOADS
 from tilts.files.forum_posts import Markup
 
-from . import entrance, front, hosting, judging, records, riding, rosters, running, sharing, site, watching
+from . import claims, entrance, front, hosting, judging, records, riding, rosters, running, sharing, site, watching
 
 tourney = [
     path("", watching.crowd, name="crowd"),
@@ -14,6 +14,7 @@ tourney = [
     path("do/", watching.do, name="do"),
     path("join/", riding.join, name="join"),
     path("ride/", riding.ride, name="ride"),
+    path("thats-me/", claims.thats_me, name="thats-me"),
     path("profile/", riding.profile, name="profile"),
     path("summons/", riding.summons, name="summons"),
     path("practice/", riding.practice, name="practice"),

@@ -24,6 +24,7 @@ from pydantic_core import core_schema
 
 from tilts.commands.games.typed import LINE_LIMIT
 from tilts.fields.entries import Entry
+from tilts.fields.options import Options
 from tilts.fields.values import Between, Id, Name, Sentence, Title, Values, Words, explain
 from tilts.files.games import GAME_FILES
 from tilts.files.score_sheets import read_setup
@@ -32,7 +33,6 @@ from tilts.models import BoutState, By, FavourState, Phase, Status
 from tilts.models.bout import SALUTES
 from tilts.models.favour import FAVOUR_LIMIT
 from tilts.models.happenings import What
-from tilts.models.options import Options
 from tilts.models.tourney import Ending
 from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms

@@ -11,13 +11,9 @@ from .roster import Roster, read_roster
 from .signups.headings import HEADINGS
 
 
-def needs_stats(night: Night) -> bool:
-    return night.game.needs_stats
-
-
 def preview(night: Night, data: bytes | str, mends: Mapping[str, str] | None = None) -> Roster:
     taken = {(folded(jouster.name), folded(jouster.house)) for jouster in night.jousters.values()}
-    return read_roster(data, stats=needs_stats(night), taken=taken, mends=mends)
+    return read_roster(data, stats=night.asks_for_stats, taken=taken, mends=mends)
 
 
 def entries(roster: Roster) -> list[dict[str, object]]:

@@ -1,3 +1,0 @@
-from .chat.speakers import chat_name
-
-__all__ = ["chat_name"]

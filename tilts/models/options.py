@@ -1,1 +1,0 @@
-from tilts.fields.options import *  # noqa: F403

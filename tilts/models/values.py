@@ -1,1 +1,0 @@
-from tilts.fields.values import *  # noqa: F403

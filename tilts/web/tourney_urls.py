@@ -1,9 +1,0 @@
-"""The pages under one tourney's address."""
-
-from django.urls import path
-
-from . import claims
-
-urlpatterns = [
-    path("thats-me/", claims.thats_me, name="thats-me"),
-]
