@@ -29,6 +29,15 @@ def test_each_link_works_once_however_quickly_they_follow(owner):
         assert browser.get(link).url == "/host/"
 
 
+def test_only_an_owner_who_came_by_it_may_skip_the_old_password(owner):
+    by_password, by_link = Client(), Client()
+    by_password.force_login(owner)
+    by_link.get(fresh_link(owner))
+    for browser, is_changed in ((by_password, False), (by_link, True)):
+        browser.post("/host/account/", {"password": "a new day's lances"})
+        assert User.objects.get().check_password("a new day's lances") == is_changed
+
+
 def test_a_link_expires(owner, monkeypatch):
     link, later = fresh_link(owner), time.time() + links.OWNER_LINK_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)

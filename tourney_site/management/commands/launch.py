@@ -25,10 +25,12 @@ class Command(serve.Command):
     help = "Run the site on a free port, or find it running, and open it in the browser as its owner."
 
     def handle(self, **options: Any) -> None:
+        wanted = options["port"]
         deadline = time.monotonic() + WAIT_SECONDS
         while time.monotonic() < deadline:
+            options["port"] = _free_port(options["bind"], wanted)
             try:
-                super().handle(**options | {"port": _free_port(options["bind"], options["port"])})
+                super().handle(**options)
                 return
             except AlreadyRunning:
                 if site := running.find():
@@ -79,8 +81,10 @@ def _is_taken(address: str, port: int) -> bool:
     try:
         with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as trial:
             # Each system's way to fail if, and only if, another program is listening.
-            option = socket.SO_EXCLUSIVEADDRUSE if sys.platform == "win32" else socket.SO_REUSEADDR
-            trial.setsockopt(socket.SOL_SOCKET, option, 1)
+            if sys.platform == "win32":
+                trial.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
+            else:
+                trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             trial.bind((address, port))
     except OSError as error:
         return error.errno == errno.EADDRINUSE or isinstance(error, PermissionError)
