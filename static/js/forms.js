@@ -134,7 +134,7 @@ function showWhatApplies() {
   }
 }
 showWhatApplies();
-on("change", "select", showWhatApplies);
+on("change", "select, [type=radio]", showWhatApplies);
 addEventListener("pageshow", () => setTimeout(showWhatApplies)); // Back restores the choices, and fires no event
 
 // The visible field is in this browser's zone; the hidden one beside it is the instant that the page was served with.
