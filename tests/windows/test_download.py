@@ -52,7 +52,7 @@ def windows(download, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(windows):
-    """Started by a double click while its port is busy, and claimed in the browser."""
+    """Started by a double click while its port is busy, claimed in the browser, and in the end stopped by its owner."""
     busy = free_port()
     with socket.create_server(("127.0.0.1", busy)), windows.double_click("--port", str(busy)) as window:
         site = site_of(window, windows.folder)
@@ -63,6 +63,8 @@ def site(windows):
         key = re.search(r"ty_\w{48}", owner.post("/host/account/", label="Tests").body.decode())[0]
         site.host = Api(key, site.url)
         yield site
+        site.host.post("/stop", owner="Morgan")
+        assert window.wait(PATIENCE) == 0  # so the window closes by itself
         assert "Traceback" not in window.said()
 
 
