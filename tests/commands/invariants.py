@@ -62,7 +62,8 @@ def check_knights(night):
     assert set(riding.values()) <= {1}
     for bout in night.in_state("live") + night.in_state("ready"):
         assert not any(night.jousters[knight].gone for knight in bout.knights)
-    assert all(bout.state == "live" for bout in night.bouts.values() if bout.wake or bout.timers or any(bout.sealed))
+    assert all(bout.state == "live" for bout in night.bouts.values() if bout.wake or bout.timers)
+    assert all(bout.state in ("live", "struck") for bout in night.bouts.values() if any(bout.sealed))
 
 
 def check_tokens(night, ever_devout):

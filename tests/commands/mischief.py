@@ -182,6 +182,7 @@ class Mischief:
             "present": [True, True, False],
             "reserve": [jouster.id for jouster in night.having("reserve")] or everyone,
             "seconds": [5],
+            "seen": [None, night.tourney.version, 0],
             "seeding": ["random", "entry", "hand"],
             "spend": [True, True, False],
             "step": [bout.step] * 9 + [None, 0],

@@ -30,6 +30,7 @@ KINDS = list(product(Game, Format))
 NIGHTS = int(os.environ.get("TILTYARD_TEST_NIGHTS", len(KINDS)))
 # Before the night is first finished, and after.
 STEPS = (150, 50) if len(KINDS) < NIGHTS else (60, 15)
+HOUSES = ("Orkney", "Wales")
 # What is pressed to get a night over with, the most urgent first.
 ONWARD = [
     "bouts.resume",
@@ -41,6 +42,7 @@ ONWARD = [
     "tourneys.break-tie",
     "tourneys.melee",
     "tourneys.approve-all",
+    "jousters.approve",
     "jousters.check-in",
     "tourneys.start",
     "tourneys.signups",
@@ -136,14 +138,23 @@ class Walk:
                 try:
                     return commands.run(name, self.host, self.code, fields.pop("id", ""), fields)
                 except Refusal as refusal:
-                    return self._supply_stats(night, refusal)
+                    return self._do_as_told(night, str(refusal))
         return None
 
-    def _supply_stats(self, night, refusal):
-        """The one thing that a button may ask for first."""
-        assert "Body and Handling" in str(refusal)
+    def _do_as_told(self, night, refusal):
+        """The few things that a button may ask for first."""
+        if "pool" in refusal:
+            return commands.run("tourneys.settings", self.host, self.code, fields={"pools": None, "advance": None})
+        assert "Body and Handling" in refusal or "a war" in refusal.lower()
+        drawn = [jouster.id for jouster in night.drawn_now()]
         for jouster in night.jousters.values():
-            commands.run("jousters.edit", self.host, self.code, jouster.id, {"body": 3, "handling": 3})
+            mended = {"body": 3, "handling": 3}
+            if "a war" in refusal.lower():
+                mended = {
+                    "name": f"Soldier {jouster.number}",
+                    "house": "Wales" if jouster.id in drawn[::2] else "Orkney",
+                }
+            commands.run("jousters.edit", self.host, self.code, jouster.id, mended)
         return True
 
     def _sign_up(self, night):
@@ -161,9 +172,10 @@ def test_any_night_stays_sound_and_can_be_finished(host, dice, clock, seed):
     dice.seed(seed)
     owner = Actor(host.user.pk, host.user.username)
     mischief = Mischief(chance, owner)
-    night = host.tourney(game=game, format=format, **mischief.settings(len(SETTINGS)))
-    for number in range(chance.randint(2, 6)):
-        knight = night.enter(**mischief.entry() | {"name": f"Knight {number}"})
+    series = {"best_of": chance.choice([1, 3]), "best_of_from": "start"} if format in ("knockout", "pools") else {}
+    night = host.tourney(game=game, format=format, **series, **mischief.settings(len(SETTINGS)))
+    for number in range(chance.randint(2, 9 if format == "pools" else 6)):
+        knight = night.enter(**mischief.entry() | {"name": f"Knight {number}", "house": HOUSES[number % 2]})
         host.post(f"/jousters/{knight}/check-in")
         if number < 3:
             night.favour(knight, f"Lady {number}")

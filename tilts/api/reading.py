@@ -48,7 +48,8 @@ def registry(request: HttpRequest, code: str) -> HttpResponse:
         {**api_answers.of_jouster(night, each).model_dump(), "notes": each.notes, "phoneless": each.phoneless}
         for each in night.jousters.values()
     ]
-    return answer({"jousters": entries, "cohosts": [{"id": key, "name": name} for key, name in hosting.cohosts(code)]})
+    cohosts = [{"id": key, "name": name} for key, name in hosting.cohosts(code)]
+    return answer({"jousters": entries, "cohosts": cohosts, "version": night.tourney.version})
 
 
 @route("GET", "/tourneys/{code}/forecast")

@@ -29,7 +29,7 @@ def _registered(night: Night, jouster: Jouster, present: frozenset[str]) -> Regi
     row = desk.attendance(night, jouster, present)
     seen = portrait(night, jouster)
     if jouster.status == Status.PENDING:
-        approve = Action("Approve", command("jousters.approve", id=jouster.id))
+        approve = Action("Approve", command("jousters.approve", id=jouster.id, seen=jouster.version))
         refuse = Action(
             "Refuse", command("jousters.remove", id=jouster.id), ask=f"The entry of {jouster.name} is deleted."
         )

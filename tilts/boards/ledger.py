@@ -30,6 +30,7 @@ class Token(NamedTuple):
     spent: bool  # and none is left
     returned: str
     over: bool  # the tourney is
+    sold_out: bool  # while it was asked for
 
 
 class Purse(NamedTuple):
@@ -61,6 +62,8 @@ def token(night: Night, favour: Favour) -> Token:
     label = FavourState(favour.state).label
     if used:
         label = "Spent" if spent else "One re-roll left"
+    if favour.state == FavourState.VOID and not favour.sold_at:
+        label = "Refused, never paid"
     return Token(
         id=favour.id,
         giver=favour.giver,
@@ -75,6 +78,7 @@ def token(night: Night, favour: Favour) -> Token:
         spent=spent,
         returned=wording.why_returned(night, favour),
         over=night.tourney.phase == Phase.DONE,
+        sold_out=favour.state == FavourState.ASKED and night.tokens_left() == 0,
     )
 
 

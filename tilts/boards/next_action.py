@@ -63,7 +63,8 @@ def _parade(night: Night, drawing: list[Action]) -> Advice:
 
 def _clearing(night: Night) -> list[Action]:
     """One button to be rid of a flood of sign-ups."""
-    undrawn = [each for each in night.jousters.values() if each.origin and each.id not in night.tourney.seats]
+    suspects = night.having(Status.PENDING) or night.jousters.values()
+    undrawn = [each for each in suspects if each.origin and each.id not in night.tourney.seats]
     if not undrawn:
         return []
     [(origin, count)] = Counter(each.origin for each in undrawn).most_common(1)
@@ -74,15 +75,16 @@ def _clearing(night: Night) -> list[Action]:
     return [Action(f"Remove the {count} from one address", command("tourneys.refuse-all", like=first.id), ask=ask)]
 
 
-def _approving(night: Night, others: list[Action]) -> Advice:
+def _approving(night: Night, drawing: list[Action]) -> Advice:
     pending = night.having(Status.PENDING)
+    seen = max(each.version for each in pending)
     if len(pending) == 1:
-        answers = [Action(f"Approve {pending[0].name}", command("tourneys.approve-all"))]
+        answers = [Action(f"Approve {pending[0].name}", command("jousters.approve", id=pending[0].id, seen=seen))]
     else:
         refuse = Action("Refuse them all", command("tourneys.refuse-all"), ask="Every sign-up that waits is deleted.")
-        answers = [Action("Approve them all", command("tourneys.approve-all")), refuse]
+        answers = [Action("Approve them all", command("tourneys.approve-all", seen=seen)), refuse]
     headline = f"{_count(len(pending), 'sign-up')} to approve"
-    return Advice(headline, "They are listed in the registry.", (*answers, *others))
+    return Advice(headline, "They are listed in the registry.", (*_clearing(night), *answers, *drawing))
 
 
 def _check_in(night: Night) -> tuple[str, list[Action]]:
@@ -115,7 +117,7 @@ def _pageant(night: Night, *, host: bool) -> Advice:
     if tourney.presenting_id:
         return _parade(night, drawing)
     if host and night.having(Status.PENDING):
-        return _approving(night, [*_clearing(night), *drawing])
+        return _approving(night, drawing)
     reopen = [Action("Reopen sign-ups", command("tourneys.signups", open=True))]
     if len(field) < 2:
         can_reopen = host and not tourney.signups_open

@@ -25,8 +25,12 @@ class Opening(Values):
     open: Flag
 
 
+class Approval(Values):
+    seen: int | None = Field(None, description="The registry's `version` when you looked. Later words are left.")
+
+
 class Clearance(Values):
-    like: Id = Field("", description="An entry's id, to delete all undrawn sign-ups from its address instead.")
+    like: Id = Field("", description="An entry's id, to delete the sign-ups like it from its address.")
 
 
 def share_places(act: Act) -> None:
@@ -50,19 +54,26 @@ def let_in(act: Act, jouster: Jouster) -> None:
     jouster.status = Status.ENTERED if entered or jouster.id in act.tourney.seats else Status.RESERVE
 
 
+def _was_seen(act: Act, jouster: Jouster, params: Approval) -> bool:
+    return params.seen is None or act.before.jousters[jouster.id].version <= params.seen
+
+
 @command(Role.HOST)
-def approve(act: Act, jouster: Jouster) -> None:
+def approve(act: Act, jouster: Jouster, params: Approval) -> None:
     """Accepts a sign-up."""
     if jouster.status != Status.PENDING:
         raise Stale(f"{jouster.name} is not waiting for approval.")
+    if not _was_seen(act, jouster, params):
+        raise Stale("That entry has just been changed. Read it again before you approve it.")
     let_in(act, jouster)
 
 
 @command(Role.HOST)
-def approve_all(act: Act) -> None:
+def approve_all(act: Act, params: Approval) -> None:
     """Accepts every sign-up that is waiting."""
     for jouster in act.night.having(Status.PENDING):
-        let_in(act, act.edit(jouster))
+        if _was_seen(act, jouster, params):
+            let_in(act, act.edit(jouster))
 
 
 @command(Role.HOST, "check-in")
@@ -122,5 +133,5 @@ def refuse_all(act: Act, params: Clearance) -> None:
     if model is None or not model.origin:
         raise Stale("That entry is gone, or was made by a host.", field="like")
     drawn = _drawn(act)
-    everyone = act.night.jousters.values()
+    everyone = act.night.having(Status.PENDING) if model.status == Status.PENDING else act.night.jousters.values()
     return _delete(act, [each for each in everyone if each.origin == model.origin and each.id not in drawn])

@@ -127,8 +127,12 @@ def tell_knights(bout: Bout, what: str, why: str, *, idle: bool = False) -> None
 
 
 def strike(bout: Bout) -> None:
-    """Its play is kept, in case the ending is taken back."""
+    """Its play, its sealed ploys and its pause are kept, in case the ending is taken back."""
+    sealed = bout.sealed
+    paused_at = bout.paused_at
     _stand_down(bout)
+    bout.sealed = sealed
+    bout.paused_at = paused_at
     bout.state = BoutState.STRUCK
 
 

@@ -21,7 +21,7 @@ class Closing(Correction):
     champion: Id | None = Field(None, description="The sole leader of a round robin or a Swiss, to crown them.")
 
 
-def _require_leader(act: Act, named: str) -> None:
+def _require_leader(act: Act, named: str | None) -> None:
     night = act.night
     if not (act.tourney.is_drawn and night.format.is_table):
         raise Illegal("Only the leader of a round robin or a Swiss can be crowned early.", field="champion")
@@ -50,14 +50,15 @@ def end(act: Act, params: Closing) -> None:
     unfinished = [bout for bout in act.night.bouts.values() if bout.state != BoutState.DONE]
     for bout in unfinished:
         bouts.strike(act.edit(bout))
-    if params.champion:
-        _require_leader(act, params.champion)
-    tourney.ending = Ending.LEADER_CROWNED if params.champion else Ending.UNCROWNED
+    champion = params.champion or tourney.champion_id  # a final may be over before the bout for third place
+    if champion != tourney.champion_id:
+        _require_leader(act, champion)
+    tourney.ending = Ending.LEADER_CROWNED if champion else Ending.UNCROWNED
     tourney.phase = Phase.DONE
     tourney.presenting_id = None
     tokens.withdraw_idle_offers(act)
     followed = [Happening(What.STRUCK_OUT, number=len(unfinished))] if unfinished else []
-    followed.append(Happening(What.CROWNED, (params.champion,)) if params.champion else Happening(What.NOBODY_CROWNED))
+    followed.append(Happening(What.CROWNED, (champion,)) if champion else Happening(What.NOBODY_CROWNED))
     warning = " ".join(["The tourney ends now.", *act.in_words(followed), "You can take this back."])
     return finish_correction(act, params, Happening(What.ENDED_EARLY), *followed, warn=warning)
 

@@ -119,6 +119,7 @@ def sell(act: Act, params: Request) -> Answer:
 def confirm(act: Act, favour: Favour) -> None:
     """The token that was asked for has been paid for."""
     _require(favour, FavourState.ASKED)
+    _require_riding(act)
     _require_stock(act)
     if len(act.night.favours) - len(_unpaid(act)) >= FAVOUR_LIMIT:
         raise Illegal(f"The ledger is full: it holds at most {FAVOUR_LIMIT:,} sales.")
@@ -192,8 +193,9 @@ def void(act: Act, favour: Favour) -> None:
 
 @command(Role.HOST)
 def refund(act: Act, favour: Favour) -> None:
-    """Cancels an unspent token whose price was paid back."""
-    _require(favour, *PAID)
+    """Records that an unspent or voided token's price was paid back, and cancels it."""
+    if not (favour.state == FavourState.VOID and favour.sold_at):
+        _require(favour, *PAID)
     _cancel(act, favour, FavourState.REFUNDED)
 
 

@@ -47,9 +47,11 @@ def _send_off(act: Act, jouster: Jouster, status: Status) -> None:
 
 def _goes_home(act: Act, jouster: Jouster) -> bool:
     """Leaving a tourney that is over changes nothing, unless its title was only handed to them by others' leaving."""
-    melee = act.night.melee
-    has_fought_melee = melee is not None and bouts.was_contested(melee)
-    return act.tourney.phase == Phase.DONE and (jouster.id != act.tourney.champion_id or has_fought_melee)
+    if act.tourney.phase != Phase.DONE:
+        return False
+    theirs = [bout for bout in act.night.bouts.values() if jouster.id in bout.knights and bouts.was_contested(bout)]
+    has_earned_it = any(bout.winner_id == jouster.id or bout.key == MELEE for bout in theirs)
+    return jouster.id != act.tourney.champion_id or has_earned_it
 
 
 def _consequences(act: Act, jouster: Jouster) -> list[str]:
@@ -116,8 +118,10 @@ def reinstate(act: Act, jouster: Jouster, params: Return) -> None:
     if not jouster.gone:
         raise Stale(f"{jouster.name} has not left the tourney.")
     night = act.night
-    stand = params.walkovers_stand or act.tourney.ended_early or jouster.id not in act.tourney.seats
+    stand = params.walkovers_stand or jouster.id not in act.tourney.seats
     walkovers = [] if stand else [act.edit(b) for b in _can_be_ridden_again(night, _walkovers_given(night, jouster))]
+    if walkovers:
+        refuse_if_ended(act)
     let_in(act, jouster)
     done = [Happening(What.REINSTATED, (jouster.id,))]
     if tokens.restore(act, jouster):

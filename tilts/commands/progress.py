@@ -65,8 +65,13 @@ def _void_idle_tie_breaks(act: Act, plan: Plan) -> None:
 
 
 def _crown_leader(act: Act) -> None:
-    crowns = act.tourney.ending == Ending.LEADER_CROWNED
-    _crown(act, draws.leader(act.night.draw()) if crowns else None, None)
+    if act.tourney.ending != Ending.LEADER_CROWNED:
+        _crown(act, None, None)
+    elif act.night.format.is_table:
+        _crown(act, draws.leader(act.night.draw()), None)
+    else:
+        plan = act.night.plan()
+        _crown(act, plan.champion, plan.runner_up)
 
 
 def pair_afresh(act: Act, changed: Bout) -> None:

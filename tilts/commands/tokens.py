@@ -1,6 +1,6 @@
 """A token's way back to its giver, and back to a knight who is reinstated."""
 
-from tilts.models import Favour, FavourState, Jouster
+from tilts.models import Favour, FavourState, Jouster, Status
 from tilts.models.happenings import Happening, What
 
 from .act import Act
@@ -44,7 +44,11 @@ def restore(act: Act, jouster: Jouster) -> bool:
 
 
 def withdraw_idle_offers(act: Act) -> None:
-    """An offer to a knight who will not ride again is no use to them, and its giver may choose another."""
+    """A token is no use to a knight who will not ride again or was not drawn, and its giver may choose another."""
+    for reserve in act.night.having(Status.RESERVE) if act.night.favours else ():
+        for favour in held_by(act, reserve.id, FavourState.WORN):
+            if not act.night.rerolls_spent(reserve.id):
+                give_back(act, favour, What.RIDING_DONE)
     offered = [each for each in act.night.favours.values() if each.state == FavourState.OFFERED]
     riding = act.night.still_riding() if offered else frozenset()
     for favour in offered:

@@ -314,7 +314,26 @@ class Night:
             gone=self._seats_of(Status.WITHDRAWN, Status.DISQUALIFIED),
             disqualified=self._seats_of(Status.DISQUALIFIED),
             tie_breaks=tuple(TieBreak(frozenset(among), lot) for among, lot in self.tourney.tie_breaks),
+            before_reserves=self._before_reserves(),
         )
+
+    def _before_reserves(self) -> dict[str, tuple[int, ...]]:
+        """A reserve who comes in after a stage, such as the pools, keeps the place that was won in it."""
+        holders = self.tourney.seats
+        unseated = self.jousters.keys() - set(holders)
+        theirs = [bout for bout in self.bouts.values() if not unseated.isdisjoint(bout.knights)] if unseated else []
+        if not theirs:
+            return {}
+        stages = {(knight, bout.section) for bout in self.bouts.values() for knight in bout.knights}
+        return {
+            bout.key: tuple(
+                seat
+                for seat, knight in zip(bout.seats, bout.knights, strict=True)
+                if seat is not None and knight in unseated
+                if self.format.is_table or (holders[seat], bout.section) in stages
+            )
+            for bout in theirs
+        }
 
     def plan(self, known: Plan | None = None) -> Plan:
         """`known` saves working it out again, after the act that has just done so."""

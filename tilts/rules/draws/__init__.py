@@ -71,7 +71,8 @@ def leader(draw: Draw) -> int | None:
         return None
     ranking = rules.rank(draw, rules.schedule(draw).pairings)
     best = honours.best_placed(draw, ranking.tiers, ranking.records)
-    return best[0] if len(best) == 1 else None
+    has_ridden = any(record.played for record in ranking.records.values())  # a bye alone leads nothing
+    return best[0] if len(best) == 1 and has_ridden else None
 
 
 def first_release_standings(draw: Draw, ranked_last: frozenset[int]) -> tuple[Standing, ...]:

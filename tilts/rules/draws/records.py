@@ -10,11 +10,12 @@ def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False, am
     records = {seat: Record() for seat in among or draw.field}
     for pairing in pairings:
         holder = pairing.seats[0]
+        predecessors = draw.before_reserves.get(pairing.key, ())
         if pairing.bye and holder is not None:
             records[holder].byes += 1
-            records[holder].wins += byes_win
+            records[holder].wins += byes_win and holder not in predecessors
         elif pairing.ready and (met := draw.result(pairing.key, pairing.seats)):
-            _enter(records, met)
+            _enter(records, met, predecessors)
     # A knight with only walkovers has a margin of nought, which must beat a negative one.
     nought = (0,) * max(len(record.margin) for record in records.values())
     for record in records.values():
@@ -22,11 +23,15 @@ def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False, am
     return records
 
 
-def _enter(records: Records, met: Met) -> None:
+def _enter(records: Records, met: Met, predecessors: Sequence[int]) -> None:
     for seat, other, margin in zip(met.seats, met.seats[::-1], met.margin, strict=True):
         if seat is None:
             continue
         record = records[seat]
+        if other is not None:
+            record.faced.add(other)
+        if seat in predecessors:
+            continue
         won = met.winner == seat
         record.played += 1
         record.wins += won
@@ -34,10 +39,8 @@ def _enter(records: Records, met: Met) -> None:
         record.earned += won and met.was_contested
         record.missed += not won and not met.was_contested
         record.margin = _added(record.margin, margin)
-        if other is not None:
-            record.faced.add(other)
-            if won:
-                record.beaten.add(other)
+        if won and other is not None:
+            record.beaten.add(other)
 
 
 def _added(margin: Margin, more: Margin) -> Margin:

@@ -46,6 +46,8 @@ class Draw(NamedTuple):
     advance: int | None = None
     best_of: int = 1
     best_of_from: str = "final"
+    # By bout, the seats that a reserve has taken since. Another knight's result is no part of a reserve's record.
+    before_reserves: Mapping[str, tuple[int, ...]] = {}
     houses: tuple[str, ...] = ()  # of each seat's knight, in a format that is fought between houses
     over: bool = False  # its places are stored, so no further round is paired
     ranked_last: frozenset[int] = frozenset()  # only for `first_release_standings`
