@@ -43,7 +43,9 @@ def test_every_game_can_be_read_from_a_file():
 
 @pytest.mark.parametrize("format", draws.Format)
 def test_an_archive_takes_the_keys_of_every_format(format):
-    keys = [pairing.key for pairing in draws.plan(draws.Draw(format, (True,) * 8, {})).pairings]
+    keys = [
+        pairing.key for pairing in draws.plan(draws.Draw(format, (True,) * 8, {}, houses=("red", "blue") * 4)).pairings
+    ]
     assert TypeAdapter(list[form.Key]).validate_python(keys) == keys
 
 

@@ -127,7 +127,9 @@ def test_every_state_that_play_reaches_survives_the_round_trip(host, format):
             "pace": chance.choice(["at_once", "herald"]),
             "auto_lists": chance.choice([0, 0, 2]),
         }
-        night = host.tourney(chance.randint(3, 6), format=format, third_place=True, judge="herald", **settings)
+        night = host.tourney(format=format, third_place=True, judge="herald", **settings)
+        for number in range(chance.randint(3, 6)):
+            night.enter(f"Knight {number}", house=("Red", "Blue")[number % 2])
         night.do("host-champion", name="Defender", body=4, handling=4)
         night.favour(night.ids[0])
         night.do("start")

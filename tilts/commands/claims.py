@@ -45,14 +45,14 @@ _THINGS = ["at dawn", "at dusk", "in snow", "in rain", "by night", "at sea"]
 _WORDS = [" ".join(each) for each in product(_COLOURS, _BEASTS, _THINGS)]
 
 
-class Request(Values):
+class Claimant(Values):
     place: Literal["jouster", "giver", "herald"] = "jouster"
     jouster: Id = Field("", description="The knight's id, in place of their name.")
     name: Words = Field("", description="The knight's, or the giver's.")
     house: Words = Field("", description="Needed only between namesakes.")
 
 
-class Verdict(Values):
+class Decision(Values):
     claim: Id
 
 
@@ -60,7 +60,7 @@ def _signer() -> signing.Signer:
     return signing.Signer(sep=".", salt="tiltyard.claim")
 
 
-def _knight(night: Night, params: Request) -> Jouster:
+def _knight(night: Night, params: Claimant) -> Jouster:
     people = [each for each in night.jousters.values() if not each.computer]
     found = [each for each in people if each.id == params.jouster or folded(each.name) == folded(params.name)]
     if len(found) > 1:
@@ -70,7 +70,7 @@ def _knight(night: Night, params: Request) -> Jouster:
     return found[0]
 
 
-def _row_id(night: Night, params: Request) -> str:
+def _row_id(night: Night, params: Claimant) -> str:
     if params.place == "herald":
         return ""
     if params.place == "jouster":
@@ -86,7 +86,7 @@ def waiting(night: Night) -> list[Claim]:
 
 
 @command(Role.ANYONE)
-def claim(act: Act, params: Request) -> Answer:
+def claim(act: Act, params: Claimant) -> Answer:
     """Asks staff for one's seat, token or desk back. Gives the `words` to tell them, and a `ticket` to ask after it."""
     rates.JOINS.spend(act.party.actor.address, act.tourney.code)
     if act.tourney.kind == Kind.PRACTICE:
@@ -149,7 +149,7 @@ def _unseal(act: Act, jouster: Jouster) -> None:
 
 
 @command(Role.STAFF)
-def grant_claim(act: Act, params: Verdict) -> None:
+def grant_claim(act: Act, params: Decision) -> None:
     """Moves the place to the asker, and its old link stops working. Only a host can move a token or the desk."""
     found = _asked(act, params.claim)
     if found.place == "herald":
@@ -165,7 +165,7 @@ def grant_claim(act: Act, params: Verdict) -> None:
 
 
 @command(Role.STAFF)
-def refuse_claim(act: Act, params: Verdict) -> None:
+def refuse_claim(act: Act, params: Decision) -> None:
     """Tells the asker no."""
     _asked(act, params.claim).state = ClaimState.REFUSED
 

@@ -19,7 +19,7 @@ _LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favou
 def _ask(here: Visit) -> HttpResponse:
     """The form for signing up posts here too, with more fields."""
     form = here.request.POST
-    fields = {name: form[name] for name in claims.Request.model_fields if form.get(name)}
+    fields = {name: form[name] for name in claims.Claimant.model_fields if form.get(name)}
     asked = commands.run("tourneys.claim", here.party.actor, here.night.code, fields=fields)
     response = redirect(here.url("thats-me"))
     response.set_cookie(TICKET, asked["ticket"], **keeping(here.url("thats-me"), TICKET_SECONDS))
