@@ -17,6 +17,7 @@ SENTENCES = {
     What.AWARDED: "{bout} was awarded to {knight}.",
     What.FORFEITED: "{knight} forfeited {bout}.",
     What.BOTH_FORFEITED: "Both knights forfeited {bout}.",
+    What.BOTH_LEFT: "Both knights have left before {bout}.",
     What.REVERSED: "{bout} was reversed in favour of {knight}.",
     What.RESULT_UNDONE: "The result of {bout} was undone.",
     What.PASS_UNDONE: "The last pass of {bout} was undone.",

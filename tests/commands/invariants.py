@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from tilts.access.actors import Party, Role
-from tilts.boards import api_answers, regions, screens
+from tilts.boards import api_answers, cries, regions, screens
 from tilts.files.score_sheets import read_sheet
 from tilts.models import Bout, LogEntry, Tourney
 from tilts.models.bout import FOUGHT
@@ -55,6 +55,16 @@ def check_screens(night, fresh, host, shown):
             assert kind == "order" or region_id in content
         shown[screen] = remembered
     assert api_answers.of_tourney(night) == api_answers.of_tourney(fresh)
+
+
+def check_cries(night):
+    """Every one can be worded, and those that stand tell each bout once."""
+    told = cries.since(night)
+    assert all(cry.text for cry in told)
+    standing = Counter((cry.bout, cry.kind) for cry in told if not cry.undone)
+    for bout in night.bouts.values():
+        assert standing[bout.id, "call"] == bool(bout.setup)
+        assert standing[bout.id, "result"] == (bout.state == "done" and all(bout.knights))
 
 
 def check_knights(night):

@@ -3,7 +3,7 @@
 from tilts.access import links
 from tilts.access.actors import Actor, Role
 from tilts.commands import COMMANDS
-from tilts.models import Bout, Claim, Cohost, Favour, Jouster
+from tilts.models import Bout, Claim, Cohost, Cry, Favour, Jouster
 from tilts.rules import joust
 from tilts.rules.draws import Format
 from tilts.rules.knights import Ploy, Virtue
@@ -104,6 +104,7 @@ class Mischief:
         chance = self.chance
         return {
             **self._sign_up(),
+            "upto": [0, 50, 200],
             "virtue": chance.choice([None, Virtue.DEVOTION, *Virtue]),
             "phoneless": chance.random() < 0.15,
             "computer": chance.random() < 0.1,
@@ -160,19 +161,22 @@ class Mischief:
         return {
             "by": ["ride_off", "ride_off", "lots"],
             "champion": [*everyone, ""],
-            "chat": ["wow", "ffxiv", "discord", "other"],
+            "chat": ["wow", "ffxiv", "eso", "gw2", "discord", "other"],
             "chat_limit": [40, 255],
             "chat_prefix": ["", "/e"],
             "choice": ["runner_up", "runner_up", "end"],
             "claim": [*night.rows(Claim), "0"],
             "cohost": [*night.rows(Cohost), "0"],
             "confirm": [True, True, False],
+            "cries": [[*night.rows(Cry)][-3:], ["0"]],
+            "cry": [*night.rows(Cry), "0"],
             "description": ["a ribbon", "a glove"],
             "entries": [[self.entry(), self.entry()]],
             "exchange": [bout.exchange] * 19 + [0],
             "face": [*range(1, 7)] if isinstance(game, Tilt) and game.die and night.options.dice == "table" else [None],
             "giver": [f"Lady {number}" for number in range(12)],
             "jouster": knights,
+            "length": [200],
             "like": [*everyone, ""],
             "loser": [*knights, "both"],
             "open": [True, False],
@@ -181,11 +185,13 @@ class Mischief:
             "ploy": [*Ploy],
             "present": [True, True, False],
             "reserve": [jouster.id for jouster in night.having("reserve")] or everyone,
+            "said": [True, False],
             "seconds": [5],
             "seen": [None, night.tourney.version, 0],
             "seeding": ["random", "entry", "hand"],
             "spend": [True, True, False],
             "step": [bout.step] * 9 + [None, 0],
+            "telling": [None, "full", "pass", "bout"],
             "text": _lines(bout, game),
             "virtue": [*Virtue],
             "walkovers_stand": [False, False, True],

@@ -95,6 +95,7 @@ class Walk:
         self.ever_devout |= {each.id for each in night.jousters.values() if each.virtue == "devotion"}
         invariants.check_screens(night, fresh, self.host, self.shown)
         invariants.check_knights(night)
+        invariants.check_cries(night)
         invariants.check_tokens(night, self.ever_devout)
         invariants.check_logs(night, since)
 

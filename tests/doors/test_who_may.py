@@ -132,7 +132,7 @@ CALLS = {
 
 _COMMANDS = [
     (ANYONE, "tourneys", "join ask claim"),
-    (STAFF, "tourneys", "parade call-all chat grant-claim refuse-claim refuse-claims"),
+    (STAFF, "tourneys", "parade call-all chat said said-part skip grant-claim refuse-claim refuse-claims"),
     (HOSTS, "tourneys", "jousters entries approve-all signups start undraw break-tie host-champion melee"),
     (HOSTS, "tourneys", "settings favours herald relink-herald check-in refuse-all refuse-requests end reopen"),
     (OWNER, "tourneys", "invite dismiss"),

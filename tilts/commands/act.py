@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import groupby
 from typing import Any, TypeVar
 
 from django.db import OperationalError, connection, transaction
@@ -19,6 +20,7 @@ from tilts.models.shared_rows import private_copy, share
 from tilts.refusals import Unavailable
 from tilts.rules.draws import Plan
 
+from . import news
 from .events import committed
 
 P = TypeVar("P", bound=Part)
@@ -40,6 +42,8 @@ class Act:
         self.now = time.time()
         self.undone: list[Happening] = []  # play that this act wipes out, for the warning
         self.plan: Plan | None = None  # the one that the bouts were last brought into line with
+        self.is_first = False  # it founds the tourney
+        self.is_news = True  # not so an import, which brings its own cries
         self._touched: dict[str, Part] = {}
         self._announced: list[Happening] = []
         self._dropped: list[Part] = []
@@ -60,6 +64,9 @@ class Act:
         if row.id not in self._touched:
             self._touched[row.id] = rows[row.id] = private_copy(row)
         return rows[row.id]
+
+    def touched(self, kind: type[P]) -> list[P]:
+        return [row for row in self._touched.values() if isinstance(row, kind)]
 
     def add(self, row: P) -> P:
         rows = self.night.rows(type(row))
@@ -109,6 +116,8 @@ class Act:
     def save(self) -> bool:
         """Whether there was anything to save."""
         tourney = self.tourney
+        if self.is_news:
+            news.record(self)
         stamped = self._save_rows() | self._delete_rows()
         changes = _changes(self.before.tourney, tourney)
         if changes.keys() - {"version"}:
@@ -122,6 +131,7 @@ class Act:
         """Gives the stamps that this changes."""
         stamped = set()
         new_rows: dict[type[Part], list[Any]] = {kind: [] for kind in PARTS}
+        updates = []
         for row in self._touched.values():
             kind = type(row)
             was = self.before.rows(kind).get(row.id)
@@ -135,7 +145,11 @@ class Act:
             if was is None:
                 new_rows[kind].append(row)
             else:
-                kind._default_manager.filter(id=row.id).update(**changes, version=row.version)
+                updates.append((kind, changes, row.id))
+        # Thousands of cries can be marked at once, all alike.
+        for (kind, changes), alike in groupby(updates, key=lambda update: update[:2]):
+            ids = [row_id for _, _, row_id in alike]
+            kind._default_manager.filter(id__in=ids).update(**changes, version=self.tourney.version)
         for kind, rows in new_rows.items():
             if rows:
                 kind._default_manager.bulk_create(rows)
@@ -201,6 +215,7 @@ def founding(tourney: Tourney, actor: Actor) -> Iterator[Act]:
     with writing():
         Tourney.objects.bulk_create([tourney])
         act = Act(Night.blank(tourney), actor)
+        act.is_first = True
         yield act
         changed = act.save()
     if changed:

@@ -2,6 +2,7 @@
 
 from .bout import Bout, BoutState, By, LogEntry
 from .claim import Claim, ClaimState
+from .cry import Cry, CryKind
 from .favour import Favour, FavourState
 from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
@@ -16,6 +17,8 @@ __all__ = [
     "Claim",
     "ClaimState",
     "Cohost",
+    "Cry",
+    "CryKind",
     "Favour",
     "FavourState",
     "Invitation",

@@ -20,6 +20,7 @@ class What(StrEnum):
     AWARDED = auto()
     FORFEITED = auto()
     BOTH_FORFEITED = auto()
+    BOTH_LEFT = auto()
     REVERSED = auto()
     RESULT_UNDONE = auto()
     PASS_UNDONE = auto()

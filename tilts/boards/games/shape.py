@@ -91,6 +91,10 @@ class GameBoard(ABC):
     def passages(self, night: Night, bout: Bout) -> Iterable[Passage]:
         return map(Passage, self.stories(night, bout))
 
+    def beats(self, night: Night, bout: Bout, index: int) -> list[Passage]:
+        """One pass or point, in the smallest pieces that it can be shown in."""
+        return [Passage(self.stories(night, bout)[index])]
+
     def kit(self, bout: Bout, side: Side) -> Kit | None:
         return None
 

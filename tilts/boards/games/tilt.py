@@ -191,6 +191,13 @@ class TiltBoard(GameBoard):
             for start, end in pairwise(sorted(cuts)):
                 yield Passage(joined(*sentences[start:end]), " · ".join(filter(None, workings[start:end])))
 
+    def beats(self, night: Night, bout: Bout, index: int) -> list[Passage]:
+        tilt: Tilt = bout.position
+        both = names(night, bout)
+        rolls = tilt.passes[index].rolls
+        dice = (f"{both[roll.die.side]} {prose.purpose(roll.die)}: {prose.working(roll)}" for roll in rolls)
+        return list(map(Passage, prose.tell_pass(tilt, index, both, bout.number).sentences, ["", *dice, ""]))
+
     def controls(self, night: Night, bout: Bout, side: Side) -> Region:
         tilt: Tilt = bout.position
         if _may_reroll(tilt, side):

@@ -31,6 +31,7 @@ from tilts.files.score_sheets import read_setup
 from tilts.files.text import printable
 from tilts.models import BoutState, By, FavourState, Phase, Status
 from tilts.models.bout import SALUTES
+from tilts.models.cry import CryKind, Said
 from tilts.models.favour import FAVOUR_LIMIT
 from tilts.models.happenings import What
 from tilts.models.tourney import Ending
@@ -209,6 +210,20 @@ class Notice(Values):
     at: Moment
 
 
+class Cry(Values):
+    """One that still stands. `subject` is the number of its bout, or the place of its notice, from 1."""
+
+    kind: CryKind
+    subject: Count
+    knights: Annotated[ListOf[Number], Field(max_length=2)]
+    why: Sentence
+    stage: Count
+    start: Count
+    end: Count
+    closes: bool
+    said: Said
+
+
 class Standing(Values):
     seat: Seat
     rank: Number
@@ -265,6 +280,7 @@ class Archive(Values):
     favours: Annotated[ListOf[Favour], Field(max_length=2 * FAVOUR_LIMIT)]  # sales, and requests
     bouts: Annotated[ListOf[Bout], Field(max_length=ROW_LIMIT)]
     notices: Annotated[ListOf[Notice], Field(max_length=ROW_LIMIT)]
+    cries: Annotated[ListOf[Cry], Field(max_length=20 * ROW_LIMIT)] = []
 
 
 def not_imported(why: str) -> Invalid:

@@ -22,6 +22,7 @@ from tilts.models import (
     Bout,
     BoutState,
     Cohost,
+    Cry,
     Favour,
     Jouster,
     LogEntry,
@@ -35,7 +36,7 @@ from tilts.models.night import Night
 from tilts.models.tourney import new_id
 from tilts.rules.names import folded
 
-from . import form
+from . import cries, form
 from .checks import check_draw, check_rows, check_void
 from .knight_numbers import KNIGHT_LISTS, Fields, knight_columns, with_knights_as
 
@@ -62,6 +63,7 @@ class _UnsavedRows:
         currency = archive.settings.currency
         self.favours = [self._favour(each, number, currency) for number, each in enumerate(archive.favours, 1)]
         self.notices = [self._notice(each, number) for number, each in enumerate(archive.notices, 1)]
+        self._cries = archive.cries
         self.entries: list[LogEntry] = []
         self.bouts = sorted(map(self._bout, archive.bouts), key=attrgetter("number"))
         self.left_early: set[str] | None = None  # version 1 stored this in place of the places
@@ -137,6 +139,9 @@ class _UnsavedRows:
         rows = {Jouster: self.jousters, Bout: bouts, Favour: self.favours, Notice: self.notices, Cohost: ()}
         return Night(self.tourney, {kind: {row.id: row for row in each} for kind, each in rows.items()}, None)
 
+    def cries(self, night: Night) -> list[Cry]:
+        return cries.read(self._cries, night, self._id)
+
     def add_to(self, act: Act) -> None:
         for row in (*self.jousters, *self.favours, *self.notices, *self.bouts):
             number = row.number
@@ -174,8 +179,12 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
         check_draw(night, by_older_rules=rows.left_early is not None)
     except ValueError:  # a format reads its rounds out of the keys
         raise form.not_imported(f"Each bout's key {form.KEY_WANTED}.") from None
+    cried = rows.cries(night)
     with founding(rows.tourney, actor) as act:
+        act.is_news = False
         rows.add_to(act)
+        for cry in cried:
+            act.add(cry)
         if rows.left_early is not None:
             sync_tourney(act)
     return {"code": rows.tourney.code}

@@ -24,7 +24,7 @@ from tilts.models import (
 from tilts.models.night import Night
 from tilts.rules import games
 
-from . import form
+from . import cries, form
 from .knight_numbers import Fields, knight_columns, with_knights_as
 
 
@@ -121,6 +121,7 @@ def export(night: Night) -> bytes:
             "favours": [written_favour(favour) for favour in night.favours.values()],
             "bouts": sorted(_written_bouts(night, numbers), key=_sort_key),
             "notices": [written_notice(notice) for notice in night.rows(Notice).values()],
+            "cries": cries.written(night, numbers),
         }
     )
     return written if len(written) <= settings.ARCHIVE_LIMIT else gzip.compress(written, compresslevel=6, mtime=0)

@@ -11,6 +11,7 @@ from tilts import addresses
 from tilts.fields.options import Options
 from tilts.models.bout import MELEE, Bout, BoutState
 from tilts.models.claim import Claim
+from tilts.models.cry import Cry
 from tilts.models.favour import PAID, Favour, FavourState
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
@@ -28,7 +29,7 @@ from .memo import Memo
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
-PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim)
+PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim, Cry)
 
 # Stamps beside the one that each kind of row has under its own name.
 SETTINGS = "Tourney"  # the tourney's own row

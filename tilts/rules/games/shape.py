@@ -25,6 +25,15 @@ class Result(NamedTuple):
     score: Pair[int]  # lances, or points
 
 
+class Beat(NamedTuple):
+    """The least of a bout that can be shown by itself: a reveal, a die, the end of a pass, or a point."""
+
+    stage: int  # which pass or point, from 0
+    place: int  # within it
+    what: object
+    closes: bool = False  # it is the last of its stage
+
+
 class GameRules(ABC, Generic[S]):
     name: str
     summary = ""  # a few words for somebody choosing a game
@@ -49,6 +58,9 @@ class GameRules(ABC, Generic[S]):
     @abstractmethod
     def sheet(self, setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:
         """The score sheet."""
+
+    @abstractmethod
+    def beats(self, state: S) -> list[Beat]: ...
 
     def rerolls_spent(self, state: S) -> Pair[int]:
         return 0, 0

@@ -7,7 +7,7 @@ from tilts.rules.knights import PLATE, Knight, TiltRules, Virtue
 from tilts.rules.sides import Pair, Side
 from tilts.rules.tilt import KEEP, Rider, Tilt
 
-from .shape import GameRules, Result, Setup
+from .shape import Beat, GameRules, Result, Setup
 
 
 def _mount(entry: Mapping[str, Any]) -> tuple[Knight, Rider]:
@@ -48,6 +48,14 @@ class TiltGame(GameRules[Tilt]):
             elif move != KEEP:
                 passes[-1]["dice"].append(move)
         return {**setup, "passes": passes[:-1] if self.replay(setup, moves).mid_pass else passes}
+
+    def beats(self, state: Tilt) -> list[Beat]:
+        beats = []
+        for stage, ridden in enumerate(state.passes):
+            shown = [ridden.ploys, *(roll.face for roll in ridden.rolls)]
+            beats += [Beat(stage, place, what) for place, what in enumerate(shown)]
+            beats.append(Beat(stage, len(shown), None, closes=True))
+        return beats[:-1] if state.mid_pass else beats
 
     def rerolls_spent(self, state: Tilt) -> Pair[int]:
         first = state.passes[0].before if state.passes else state.riders

@@ -8,7 +8,7 @@ from tilts.rules.joust import Joust
 from tilts.rules.swordplay import Swordplay
 from tilts.rules.typed import Tally, exchanges
 
-from .shape import GameRules, Result, Setup
+from .shape import Beat, GameRules, Result, Setup
 
 T = TypeVar("T", Joust, Swordplay)
 
@@ -26,6 +26,9 @@ class TypedGame(GameRules[T]):
 
     def stages(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
         return [exchange.places[0] for exchange in exchanges(self.begin(setup), moves)]
+
+    def beats(self, state: T) -> list[Beat]:
+        return [Beat(stage, 0, point, closes=True) for stage, point in enumerate(state.tally.points)]
 
     def sheet(self, setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:
         return {**setup, "lines": [list(line) for line in moves]}

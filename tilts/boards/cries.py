@@ -1,0 +1,141 @@
+"""The night's cries, in plain words. They are worded when read, so a knight who is renamed is renamed in all."""
+
+from typing import NamedTuple
+
+from tilts import wording
+from tilts.fields.chats import Telling
+from tilts.models import Bout, By, Cry, CryKind, Notice
+from tilts.models.happenings import Happening, What
+from tilts.models.night import Night, tellings
+
+from . import crowd, play_by_play
+from .games import board_of
+from .prose.voice import joined
+
+
+class Told(NamedTuple):
+    id: str
+    number: int
+    kind: CryKind
+    bout: str  # its id, if it is about one
+    knights: tuple[str, ...]
+    text: str
+    dice: str
+    undone: bool
+    said: bool
+    shorter: tuple[str, ...]  # the same in ever fewer words, for a chat in which the text would take several lines
+
+
+class _Words(NamedTuple):
+    forms: tuple[str, ...]  # the fullest first
+    dice: str = ""
+
+
+def _bout(night: Night, cry: Cry) -> Bout:
+    return cry.kept_bout() if cry.undone else night.bouts[cry.subject]
+
+
+def _with_reason(text: str, why: str) -> str:
+    if not why:
+        return text
+    stop = "" if why.endswith((".", "!", "?", "…")) else "."
+    return f"{text} The reason: {why}{stop}"
+
+
+def _welcome(night: Night, cry: Cry, telling: Telling) -> _Words:
+    return _Words((f"Welcome to {night.tourney.name}!",))
+
+
+def _parade(night: Night, cry: Cry, telling: Telling) -> _Words:
+    return _Words((crowd.presentation(night, cry.knights[0]),))
+
+
+def _draw(night: Night, cry: Cry, telling: Telling) -> _Words:
+    return _Words(("The draw is made.",))
+
+
+def _round(night: Night, cry: Cry, telling: Telling) -> _Words:
+    bout = _bout(night, cry)
+    return _Words((f"A new round begins: {bout.title}.",))
+
+
+def _call(night: Night, cry: Cry, telling: Telling) -> _Words:
+    bout = _bout(night, cry)
+    return _Words((play_by_play.summons(night, bout),))
+
+
+def _play(night: Night, cry: Cry, telling: Telling) -> _Words:
+    bout = _bout(night, cry)
+    start = cry.start if telling == "full" else 0
+    beats = board_of(bout).beats(night, bout, cry.stage)[start : cry.end]
+    dice = " · ".join(beat.dice for beat in beats if beat.dice)
+    text = joined(*(beat.text for beat in beats)) or f"{dice}."
+    return _Words((text,), dice)
+
+
+def _result(night: Night, cry: Cry, telling: Telling) -> _Words:
+    bout = _bout(night, cry)
+    forms: tuple[str, ...]
+    if bout.winner_id is None:
+        both = Happening(What.BOTH_FORFEITED if bout.by == By.FORFEIT else What.BOTH_LEFT, bout.knights, bout.title)
+        forms = (f"{wording.told(night, both)} Neither {'wins' if night.format.is_table else 'goes on'}.",)
+    else:
+        forms = (play_by_play.victory(night, bout),)
+    return _Words(tuple(_with_reason(text, cry.why) for text in forms))
+
+
+def _notice(night: Night, cry: Cry, telling: Telling) -> _Words:
+    notice = night.rows(Notice)[cry.subject]
+    return _Words((_with_reason(wording.notice_text(night, notice), notice.why),))
+
+
+def _honours(night: Night, cry: Cry, telling: Telling) -> _Words:
+    if not cry.knights:
+        return _Words(("The tourney is over, with no champion.",))
+    plain = wording.told(night, Happening(What.CROWNED, tuple(cry.knights)))
+    return _Words((plain,) if cry.undone else (crowd.honours(night).story, plain))
+
+
+_WORDS = {
+    CryKind.WELCOME: _welcome,
+    CryKind.PARADE: _parade,
+    CryKind.DRAW: _draw,
+    CryKind.ROUND: _round,
+    CryKind.CALL: _call,
+    CryKind.PLAY: _play,
+    CryKind.RESULT: _result,
+    CryKind.NOTICE: _notice,
+    CryKind.HONOURS: _honours,
+}
+_OF_A_BOUT = (CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
+
+
+def tell(night: Night, cry: Cry, telling: Telling = "full") -> Told:
+    kind = CryKind(cry.kind)
+    if all(knight in night.jousters for knight in cry.knights):
+        words = _WORDS[kind](night, cry, telling)
+    else:
+        words = _Words(("A knight who was to ride is no longer entered.",))
+    text, *shorter = filter(None, words.forms)
+    return Told(
+        id=cry.id,
+        number=cry.number,
+        kind=kind,
+        bout=cry.subject if kind in _OF_A_BOUT else "",
+        knights=tuple(cry.knights),
+        text=text,
+        dice=words.dice,
+        undone=cry.undone,
+        said=bool(cry.said),
+        shorter=tuple(shorter),
+    )
+
+
+def since(night: Night, after: int = 0, telling: Telling = "full") -> list[Told]:
+    later = (cry for cry in night.rows(Cry).values() if cry.number > after)
+    return [tell(night, cry, telling) for cry in later if tellings.is_heard(cry, telling)]
+
+
+def of_bout(night: Night, bout_id: str, telling: Telling = "full") -> list[Told]:
+    its_own = (cry for cry in night.rows(Cry).values() if cry.subject == bout_id and cry.kind in _OF_A_BOUT)
+    return [tell(night, cry, telling) for cry in its_own if tellings.is_heard(cry, telling)]

@@ -1,0 +1,40 @@
+"""Which of a night's cries each telling has. A briefer cry covers those that its telling leaves out."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from tilts.fields.chats import Telling
+from tilts.models.cry import Cry, CryKind
+
+from .snapshot import Night
+
+
+def is_heard(cry: Cry, telling: Telling) -> bool:
+    if cry.kind != CryKind.PLAY or telling == "full":
+        return True
+    return telling == "pass" and cry.closes
+
+
+def waiting(night: Night) -> list[Cry]:
+    telling = night.options.chosen_telling
+
+    def build() -> list[Cry]:
+        return [cry for cry in night.rows(Cry).values() if not cry.said and is_heard(cry, telling)]
+
+    return night.remember("waiting", (night.stamp("Cry"), telling), build)
+
+
+def covered_by(night: Night, cries: Iterable[Cry]) -> list[Cry]:
+    """The plays that come before each of these in its bout, and that the night's telling leaves out."""
+    telling = night.options.chosen_telling
+    chosen = {cry.id for cry in cries}
+    left_out: dict[str, list[Cry]] = defaultdict(list)
+    covered = []
+    for cry in night.rows(Cry).values():
+        if not is_heard(cry, telling):
+            left_out[cry.subject].append(cry)
+        elif cry.kind in (CryKind.PLAY, CryKind.RESULT):
+            before_it = left_out.pop(cry.subject, [])
+            if cry.id in chosen:
+                covered += before_it
+    return covered
