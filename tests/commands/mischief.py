@@ -104,7 +104,6 @@ class Mischief:
         chance = self.chance
         return {
             **self._sign_up(),
-            "upto": [0, 50, 200],
             "virtue": chance.choice([None, Virtue.DEVOTION, *Virtue]),
             "phoneless": chance.random() < 0.15,
             "computer": chance.random() < 0.1,
@@ -194,6 +193,7 @@ class Mischief:
             "telling": [None, "full", "pass", "bout"],
             "text": _lines(bout, game),
             "virtue": [*Virtue],
+            "upto": [0, 50, 200],
             "walkovers_stand": [False, False, True],
             "why": ["", "A slip."],
             "winner": knights,

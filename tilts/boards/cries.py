@@ -10,6 +10,7 @@ from tilts.models.night import Night, tellings
 
 from . import crowd, play_by_play
 from .games import board_of
+from .knights import names
 from .prose.voice import joined
 
 
@@ -61,7 +62,11 @@ def _round(night: Night, cry: Cry, telling: Telling) -> _Words:
 
 def _call(night: Night, cry: Cry, telling: Telling) -> _Words:
     bout = _bout(night, cry)
-    return _Words((play_by_play.summons(night, bout),))
+    a, b = names(night, bout)
+    plain = f"{bout.title}: {a} v {b}."
+    if bout.id not in night.bouts:
+        return _Words((plain,))  # the draw that set its stakes is gone
+    return _Words((play_by_play.summons(night, bout), plain))
 
 
 def _play(night: Night, cry: Cry, telling: Telling) -> _Words:
