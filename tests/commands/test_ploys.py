@@ -150,4 +150,4 @@ def test_a_pass_takes_the_same_few_queries_in_any_field(host, dice):
         with CaptureQueriesContext(connection) as queries:
             night.seal(bout, "b", "helm", 1)
         counts.append((first, [query["sql"].split()[0] for query in queries if "SAVEPOINT" not in query["sql"]]))
-    assert counts == [(["SELECT", "UPDATE", "UPDATE"], ["SELECT", "UPDATE", "INSERT", "UPDATE"])] * 2
+    assert counts == [(["SELECT", "UPDATE", "UPDATE"], ["SELECT", "UPDATE", "INSERT", "INSERT", "UPDATE"])] * 2

@@ -9,7 +9,7 @@ from .values import Between, Values, line_of
 Telling: TypeAlias = Literal["full", "pass", "bout"]
 
 ROOMY = 1000  # characters, in which a whole pass always fits
-_CHARACTERS = {"wow": 255, "ffxiv": 500, "eso": 350, "gw2": 199, "discord": 2000}
+MESSAGE_LENGTHS = {"wow": 255, "ffxiv": 500, "eso": 350, "gw2": 199, "discord": 2000}
 
 # Averages of a knockout of tilts: the call and the result, a share of the rounds' cries, and the passes.
 _CRIES_ABOUT_A_BOUT = 2.4
@@ -26,7 +26,7 @@ class ChatOptions(Values):
     @property
     def chat_room(self) -> int:
         """How long a message can be."""
-        return _CHARACTERS.get(self.chat, self.chat_limit)
+        return MESSAGE_LENGTHS.get(self.chat, self.chat_limit)
 
     @property
     def chosen_telling(self) -> Telling:
