@@ -5,6 +5,8 @@ Django's own ASGI handler makes a thread and a database connection for each requ
 
 import gc
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from functools import partial
+from http import HTTPStatus
 from io import BytesIO
 from typing import Any
 
@@ -16,6 +18,7 @@ from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from tilts.access.standing import Standing
 from tilts.callers import Job, caller_of
+from tilts.live import polls
 from tilts.refusals import Refusal
 from tourney_site import bodies
 
@@ -35,7 +38,10 @@ class OneHopHandler(ASGIHandler):
         caller = await caller_of(scope)
         try:
             body = await _read(scope, receive, caller.standing)
-            response = await caller.serve(_job(scope, body), lambda: self._respond_and_tidy(scope, body))
+            answer = partial(caller.serve, _job(scope, body), lambda: self._respond_and_tidy(scope, body))
+            response = await answer()
+            if response.status_code == HTTPStatus.NO_CONTENT and await polls.wait_for_news(scope):
+                response = await answer()
         except RequestAborted:
             return
         except Refusal as refusal:

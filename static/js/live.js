@@ -13,6 +13,8 @@ const POLL_MS = isCrowd ? 2500 : 1000;
 // A tunnel counts every request, so whoever it has no room for asks seldom.
 const CROWDED_POLL_MS = isSpectator ? 15000 : POLL_MS;
 const CROWDED_REOPEN_MS = isSpectator ? 60000 : 10000;
+const NEWS_SECONDS = 20; // how long the server may hold a spectator's poll while nothing happens
+const REQUEST_LENGTH = 256; // each is padded to this, so that its size does not tell which ploy it holds
 const REOPEN_MS = 1500;
 const TRY_LATER = 1013;
 const TOO_MANY_REQUESTS = 429;
@@ -29,7 +31,8 @@ let isCrowdedOut = false; // the server or its tunnel has said that it has no ro
 let heardAt = 0; // when the socket last spoke
 let askedAt = 0; // when it was last given something to answer, if it has not yet
 let reopenAt = 0;
-let polledAt = 0;
+let polledAt = 0; // when the last poll began
+let answeredAt = 0; // and when it ended
 let mayPollAt = 0; // as the last answer's Retry-After had it
 let isPolling = false;
 let lastRef = 0;
@@ -116,15 +119,18 @@ function retryTime(headers) {
 function receivePolled(frame) {
   // A socket sends only what differs from its own last frame, so it cannot carry on from this one.
   if (isGreeted) abandon();
-  const isAfterGap = Date.now() - polledAt > 3 * POLL_MS; // steady polling still plays scenes
+  const isAfterGap = polledAt - answeredAt > 3 * POLL_MS; // steady polling still plays scenes
   receive({ ...frame, whole: isAfterGap });
 }
 
 export async function poll() {
   if (isPolling || document.hidden || Date.now() < mayPollAt) return;
   isPolling = true;
+  polledAt = Date.now();
+  const wait = isCrowd && state === "polling" ? NEWS_SECONDS : 0; // the first answer comes at once, to show that all is well
   try {
-    const response = await fetch(`${pollPath}?v=${shownVersion}`, { headers: { Accept: "application/json" }, signal: timeLimit(5000) });
+    const signal = timeLimit(wait * 1000 + 5000);
+    const response = await fetch(`${pollPath}?v=${shownVersion}&wait=${wait}`, { headers: { Accept: "application/json" }, signal });
     mayPollAt = retryTime(response.headers);
     if ([401, 403, 404].includes(response.status)) return location.reload(); // the page will say why
     if (response.status === TOO_MANY_REQUESTS && !hasSocket()) isCrowdedOut = true;
@@ -137,13 +143,13 @@ export async function poll() {
     if (!hasSocket()) setState("waiting");
   } finally {
     isPolling = false;
-    polledAt = Date.now();
+    answeredAt = Date.now();
   }
 }
 
-export function say(message) {
+export function say(message, length = 0) {
   if (state !== "live" || socket?.readyState !== WebSocket.OPEN) return false;
-  socket.send(JSON.stringify(message));
+  socket.send(JSON.stringify(message).padEnd(length));
   return true;
 }
 
@@ -155,7 +161,7 @@ function ping() {
 export function request(message, patience) {
   const ref = ++lastRef;
   return new Promise((resolve) => {
-    if (!say({ ...message, ref })) return resolve(null);
+    if (!say({ ...message, ref }, REQUEST_LENGTH)) return resolve(null);
     askedAt ||= Date.now();
     awaited.set(ref, resolve);
     setTimeout(() => resolve(null), patience);

@@ -5,9 +5,10 @@ import os
 import resource
 import sys
 
-from tests.bench import crowds, floods, pages, passes
+from tests.bench import crowds, floods, line, pages, passes
 
 BENCHMARKS = {
+    "line": line.home_line,
     "fan-out": crowds.fan_out,
     "storm": crowds.storm,
     "pass": passes.to_both_jousters,

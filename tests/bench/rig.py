@@ -9,6 +9,7 @@ import struct
 import subprocess
 import tempfile
 import time
+import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,9 +18,12 @@ from tests.site.processes import LOOPBACK, TILTYARD, environment, tiltyard
 
 SERVER_CORE = {min(os.sched_getaffinity(0))}
 HANDSHAKE = (
-    "GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n{key}"
+    "GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n{headers}"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
+OFFER = "Sec-WebSocket-Extensions: permessage-deflate; client_max_window_bits\r\n"
+PING = 0x89
+COMPRESSED = 0x40
 
 
 class Server:
@@ -77,8 +81,12 @@ def tourney(server, size, **settings):
 class Ear(asyncio.Protocol):
     """A websocket that keeps only its last frame, and tells `heard` of each."""
 
-    def __init__(self, path, key, heard):
-        self.handshake = HANDSHAKE.format(path=path, key=f"Authorization: Bearer {key}\r\n" if key else "")
+    kept = None  # or a list, to keep every frame in
+    inflater = None
+    received = 0  # bytes
+
+    def __init__(self, path, headers, heard):
+        self.handshake = HANDSHAKE.format(path=path, headers=headers)
         self.heard, self.buffer, self.upgraded, self.last = heard, bytearray(), False, b""
         self.greeted = asyncio.get_running_loop().create_future()
 
@@ -92,20 +100,30 @@ class Ear(asyncio.Protocol):
 
     def data_received(self, data):
         self.buffer += data
+        self.received += len(data)
         if not self.upgraded and b"\r\n\r\n" in self.buffer:
             if not self.buffer.startswith(b"HTTP/1.1 101"):
                 self.transport.abort()
                 return
             self.upgraded, self.buffer = True, self.buffer.partition(b"\r\n\r\n")[2]
         while self.upgraded and (frame := self._next_frame()):
-            if frame[0] == 0x89:
+            first_byte, payload = frame
+            if first_byte == PING:
                 self.transport.write(b"\x8a\x80\0\0\0\0")
-                continue
-            self.last = frame[1]
-            if self.greeted.done():
-                self.heard(self)
+            elif first_byte & COMPRESSED:
+                self.inflater = self.inflater or zlib.decompressobj(-15)
+                self.hear(self.inflater.decompress(payload + b"\0\0\xff\xff"))
             else:
-                self.greeted.set_result(None)
+                self.hear(payload)
+
+    def hear(self, message):
+        self.last = message
+        if self.kept is not None:
+            self.kept.append(message)
+        if self.greeted.done():
+            self.heard(self)
+        else:
+            self.greeted.set_result(None)
 
     def _next_frame(self):
         buffer = self.buffer
@@ -119,7 +137,9 @@ class Ear(asyncio.Protocol):
         return frame
 
     def send(self, **message):
-        payload = json.dumps({key.rstrip("_"): value for key, value in message.items()}).encode()
+        self.send_text(json.dumps({key.rstrip("_"): value for key, value in message.items()}).encode())
+
+    def send_text(self, payload):
         size = bytes([0x80 | len(payload)]) if len(payload) < 126 else struct.pack("!BH", 0xFE, len(payload))
         self.transport.write(b"\x81" + size + b"\0\0\0\0" + payload)
 
@@ -127,12 +147,15 @@ class Ear(asyncio.Protocol):
 class Room:
     """Many sockets, and the moment when the last of those that matter has a certain frame."""
 
-    def __init__(self, port):
+    def __init__(self, port, deflate=False, kind=Ear):
         self.port, self.ears, self._waits = port, [], []
+        self.offer = OFFER if deflate else ""
+        self.kind = kind
 
     async def join(self, path, key=None):
         loop = asyncio.get_running_loop()
-        _, ear = await loop.create_connection(lambda: Ear(path, key, self._heard), "127.0.0.1", self.port)
+        headers = self.offer + (f"Authorization: Bearer {key}\r\n" if key else "")
+        _, ear = await loop.create_connection(lambda: self.kind(path, headers, self._heard), "127.0.0.1", self.port)
         self.ears.append(ear)
         await ear.greeted
         return ear

@@ -205,7 +205,7 @@ def test_a_message_over_4_kb_closes_the_socket(connect):
     assert client.close_code() == 1009
 
 
-def test_a_client_that_offers_compression_as_browsers_do_is_served_without_it(site):
+def test_compression_is_declined_unless_the_application_allows_it(site):
     with library.connect(f"ws://127.0.0.1:{site.port}/", compression="deflate", proxy=None) as client:
         client.send('["nothing"]')
         assert client.recv(20) == '"done"'

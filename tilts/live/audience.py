@@ -1,13 +1,15 @@
 """Sockets that are shown the same screen, so that each frame is made once for all of them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from tilts.access.actors import Actor, party_to
 from tilts.boards import regions, screens
 from tilts.models.night import Night
+
+from .cohorts import Cohort, Cohorts
 
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 LARGE = ("draw", "roll")  # regions that change only with `Night.draw_stamp`
@@ -39,15 +41,44 @@ class Socket:
             await self.send(message)
 
 
+class Write(NamedTuple):
+    wires: list[Any]
+    frames: bytes
+
+
+class Greeting:
+    """The whole screen at one version, made once in each form for all who arrive while it is current."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._plain = b""
+        self._deflated = b""
+        self._cohort: Cohort | None = None
+
+    def send_plain(self, wire: Any) -> None:
+        self._plain = self._plain or wire.frame(self.text)
+        wire.send(self._plain)
+
+    def send_deflated(self, wire: Any, cohorts: Cohorts) -> None:
+        if self._cohort is None:
+            message = self.text.encode(errors="replace")
+            self._deflated = wire.deflated_frame(message, b"")
+            self._cohort = cohorts.found(message)
+        self._cohort.wires[wire] = None
+        wire.send(self._deflated)
+
+
 class Audience:
     def __init__(self, screen: str, actor: Actor, night: Night) -> None:
         self.screen, self.actor = screen, actor
         self.party = party_to(night, actor)
         self.version, self.shown = night.tourney.version, screens.board(screen, night, self.party)
         self._wires: dict[Socket, Any] = {}
+        self._plain: dict[Any, None] = {}  # each wire is here, or else in a cohort
+        self._cohorts = Cohorts()
         self._others: set[Socket] = set()
         self._drawn = night.draw_stamp
-        self._greetings: dict[bool, tuple[str, bytes | None]] = {}
+        self._greetings: dict[bool, Greeting] = {}
 
     def __len__(self) -> int:
         return len(self._wires) + len(self._others)
@@ -60,18 +91,25 @@ class Audience:
         """A page that holds a recent version is not sent the draw again, which is most of a large screen."""
         brief = self._drawn <= held <= self.version
         if brief not in self._greetings:
-            text = regions.whole(self.version, [each for each in self.shown if not (brief and each.id in LARGE)])
-            self._greetings[brief] = text, socket.wire and socket.wire.frame(text)
-        text, frame = self._greetings[brief]
-        if socket.wire:
-            self._wires[socket] = socket.wire
-            socket.wire.send(frame or socket.wire.frame(text))
-        else:
+            shown = [each for each in self.shown if not (brief and each.id in LARGE)]
+            shown.reverse()  # the lists come last, where the next compressed frames can point back to them
+            self._greetings[brief] = Greeting(regions.whole(self.version, shown))
+        greeting = self._greetings[brief]
+        if not socket.wire:
             self._others.add(socket)
-            await socket.say(text)
+            await socket.say(greeting.text)
+            return
+        self._wires[socket] = socket.wire
+        if socket.wire.deflates:
+            greeting.send_deflated(socket.wire, self._cohorts)
+        else:
+            self._plain[socket.wire] = None
+            greeting.send_plain(socket.wire)
 
     def release(self, socket: Socket) -> None:
         self._wires.pop(socket, None)
+        self._plain.pop(socket.wire, None)
+        self._cohorts.release(socket.wire)
         self._others.discard(socket)
 
     async def show(self, night: Night) -> None:
@@ -82,24 +120,37 @@ class Audience:
         self.version, self._drawn, self.shown = night.tourney.version, night.draw_stamp, board
         if changes:
             self._greetings = {}
-            await self.tell(*regions.frames(self.version, changes))
+            await self._send_changes(regions.frames(self.version, changes))
 
-    async def tell(self, *texts: str) -> None:
+    async def _send_changes(self, texts: Sequence[str]) -> None:
+        messages = [text.encode(errors="replace") for text in texts]
+        self._cohorts.regroup()
+        writes = [Write(list(cohort.wires), cohort.frames(messages)) for cohort in self._cohorts]
+        await self._send(texts, self._plain, writes)
+
+    async def tell(self, text: str) -> None:
+        """Something short that is no part of the screen. It goes plain, so it may come between any two changes."""
+        await self._send([text], self._wires.values(), [])
+
+    async def _send(self, texts: Sequence[str], plain: Iterable[Any], writes: list[Write]) -> None:
         """Whoever is admitted meanwhile is greeted with the new state, so must get none of these."""
-        wires, others = list(self._wires.values()), list(self._others)
-        for text in texts:
-            frame = wires[0].frame(text) if wires else b""
+        others = list(self._others)
+        if wires := list(plain):
+            writes.append(Write(wires, b"".join(map(wires[0].frame, texts))))
+        for wires, frames in writes:
             for start in range(0, len(wires), BATCH):
                 if start:
                     await asyncio.sleep(0)
-                wires[0].broadcast(wires[start : start + BATCH], frame)
-            for count, socket in enumerate(others, 1):
+                wires[0].broadcast(wires[start : start + BATCH], frames)
+        for count, socket in enumerate(others, 1):
+            for text in texts:
                 await socket.say(text)
-                if count % 64 == 0:
-                    await asyncio.sleep(0)  # daphne writes nothing until the loop has a turn
+            if count % 64 == 0:
+                await asyncio.sleep(0)  # daphne writes nothing until the loop has a turn
 
     async def dismiss(self, code: int) -> None:
         sockets = [*self._wires, *self._others]
-        self._wires, self._others = {}, set()
+        for socket in sockets:
+            self.release(socket)
         for socket in sockets:
             await socket.close(code)

@@ -47,6 +47,7 @@ class Hub:
         self._delivered = night.tourney.version
         self._expected: set[int] = set()  # versions that the database is said to have
         self._owed: dict[Audience, None] = {}  # onlookers who are behind, longest first
+        self._polls: dict[asyncio.Event, int] = {}  # that wait for news, each with the version that it has
         self._present = presence.present(self.code)
         self._redraw = False  # more odds are known
         self._stirred = asyncio.Event()
@@ -88,6 +89,20 @@ class Hub:
             self._owed.pop(audience, None)
             if audience.jouster_id:
                 presence.report(self.code, [audience.jouster_id], here=False)
+
+    async def wake_after(self, version: int, woken: asyncio.Event) -> None:
+        """Waits for a later version, for the hub to close, or for somebody else to set `woken`."""
+        if self._delivered <= version:
+            self._polls[woken] = version
+            try:
+                await woken.wait()
+            finally:
+                del self._polls[woken]
+
+    def _wake_polls(self) -> None:
+        for woken, version in self._polls.items():
+            if version < self._delivered:
+                woken.set()
 
     async def _listen(self) -> None:
         layer, group = get_channel_layer(), notify.group(self.code)
@@ -146,6 +161,7 @@ class Hub:
                 await self._catch_up()
                 with busy():
                     await self._deliver()
+                self._wake_polls()
                 await self._serve_onlookers()
             except Missing:
                 await self.close()
@@ -210,7 +226,7 @@ class Hub:
 
     async def tend(self) -> None:
         now = time.monotonic()
-        if self.audiences:
+        if self.audiences or self._polls:
             self.used_at = now
         elif now - self.used_at > IDLE_SECONDS:
             return await self.close()
@@ -231,6 +247,8 @@ class Hub:
         if _hubs.get(self.code) is self:
             del _hubs[self.code]
             presence.forget(self.code)
+        for woken in self._polls:
+            woken.set()
         for audience in list(self.audiences.values()):
             await audience.dismiss(GONE)
         while self._tasks:  # a task that was kept would keep this hub and its night until a full collection

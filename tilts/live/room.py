@@ -3,12 +3,12 @@
 import asyncio
 import math
 from collections import defaultdict
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from tilts.access import rates
 from tilts.access.standing import Standing
-from tilts.addresses import is_loopback
+from tilts.addresses import THROUGH_TUNNEL, is_loopback
 from tilts.refusals import Unavailable
 
 from .audience import Socket
@@ -114,3 +114,16 @@ class Room:
 
 room = Room()
 tunnel_room = Room()  # those of them that came by the tunnel, whose ceiling does not bind the room's Wi-Fi
+
+
+def enter_rooms(socket: Socket, scope: Mapping[str, Any], address: str, holder: Holder | None = None) -> None:
+    """Call `leave_rooms` afterwards, even if this raises."""
+    if tunnel := scope.get(THROUGH_TUNNEL):
+        tunnel_room.limit("tunnel", tunnel.most_sockets)
+        tunnel_room.enter(socket, address, holder)
+    room.enter(socket, address, holder)
+
+
+def leave_rooms(socket: Socket) -> None:
+    room.leave(socket)
+    tunnel_room.leave(socket)

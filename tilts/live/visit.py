@@ -9,13 +9,13 @@ from pydantic_core import from_json, to_json
 
 from tilts.access import lookup
 from tilts.access.actors import Actor
-from tilts.addresses import THROUGH_TUNNEL, public_url
+from tilts.addresses import public_url
 from tilts.callers import address_of, header
 from tilts.refusals import Forbidden, Invalid, Refusal, TooOften, Unavailable
 
 from .audience import Audience, Send, Socket
 from .hub import GONE, Hub
-from .room import TRY_LATER, Holder, room, tunnel_room
+from .room import TRY_LATER, Holder, enter_rooms, leave_rooms
 
 Message = dict[str, Any]
 FLOOD_FRAMES, FLOOD_SECONDS, FLOODED = 200, 5.0, 1008
@@ -45,10 +45,10 @@ class Visit:
 
     async def join(self, hub: Hub, screen: str, actor: Actor, holder: Holder | None = None) -> None:
         self.hub = hub
-        if tunnel := self.scope.get(THROUGH_TUNNEL):
-            tunnel_room.limit("tunnel", tunnel.most_sockets)
-            tunnel_room.enter(self.socket, self.address, holder)
-        room.enter(self.socket, self.address, holder)
+        enter_rooms(self.socket, self.scope, self.address, holder)
+        if self.socket.wire:
+            # How well a private frame compresses, in either direction, could tell an eavesdropper what is in it.
+            self.socket.wire.may_deflate = screen == "crowd"
         await self.socket.send({"type": "websocket.accept"})
         self._audience = await hub.admit(screen, actor, self.socket, _version_held(self.scope))
 
@@ -56,8 +56,7 @@ class Visit:
         await self.socket.close(TRY_LATER if isinstance(refusal, Unavailable | TooOften) else GONE)
 
     def leave(self) -> None:
-        room.leave(self.socket)
-        tunnel_room.leave(self.socket)
+        leave_rooms(self.socket)
         if self._audience is not None:
             self.hub.release(self._audience, self.socket)
             self._audience = None

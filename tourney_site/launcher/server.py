@@ -64,6 +64,7 @@ class Launcher(Server):  # type: ignore[misc]
         self.ws_factory.connections = self.counted
         self.ws_factory.setProtocolOptions(
             allowNullOrigin=True,
+            utf8validateIncoming=False,  # it would see compressed bytes; decoding checks them later
             failByDrop=False,  # a client is told why it is closed
             openHandshakeTimeout=HANDSHAKE_SECONDS,
             maxMessagePayloadSize=LARGEST_MESSAGE,

@@ -5,6 +5,7 @@
 
 import math
 import time
+import zlib
 from typing import Any
 
 from autobahn.websocket.types import ConnectionDeny
@@ -13,6 +14,7 @@ from daphne.ws_protocol import WebSocketProtocol
 from tilts.live.room import TRY_LATER
 from tilts.live.visit import FLOODED
 
+from . import deflate
 from .http import GRACE_TO_BE_ANSWERED
 from .pacing import Pacer
 from .wire import Wire
@@ -21,6 +23,8 @@ PING = b"\x89\x00"
 MOST_UNREAD_BYTES = 96 * 1024  # of messages that the application has yet to take
 MESSAGE_OVERHEAD = 250
 MOST_UNREAD_PONGS = 256
+UNREADABLE = 1007
+TOO_LARGE = 1009
 
 
 class Silence:
@@ -81,6 +85,16 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
         else:
             super().handle_reply(message)
 
+    def succeedHandshake(self, subprotocol: str | None) -> None:
+        offers = self.websocket_extensions
+        self.websocket_extensions: list[deflate.Offer] = []  # autobahn would refuse the socket for an odd one
+        headers = {}
+        if self.wire.may_deflate and (answer := deflate.agree(offers)):
+            headers["Sec-WebSocket-Extensions"] = answer
+            self.wire.deflates = True
+            self._perMessageCompress = deflate.Inflater()
+        super().succeedHandshake((subprotocol, headers))
+
     def dataReceived(self, data: bytes) -> None:
         self.heard_at, self.pinged = time.monotonic(), False
         if self.is_counted and self.wire.is_paced:
@@ -103,6 +117,16 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
         self.request = self.http_request_data = self.http_response_data = self.http_headers = None
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        try:
+            if self._isMessageCompressed:
+                payload = self._perMessageCompress.inflate(payload, self.maxMessagePayloadSize)
+            self._pass_on(payload, isBinary)
+        except deflate.TooLarge:
+            self._fail_connection(TOO_LARGE, "That message is too large")
+        except (zlib.error, UnicodeDecodeError):
+            self._fail_connection(UNREADABLE, "That message cannot be read")
+
+    def _pass_on(self, payload: bytes, isBinary: bool) -> None:
         if self.application_queue.empty():
             self.unread_bytes = 0
         self.unread_bytes += len(payload) + MESSAGE_OVERHEAD

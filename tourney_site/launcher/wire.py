@@ -11,8 +11,11 @@ from collections.abc import Iterable
 from socket import socket
 from typing import Any
 
+from .deflate import deflate
+
 BACKLOG_LIMIT = 512 * 1024
 FINAL_TEXT = 0x81
+COMPRESSED = 0x40
 PACED_READ = 256  # bytes
 FULL_READ = 2**16
 
@@ -22,8 +25,17 @@ def unsent(transport: Any) -> int:
     return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
 
 
+def _framed(first_byte: int, payload: bytes) -> bytes:
+    size = len(payload)
+    if size < 126:
+        return struct.pack("!BB", first_byte, size) + payload
+    if size < 2**16:
+        return struct.pack("!BBH", first_byte, 126, size) + payload
+    return struct.pack("!BBQ", first_byte, 127, size) + payload
+
+
 class Wire:
-    __slots__ = ("_allowance", "_clear", "_open", "_transport", "is_paced")
+    __slots__ = ("_allowance", "_clear", "_open", "_transport", "deflates", "is_paced", "may_deflate")
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
@@ -32,6 +44,8 @@ class Wire:
         # a closed socket object can never come to mean somebody else's connection.
         self._clear: socket | None = None
         self._allowance = BACKLOG_LIMIT
+        self.may_deflate = False  # the application says so before it accepts
+        self.deflates = False  # and the client has agreed
         self.pace(True)
 
     def pace(self, is_paced: bool) -> None:
@@ -41,13 +55,12 @@ class Wire:
 
     @staticmethod
     def frame(text: str) -> bytes:
-        payload = text.encode(errors="replace")
-        size = len(payload)
-        if size < 126:
-            return struct.pack("!BB", FINAL_TEXT, size) + payload
-        if size < 2**16:
-            return struct.pack("!BBH", FINAL_TEXT, 126, size) + payload
-        return struct.pack("!BBQ", FINAL_TEXT, 127, size) + payload
+        """Any client can read it, and it leaves a compressing one's history as it was."""
+        return _framed(FINAL_TEXT, text.encode(errors="replace"))
+
+    @staticmethod
+    def deflated_frame(message: bytes, history: bytes) -> bytes:
+        return _framed(FINAL_TEXT | COMPRESSED, deflate(message, history))
 
     @staticmethod
     def broadcast(wires: Iterable["Wire"], frame: bytes) -> None:
