@@ -118,6 +118,8 @@ if PUBLIC_URL.startswith("https:"):
 # HSTS for subdomains, and preloading, would bind a whole domain that may be a tunnel's or hold other sites.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
+DISCORD_API = _variable("DISCORD_API").rstrip("/") or "https://discord.com/api"
+
 # Guards
 
 LOGIN_URL = "/login/"
@@ -161,5 +163,8 @@ LOGGING = {
         # We report an outage in a line. These would print a traceback, or a paragraph, for every retry.
         "channels_redis": {"level": "CRITICAL"},
         "psycopg.pool": {"level": "ERROR"},
+        # These print the addresses that they call, and a webhook's is a secret.
+        "discord": {"level": "CRITICAL"},
+        "urllib3": {"level": "CRITICAL"},
     },
 }

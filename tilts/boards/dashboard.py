@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tilts.models import Jouster, Status
 from tilts.models.night import Night
 
-from . import brackets, claims, crowd, desk, forecasts, ledger
+from . import brackets, claims, crowd, desk, discord, forecasts, ledger
 from .desk import Attendance
 from .knights import Portrait, portrait
 from .next_action import Action, command, what_next
@@ -53,6 +53,7 @@ def board(night: Night, present: frozenset[str]) -> list[Region]:
         crowd.banner(night),
         what_next(night, host=True, at_desk=False),
         claims.requests(night, present, host=True),
+        discord.warning(night),
         ledger.requests(night),
         desk.unanswered_offers(night),
         Region("outlook", "host.outlook", forecasts.outlooks(night)),

@@ -20,7 +20,7 @@ from tilts.refusals import Illegal, Invalid
 from tilts.rules.games import Game
 from tilts.rules.names import folded
 
-from . import draw, naming, registry
+from . import discord, draw, naming, registry
 from .act import Act, founding, writing
 from .admission import share_places
 from .catalogue import Answer, command
@@ -92,6 +92,7 @@ def create(actor: Actor, params: NewTourney) -> Answer:
         tourney.chosen = model.tourney.chosen
     with founding(tourney, actor) as act:
         _apply(act, params)
+        discord.start_as_usual(act)
     return {"code": tourney.code}
 
 

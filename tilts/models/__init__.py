@@ -3,6 +3,7 @@
 from .bout import Bout, BoutState, By, LogEntry
 from .claim import Claim, ClaimState
 from .cry import Cry, CryKind
+from .discord import DiscordChannel
 from .favour import Favour, FavourState
 from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
@@ -19,6 +20,7 @@ __all__ = [
     "Cohost",
     "Cry",
     "CryKind",
+    "DiscordChannel",
     "Favour",
     "FavourState",
     "Invitation",

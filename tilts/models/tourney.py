@@ -43,6 +43,14 @@ class Ending(models.TextChoices):
     LEADER_CROWNED = "leader_crowned"
 
 
+class Posting(models.TextChoices):
+    """Whether a tourney is posted to Discord."""
+
+    OFF = "off"
+    ON = "on"
+    GONE = "gone"  # its webhook was deleted
+
+
 @lru_cache(maxsize=256)
 def _options(chosen: bytes) -> Options:
     return Options.stored(from_json(chosen))
@@ -59,6 +67,7 @@ class Tourney(SharedRow):
     starts_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     herald_generation = models.PositiveIntegerField(default=0)
+    discord = models.CharField(max_length=10, choices=Posting, default=Posting.OFF)
 
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.PAGEANT)
     signups_open = models.BooleanField(default=True)

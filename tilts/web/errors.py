@@ -14,6 +14,7 @@ from .forms import oversized
 from .receipts import answer_once
 
 _WORTH_ANOTHER_TRY = (409, 422, 429, 503)
+_SECRET_FIELDS = ("password", "webhook")
 
 
 class LoginNeeded(Unidentified):
@@ -53,7 +54,8 @@ def refuse(request: HttpRequest, refusal: Refusal, again: Sequence[tuple[str, st
 def _as_typed(request: HttpRequest, refusal: Refusal) -> list[tuple[str, str]]:
     """A refused form, to be sent again without retyping. It has passed the CSRF check, so it is the visitor's own."""
     form = request.POST
-    if refusal.status not in _WORTH_ANOTHER_TRY or isinstance(refusal, Stale) or "password" in form or request.FILES:
+    has_secret = any(name in form for name in _SECRET_FIELDS)
+    if refusal.status not in _WORTH_ANOTHER_TRY or isinstance(refusal, Stale) or has_secret or request.FILES:
         return []
     typed = [(name, value) for name, values in form.lists() if name != "csrfmiddlewaretoken" for value in values]
     return [*typed, ("confirm", "true")] if isinstance(refusal, Unconfirmed) else typed

@@ -3,7 +3,21 @@ from django.urls import include, path
 from tilts.files.downloads import DOWNLOADS
 from tilts.files.forum_posts import Markup
 
-from . import claims, entrance, front, hosting, judging, records, riding, rosters, running, sharing, site, watching
+from . import (
+    claims,
+    discord,
+    entrance,
+    front,
+    hosting,
+    judging,
+    records,
+    riding,
+    rosters,
+    running,
+    sharing,
+    site,
+    watching,
+)
 
 tourney = [
     path("", watching.crowd, name="crowd"),
@@ -58,5 +72,6 @@ urlpatterns = [
     path("host/site/backups/<slug:backup_id>/", site.backup, name="backup"),
     path("host/honour/", records.roll_of_honour, name="roll-of-honour"),
     path("host/import/", records.import_archive, name="import-archive"),
+    *discord.ROUTES,
     path("t/<slug:code>/", include(tourney)),
 ]

@@ -16,7 +16,7 @@ from tilts.models.favour import PAID, Favour, FavourState
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
 from tilts.models.shared_rows import private_copy
-from tilts.models.tourney import Kind, Notice, Part, Phase, Tourney
+from tilts.models.tourney import Kind, Notice, Part, Phase, Posting, Tourney
 from tilts.rules import draws
 from tilts.rules.draws import FORMATS, Draw, Format, FormatRules, Group, Pairing, Plan, Standing, TieBreak
 from tilts.rules.draws.terms import FIELD_LIMIT
@@ -111,6 +111,10 @@ class Night:
     def needs_approval(self) -> bool:
         """A public site's code may be seen on a stream, and a stranger's words would go straight to the projector."""
         return addresses.is_public() if self.options.approval is None else self.options.approval
+
+    @property
+    def posts_to_discord(self) -> bool:
+        return self.tourney.discord == Posting.ON
 
     @property
     def place_count(self) -> int:

@@ -1,0 +1,38 @@
+"""People's words, made safe for a Discord message and cut to fit one."""
+
+from collections.abc import Iterable
+
+from . import prose
+
+MOST_CHARACTERS = 2000
+ROOM = MOST_CHARACTERS - 100  # the rest is for pings, or for saying that a message was taken back
+
+
+def plain(text: str) -> str:
+    """One line that formats nothing and names no user, role or channel."""
+    return " ".join(prose.chat_lines(text, prose.Chat.DISCORD))
+
+
+def length(text: str) -> int:
+    """An emoji may count as two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def in_messages(lines: Iterable[str]) -> list[str]:
+    """As few messages as hold these lines. Only a line that is too long for a message is cut."""
+    messages: list[str] = []
+    for line in lines:
+        for piece in _pieces(line):
+            if messages and length(f"{messages[-1]}\n{piece}") <= ROOM:
+                messages[-1] += f"\n{piece}"
+            else:
+                messages.append(piece)
+    return [message.strip() for message in messages if message.strip()]
+
+
+def _pieces(line: str) -> list[str]:
+    if length(line) <= ROOM:
+        return [line]
+    middle = len(line) // 2
+    cut = line.rfind(" ", middle // 2, middle) + 1 or len(line[:middle].rstrip("\\")) or middle // 2 * 2
+    return [*_pieces(line[:cut]), *_pieces(line[cut:])]

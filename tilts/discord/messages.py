@@ -1,0 +1,152 @@
+"""What a night's channel should hold, in order. It follows the herald's cries, so it has only what the crowd saw."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from tilts import addresses
+from tilts.boards import cries, play_by_play
+from tilts.boards.discord_text import ROOM, in_messages, length, plain
+from tilts.boards.games import board_of
+from tilts.boards.knights import names
+from tilts.models import Bout, BoutState, Cry, CryKind, Kind
+from tilts.models.discord import DiscordChannel
+from tilts.models.night import Night
+from tilts.paths import url
+from tilts.workers import give_way
+
+_OF_A_BOUT = (CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
+
+
+class Message(NamedTuple):
+    key: str  # stays the same while the text changes
+    text: str
+    is_live: bool = False  # its text will change again soon
+    calls: Bout | None = None  # whose jousters it pings
+    picture: Callable[[], bytes] | None = None
+
+
+def _split(key: str, lines: Iterable[str]) -> list[Message]:
+    return [Message(f"{key}.{part}", text) for part, text in enumerate(in_messages(lines))]
+
+
+def _link(night: Night, page: str) -> str:
+    """Empty while the site has no address that the guild could reach."""
+    site = addresses.public_url()
+    return site + url(page, night.code) if site else ""
+
+
+def _invitation(night: Night) -> list[str]:
+    tourney = night.tourney
+    lines = [f"## {plain(tourney.name)}", f"{night.game.name} · {night.format.name}"]
+    if tourney.starts_at:
+        lines.append(f"<t:{int(tourney.starts_at.timestamp())}:F>")
+    lines.append(f"Enter or watch: {_link(night, 'crowd')}" if addresses.is_public() else f"Join code: {night.code}")
+    return lines
+
+
+def _draw(night: Night) -> list[str]:
+    """The opening bouts, which no result changes. Later ones are posted as they are called."""
+    opening = [bout for bout in night.bouts.values() if bout.round == 1 and bout.section in ("main", "pool")]
+    lines = ["## The draw"]
+    for title, bouts in groupby(opening, attrgetter("title")):
+        lines.append(f"**{plain(title)}**")
+        for bout in bouts:
+            drawn = [plain(night.label(knight)) for knight in bout.knights if knight]
+            if drawn:
+                lines.append(f"- {drawn[0]} v {drawn[1]}" if len(drawn) == 2 else f"- {drawn[0]} has a bye")
+    return lines
+
+
+def _standing(night: Night, bout: Bout, latest: Cry) -> str:
+    if latest.kind == CryKind.RESULT:
+        return f"**{plain(cries.tell(night, latest).text)}**"
+    if bout.state == BoutState.STRUCK:
+        return "*The tourney ended before this bout did.*"
+    if not bout.moves:
+        return ""
+    a, b = bout.outcome.score
+    return f"*{board_of(bout).unit.capitalize()}s so far: {a}–{b}*"
+
+
+def _bout(night: Night, bout: Bout, latest: Cry) -> str:
+    """A long bout gives up its earliest passes, to stay one message."""
+    a, b = names(night, bout)
+    heading = f"### {plain(f'{play_by_play.title(night, bout)}: {a} v {b}')}"
+    standing = _standing(night, bout, latest)
+    told = [play_by_play.summons(night, bout), *board_of(bout).stories(night, bout)] if bout.setup else []
+    room = ROOM - length(f"{heading}\n…\n{standing}")
+    kept: list[str] = []
+    for passage in map(plain, reversed(told)):
+        room -= length(passage) + 1
+        if room < 0:
+            kept.append("…")
+            break
+        kept.append(passage)
+    return in_messages([heading, *reversed(kept), standing])[0]
+
+
+def _of_bout(night: Night, first: Cry, latest: Cry) -> list[Message]:
+    """A bout that is called again gets a new message, since an edit pings nobody."""
+    bout = night.bouts[first.subject]
+    is_call = first.kind == CryKind.CALL
+    key = f"call.{first.id}" if is_call else f"bout.{bout.id}"
+    return [Message(key, _bout(night, bout, latest), bout.state == BoutState.LIVE, bout if is_call else None)]
+
+
+def _of_honours(night: Night, cry: Cry) -> list[Message]:
+    lines = ["## The honours", plain(cries.tell(night, cry).text)]
+    if addresses.is_public():
+        lines.append(f"The chronicle: {_link(night, 'chronicle')}")
+    first, *rest = _split(f"honours.{cry.id}", lines)
+    return [first, *rest]
+
+
+def _of_draw(night: Night, cry: Cry) -> list[Message]:
+    return _split(f"draw.{cry.id}", _draw(night))
+
+
+def _of_words(night: Night, cry: Cry) -> list[Message]:
+    lead = "**Hear ye!** " if cry.kind == CryKind.NOTICE else ""
+    return _split(f"{cry.kind}.{cry.id}", [lead + plain(cries.tell(night, cry).text)])
+
+
+class Scribe:
+    """Writes out one night again and again, and keeps what has not changed."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[Hashable, list[Message]]] = {}
+
+    def messages(self, night: Night, channel: DiscordChannel) -> list[Message]:
+        opening: list[Message] = []
+        closing: list[Message] = []
+        for number, letter in enumerate(channel.letters):
+            place = opening if letter["goes_first"] else closing
+            place += _split(f"letter.{number}", letter["text"].splitlines())
+        if night.tourney.kind == Kind.TOURNEY:
+            opening += _split("invitation", _invitation(night))
+        return [*opening, *self._story(night), *closing]
+
+    def _story(self, night: Night) -> list[Message]:
+        standing = [cry for cry in night.rows(Cry).values() if not cry.undone]
+        latest = {cry.subject: cry for cry in standing if cry.kind in _OF_A_BOUT}
+        story: list[Message] = []
+        for cry in standing:
+            if cry.kind in _OF_A_BOUT and cry.subject in latest:
+                versions = (night.bouts[cry.subject].version, night.cast_stamp)
+                story += self._keep(cry, versions, partial(_of_bout, night, cry, latest.pop(cry.subject)))
+            elif cry.kind == CryKind.DRAW:
+                story += self._keep(cry, night.draw_stamp, partial(_of_draw, night, cry))
+            elif cry.kind in (CryKind.PARADE, CryKind.NOTICE):
+                story += self._keep(cry, night.cast_stamp, partial(_of_words, night, cry))
+            elif cry.kind == CryKind.HONOURS:
+                story += _of_honours(night, cry)
+        return story
+
+    def _keep(self, cry: Cry, valid_for: Hashable, write: Callable[[], list[Message]]) -> list[Message]:
+        if cry.id not in self._kept or self._kept[cry.id][0] != valid_for:
+            give_way()
+            self._kept[cry.id] = (valid_for, write())
+        return self._kept[cry.id][1]
