@@ -9,15 +9,33 @@ export function castOf(card) {
   return {
     game: card.dataset.game,
     knights: corners.map((corner) => ({
-      name: corner.querySelector("bdi").textContent,
-      arms: corner.querySelector(".arms"),
+      ...knightIn(corner),
       favour: "favoured" in corner.dataset,
     })),
-    sealed: corners.map((corner) => "sealed" in corner.dataset),
+    sealed: corners.map((corner) => Boolean(corner.querySelector("[data-sealed]"))),
     winner: sideIn(card.querySelector(".score").dataset.winner),
+    isRuled: "ruled" in card.querySelector(".score").dataset,
     fallen: sideIn(card.querySelector("[data-fallen]")?.dataset.fallen),
   };
 }
+
+export function knightIn(element) {
+  return { name: element.querySelector("bdi").textContent, arms: element.querySelector(".arms") };
+}
+
+export function castOfResult(result) {
+  const { game, winner, fallen } = result.dataset;
+  return { game: game || "tilt", knights: all(".knight", result).map(knightIn), winner: sideIn(winner), fallen: sideIn(fallen) };
+}
+
+export function showTally(card, side, score) {
+  const tally = all(".tally", card)[side];
+  const unit = tally.querySelector("[data-unit]");
+  tally.querySelector("b").textContent = score;
+  unit.textContent = unit.dataset.unit + (score === 1 ? "" : "s");
+}
+
+export const lancesOf = (rolls, side) => rolls.reduce((sum, roll) => sum + (roll.side === side ? roll.lances : 0), 0);
 
 function rollIn(die) {
   const [purpose, face, lances, again, needs] = die.dataset.die.split(",");

@@ -1,12 +1,11 @@
-// The crowd's page, the hall screen and the overlay.
+// The crowd's page.
 import { hasSocket, say } from "./live.js";
-import { all, memory, on, stayAwake, wantsStillness, whenDrawn } from "./page.js";
+import { all, memory, on, wantsStillness, whenDrawn } from "./page.js";
 import { begin, featured, turn } from "./show.js";
 
-const layout = document.body.classList;
 const followKey = `following ${location.pathname.split("/")[2]}`;
 const cheers = {};
-let following = layout.contains("crowd") ? memory.get(followKey) : null;
+let following = memory.get(followKey);
 let watched = location.hash.slice(1); // a card's id
 
 function prefers(card) {
@@ -39,7 +38,7 @@ const idOf = (knight) => knight.dataset.knight ?? knight.dataset.parade;
 function showCheers() {
   const row = document.getElementById("cheering");
   const isOver = Boolean(document.querySelector(".honours"));
-  const canCheer = hasSocket() && contenders().length > 0 && !isOver;
+  const canCheer = hasSocket() && contenders().length > 0 && !isOver && !document.querySelector("[data-champion]");
   if (row) row.hidden = !canCheer;
   for (const button of all("[data-cheer]")) {
     const knight = contenders()[button.dataset.cheer];
@@ -66,28 +65,6 @@ document.addEventListener("cheers", ({ detail }) => {
   showCheers();
 });
 
-function hideCode(isHidden) {
-  layout.toggle("codeless", isHidden);
-  document.querySelector("[data-hide-code]").setAttribute("aria-pressed", isHidden);
-  memory.set("codeless", isHidden);
-}
-
-/** Nobody scrolls a projector, so what does not fit is shown a page at a time. */
-function turnPage() {
-  const pages = document.querySelector(".pageturner");
-  if (pages.matches(":focus-within, :hover")) return;
-  const atEnd = pages.scrollTop + pages.clientHeight >= pages.scrollHeight - 8;
-  pages.scrollTo({ top: atEnd ? 0 : pages.scrollTop + pages.clientHeight * 0.85 });
-}
-
-if (layout.contains("hall")) {
-  hideCode(Boolean(memory.get("codeless")));
-  on("click", "[data-hide-code]", () => hideCode(!layout.contains("codeless")));
-  setInterval(turnPage, 9000);
-  stayAwake();
-}
-if (layout.contains("overlay")) document.getElementById("stage").classList.add("clear");
-
-begin({ prefers, roams: !layout.contains("crowd") });
+begin({ prefers });
 whenDrawn(markFollowed);
 for (const type of ["featured", "connection"]) document.addEventListener(type, showCheers);

@@ -63,7 +63,28 @@ export function play(script) {
   });
 }
 
+const movements = () => stage().getAnimations({ subtree: true });
+
+export function pause() {
+  if (!playing) return;
+  clearTimeout(playing.timer);
+  playing.paused = movements();
+  for (const movement of playing.paused) movement.pause();
+}
+
+function unfreeze() {
+  for (const movement of playing?.paused ?? []) {
+    if (movement.playState === "paused") movement.play();
+  }
+}
+
+export function resume() {
+  unfreeze();
+  if (playing) next();
+}
+
 export function skip() {
+  unfreeze();
   if (playing) advance(hurry);
 }
 

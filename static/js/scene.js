@@ -44,14 +44,15 @@ async function perform(script) {
 
 export function rest(cast) {
   castToRest = isPlaying() ? cast : null;
-  const { game, knights, sealed = [], fallen = null, winner = null } = cast;
+  const { game, knights, sealed = [], winner = null } = cast;
+  const fallen = cast.fallen === winner ? null : cast.fallen; // a ruling picks them up again
   // One seal alone means that a new pass is being chosen, so a frozen one must have been undone.
   const midPass = frozenBout === boutKey(cast) && winner === null && sealed[0] === sealed[1];
   if (castToRest || midPass) return;
   const isChoosingPloys = game === "tilt" && winner === null;
   const arriving = stage().hidden;
   if (winner === null) open(cast, "lists");
-  else open(cast, "victory", `Victory to ${knights[winner].name}`);
+  else open(cast, "victory", `${cast.isRuled ? "Awarded" : "Victory"} to ${knights[winner].name}`);
   for (const side of SIDES) {
     if (isChoosingPloys) card(side, sealed[side] ? "sealed" : "waiting");
     else card(side, "none");
@@ -113,7 +114,7 @@ function follow({ side, purpose, success, lances }, ploy) {
   }
 }
 
-function* throwAll(rolls, ploys) {
+function* throwAll(rolls, { ploys, onRoll }) {
   const each = Math.min(DIE_MS, ALL_DICE_MS / rolls.length);
   for (const roll of rolls) {
     const rollOff = roll.purpose === "order" || roll.purpose === "decider";
@@ -129,6 +130,7 @@ function* throwAll(rolls, ploys) {
     keepDie(roll.side, thrown);
     say(roll.caption);
     follow(roll, ploys[roll.side]);
+    onRoll?.(roll);
     yield each * 0.7;
   }
 }
@@ -153,17 +155,17 @@ function* rideOn() {
 }
 
 function* passScript(cast, ride) {
-  const { ploys, rolls, from = null, complete, fallen = null } = ride;
+  const { rolls, from = null, complete, fallen = null } = ride;
   if (from === null) {
     yield* reveal(cast, ride);
   } else {
     // Restaging what was shown costs nothing on screen, and is right even for someone who has only just arrived.
     hurry(function* () {
       yield* reveal(cast, ride);
-      yield* throwAll(rolls.slice(0, from), ploys);
+      yield* throwAll(rolls.slice(0, from), ride);
     }());
   }
-  yield* throwAll(rolls.slice(from ?? 0), ploys);
+  yield* throwAll(rolls.slice(from ?? 0), ride);
   if (!complete) {
     frozenBout = boutKey(cast);
     return;
@@ -177,7 +179,20 @@ function* passScript(cast, ride) {
 
 export const pass = (cast, ride) => perform(passScript(cast, ride));
 
-function* pointScript(cast, { side, caption, score }) {
+function* fellingScript(cast) {
+  open(cast, "lists");
+  poseBoth(READY);
+  for (const side of SIDES) card(side, "none");
+  settle();
+  yield* charge(["shield", "shield"], 700);
+  breakLance(cast.winner, "shield");
+  yield* unhorse(cast.fallen);
+}
+
+/** The end of a bout, with no dice, for a stage that was busy when it came. */
+export const felling = (cast) => perform(fellingScript(cast));
+
+function* pointScript(cast, { side, caption, score, onPoint }) {
   const afoot = cast.game === "swordplay";
   open(cast, "lists");
   poseBoth(READY);
@@ -192,6 +207,7 @@ function* pointScript(cast, { side, caption, score }) {
   }
   pose(1 - side, { seat: "reeling", aim: "wide" });
   write(".sc-title", score.join(" – "));
+  onPoint?.();
   say(caption);
   yield afoot ? 950 : 550;
   if (!afoot) yield* rideOn();

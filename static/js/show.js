@@ -1,5 +1,5 @@
 // Plays each pass as a scene, and holds the frame that tells its result until the scene has told it.
-import { castOf, passIn, pointIn } from "./casting.js";
+import { castOf, knightIn, lancesOf, passIn, pointIn, showTally } from "./casting.js";
 import "./crier.js";
 import { connect } from "./live.js";
 import { all } from "./page.js";
@@ -9,7 +9,9 @@ import * as scene from "./scene.js";
 const LINGER_MS = 5000; // on a bout's result, before the stage turns to the next
 
 let pending = null;
+let held = null; // the frame whose scene is playing
 let isBusy = false;
+let isProclaiming = false;
 let featuredId = null;
 let lingersUntil = 0;
 let crowned = null;
@@ -25,27 +27,31 @@ function feature(card) {
   document.dispatchEvent(new Event("featured"));
 }
 
+/** A screen that proclaims results has done with them afterwards. */
+const lastResult = () => (options.proclaimer ? null : document.querySelector("#lists .card"));
+
 function chooseCard() {
   const current = featured();
   if (current && Date.now() < lingersUntil) return current;
   const live = all("#lists .card.live");
-  return live.find(options.prefers) ?? (isLive(current) ? current : live[0]) ?? document.querySelector("#lists .card");
+  return live.find(options.prefers) ?? (isLive(current) ? current : live[0]) ?? lastResult();
 }
 
-function crown(honours) {
-  const name = honours.querySelector(".great bdi").textContent;
-  scene.finale({ name, arms: honours.querySelector(".great .arms"), caption: "Champion" });
+function crown(champion) {
+  scene.finale({ ...knightIn(champion), caption: champion.dataset.caption });
   if (!hasStarted) scene.skip();
 }
 
 function settle() {
   if (isBusy) return;
-  const card = chooseCard();
-  const honours = Date.now() >= lingersUntil && document.querySelector("[data-champion]");
+  const champion = Date.now() >= lingersUntil && document.querySelector("[data-champion]");
+  const crowning = champion ? `${champion.dataset.champion} ${champion.dataset.caption}` : null;
+  const card = champion ? null : chooseCard();
   feature(card);
-  if (honours && crowned !== honours.dataset.champion) crown(honours);
-  crowned = honours ? honours.dataset.champion : null;
-  if (honours) return;
+  document.body.classList.toggle("crowning", Boolean(champion));
+  if (champion && crowned !== crowning) crown(champion);
+  crowned = crowning;
+  if (champion) return;
   if (card && options.rests(card)) scene.rest(castOf(card));
   else scene.hide();
 }
@@ -85,7 +91,7 @@ function newsIn(frame) {
 function chooseNews(news) {
   const preferred = all("#lists .card.live").find(options.prefers);
   const own = news.find(({ card }) => card === (preferred ?? featured()));
-  const staysPut = preferred || (!options.roams && isLive(featured()));
+  const staysPut = preferred || (!options.proclaimer && isLive(featured()));
   return own ?? (staysPut ? null : news.find(({ pass, point }) => pass || point));
 }
 
@@ -94,40 +100,87 @@ function flourish({ card, point, line }) {
   if (line?.matches(".a, .b")) scene.blow(castOf(card), { side: line.matches(".b") ? 1 : 0, kind: line.dataset.blow ?? "other" });
 }
 
+/** The card's score rises as each lance breaks, and ends where the frame has it. */
+function keepScore({ card, pass }, frame) {
+  const ends = all(".tally", card).map((tally) => {
+    const latest = frame.put[tally.id] ? parse(frame.put[tally.id]) : tally;
+    return Number(latest.querySelector("b").textContent);
+  });
+  return (roll) => {
+    const toCome = pass.rolls.slice(pass.rolls.indexOf(roll) + 1);
+    showTally(card, roll.side, ends[roll.side] - lancesOf(toCome, roll.side));
+  };
+}
+
+async function playPass(news, frame) {
+  document.body.classList.add("playing");
+  document.dispatchEvent(new Event("playing"));
+  await scene.pass(castOf(news.card), { ...news.pass, onRoll: keepScore(news, frame) }).catch(console.error);
+  document.body.classList.remove("playing");
+}
+
+async function playNext() {
+  held = pending;
+  pending = null;
+  const news = chooseNews(newsIn(held));
+  if (news) feature(news.card);
+  if (news?.pass) await playPass(news, held);
+  apply(held);
+  held = null;
+  if (news && !news.pass && options.rests(news.card)) {
+    const flourished = flourish(news);
+    if (options.proclaimer && !isLive(news.card)) await flourished;
+  }
+  if (!news || isLive(news.card)) return;
+  options.proclaimer?.hasPlayed(news.card);
+  if (options.lingers) {
+    lingersUntil = Date.now() + LINGER_MS;
+    setTimeout(settle, LINGER_MS + 20);
+  }
+}
+
+async function proclaim() {
+  feature(null);
+  crowned = null;
+  document.body.classList.remove("crowning");
+  isProclaiming = true;
+  if (pending) apply(pending);
+  pending = null;
+  await options.proclaimer.next().catch(console.error);
+  isProclaiming = false;
+}
+
 async function run() {
   isBusy = true;
-  while (pending) {
-    const frame = pending;
-    pending = null;
-    const news = chooseNews(newsIn(frame));
-    if (news) feature(news.card);
-    if (news?.pass) {
-      document.body.classList.add("playing");
-      document.dispatchEvent(new Event("playing"));
-      await scene.pass(castOf(news.card), news.pass).catch(console.error);
-      document.body.classList.remove("playing");
-    }
-    apply(frame);
-    if (news && !news.pass && options.rests(news.card)) flourish(news);
-    if (news && !isLive(news.card) && options.lingers) {
-      lingersUntil = Date.now() + LINGER_MS;
-      setTimeout(settle, LINGER_MS + 20);
-    }
+  while (pending || options.proclaimer?.isWaiting()) {
+    await (options.proclaimer?.isWaiting() ? proclaim() : playNext());
   }
   isBusy = false;
   settle();
 }
 
+/** Only the bout on the stage has anything to give away, so the others' scores need not wait for its scene. */
+function showOtherScores(frame) {
+  const isOtherScore = ([id]) => document.getElementById(id)?.closest(".card:not(.featured) .score");
+  const put = Object.fromEntries(Object.entries(frame.put ?? {}).filter(isOtherScore));
+  Object.assign(held.put, put); // or the held frame would put older ones back
+  apply({ put });
+}
+
+function receive(frame) {
+  if (isProclaiming) return apply(frame);
+  pending = merge(pending, frame);
+  if (!isBusy) run();
+  if (held) showOtherScores(frame);
+}
+
 /**
  * prefers(card): this viewer cares most for this bout. rests(card): the stage stays up between its passes.
- * roams: the stage goes to whichever list has news. lingers: it dwells on a result.
+ * lingers: it dwells on a result. proclaimer: it goes to whichever list has news, and stops for every result.
  */
 export function begin(chosen) {
-  options = { prefers: () => false, rests: () => true, roams: false, lingers: true, ...chosen };
+  options = { prefers: () => false, rests: () => true, lingers: true, ...chosen };
   settle();
   hasStarted = true;
-  connect((frame) => {
-    pending = merge(pending, frame);
-    if (!isBusy) run();
-  });
+  connect(receive);
 }

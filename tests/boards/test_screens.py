@@ -234,7 +234,7 @@ def test_a_pass_is_told_in_one_frame_however_long_the_names_and_large_the_field(
     ending = frames_of_a_pass(night, bout)
     assert night.bout(bout)["state"] == "done"
     for frames in (*sent.values(), *ending.values()):
-        assert {f"{part}-{bout['number']}" for part in ("score", "play")} <= json.loads(frames[0])["put"].keys()
+        assert {f"{part}-{bout['number']}" for part in ("progress", "play")} <= json.loads(frames[0])["put"].keys()
         assert max(len(frame.encode()) for frame in frames) <= regions.FRAME_BYTES
 
 

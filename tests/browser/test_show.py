@@ -123,6 +123,43 @@ def test_a_finished_bout_is_replayed_pass_by_pass(screens, host):
     expect(caption(page)).to_have_text("Victory to Knight 1")
 
 
+def test_a_replay_keeps_score_and_can_be_paused_and_stepped_back(screens, host):
+    night = host.tourney(2, start=True, dice="table")
+    bout = night.call()
+    night.ride(bout, "dodge", "dodge")
+    night.ride(bout, "helm", "dodge")
+    roll(night, bout, *UNHORSING)
+    night.on(bout, "reverse", step=night.bout(bout)["step"], why="A loose girth", confirm=True)
+    page = held(screens.wide(at(night, f"bouts/{bout['id']}/"), **MOTION))
+    score, ending = page.locator(".tally b"), [str(each) for each in night.bout(bout)["score"]]
+    expect(caption(page)).to_have_text("Awarded to Knight 2")
+    expect(page.locator("[data-seat=fallen]")).to_have_count(0)
+    shows(page, "A loose girth", ".ruling")
+    press(page, "Play it again")
+    press(page, "Pause")
+    page.clock.run_for(20_000)
+    shows(page, "Pass 1", ".stage")
+    expect(score).to_have_text(["0", "0"])
+    press(page, "Play on")
+    run_until(page, caption(page).get_by_text("Unhorsed!"))
+    shows(page, "Pass 2", ".stage")
+    expect(score).to_have_text(ending)
+    press(page, "Back")
+    shows(page, "After pass 1", ".stage")
+    expect(score).to_have_text(["0", "0"])
+
+
+def test_the_score_rises_as_the_lance_breaks(screens, host):
+    night = host.tourney(2, start=True, dice="table")
+    bout = night.call()
+    night.ride(bout, "helm", "dodge")
+    hall = live(held(screens.wide(at(night, "hall/"), **MOTION)))
+    roll(night, bout, 6)
+    run_until(hall, caption(hall).get_by_text("Lance broken"))
+    expect(hall.locator("body")).to_have_class(re.compile("playing"))
+    expect(hall.locator(".tally b")).to_have_text(["1", "0"])
+
+
 def test_a_spectator_follows_a_knight_and_cheers_for_everyone_to_see(screens, host):
     night = host.tourney(4, start=True)
     night.do("call-all")
@@ -176,7 +213,7 @@ def test_a_screen_reader_hears_each_pass_once(screens, host):
     assert " ".join(crowd.locator("#crier p").all_text_contents()).split() == " ".join(stories).split()
 
 
-def test_the_crowds_page_weighs_under_a_hundred_kilobytes(screens, host):
+def test_the_crowds_page_weighs_under_seventy_kilobytes(screens, host):
     night = host.tourney(16, start=True)
     night.do("call-all")
     for bout in night.bouts("live"):
@@ -184,4 +221,4 @@ def test_the_crowds_page_weighs_under_a_hundred_kilobytes(screens, host):
     crowd = live(screens.phone(at(night), **MOTION))
     sizes = crowd.evaluate("performance.getEntries().flatMap((entry) => entry.transferSize ?? [])")
     assert len(sizes) > 1
-    assert sum(sizes) < 100_000
+    assert sum(sizes) < 70_000

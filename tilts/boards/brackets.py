@@ -60,6 +60,14 @@ class Round(NamedTuple):
 class Section(NamedTuple):
     title: str
     is_tree: bool
+    left_out: "LeftOut | None" = None
+
+
+class LeftOut(NamedTuple):
+    """What a large draw does not show, and where to find it."""
+
+    text: str
+    href: str
 
 
 class Pool(NamedTuple):
@@ -114,7 +122,7 @@ def slot(night: Night, bout: Bout, notes: tuple[str, ...] = ("", ""), note: str 
     return Slot(places, bout.state, bout.number, how, url("bout", night.code, bout.id), note)
 
 
-def _source(source: Source | Qualifier | None, by_key: dict[str, Bout]) -> str:
+def origin(source: Source | Qualifier | None, by_key: dict[str, Bout]) -> str:
     if isinstance(source, Qualifier):
         pool = f"pool {pools.letter(source.pool)}"
         return f"Winner of {pool}" if source.place == 1 else f"Number {source.place} in {pool}"
@@ -135,7 +143,7 @@ def _as_series(view: Slot, bout: Bout, pairing: Pairing) -> Slot:
 
 def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Region:
     bout = by_key.get(pairing.key)
-    notes = tuple(_source(source, by_key) for source in pairing.sources)
+    notes = tuple(origin(source, by_key) for source in pairing.sources)
 
     def build() -> Region:
         if bout and not pairing.bye:
@@ -164,27 +172,41 @@ def _onward(rounds: list[list[Pairing]], index: int) -> str:
     return "merges" if len(rounds[index + 1]) < len(rounds[index]) else "runs"
 
 
+def _round_title(night: Night, pairing: Pairing) -> str:
+    """A table's rounds say how many there are, since they do not narrow to a final."""
+    is_counted = night.format.is_table and pairing.section == "main" and pairing.title
+    return f"{pairing.title} of {night.plan().rounds}" if is_counted else pairing.title
+
+
 def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[str, Bout]) -> Region:
     tree = name in night.format.trees
     if night.format.between_houses:
         rounds = [[pairing._replace(title="", place=pairing.round) for each in rounds for pairing in each]]
     whens = [_when(pairings, by_key) for pairings in rounds]
     shown = range(len(rounds))
+    left_out = None
     if not tree and sum(map(len, rounds)) > SLOTS_SHOWN:
         current = next((index for index, when in enumerate(whens) if when != "past"), len(rounds) - 1)
         first = max(0, current - 1)
         count = max(2, SLOTS_SHOWN // len(rounds[0]))
         shown = shown[first : first + count]
+        text = f"Rounds {shown[0] + 1} to {shown[-1] + 1} are shown here."
+        left_out = LeftOut(text, url("chronicle", night.code)) if len(shown) < len(rounds) else None
     columns = [
         Region(
             f"round-{name}-{index}",
             "draw.round",
-            Round(rounds[index][0].title, whens[index], len(rounds[index]), _onward(rounds, index) if tree else ""),
+            Round(
+                _round_title(night, rounds[index][0]),
+                whens[index],
+                len(rounds[index]),
+                _onward(rounds, index) if tree else "",
+            ),
             [_slot_region(night, pairing, by_key) for pairing in sorted(rounds[index], key=lambda each: each.place)],
         )
         for index in shown
     ]
-    return Region(f"section-{name}", "draw.section", Section(_SECTIONS.get(name, ""), tree), columns)
+    return Region(f"section-{name}", "draw.section", Section(_SECTIONS.get(name, ""), tree, left_out), columns)
 
 
 def _pool(night: Night, number: int, group: Group, pairings: list[Pairing], by_key: dict[str, Bout]) -> Region:
@@ -196,13 +218,15 @@ def _pool(night: Night, number: int, group: Group, pairings: list[Pairing], by_k
 def _pools(night: Night, by_key: dict[str, Bout]) -> Region:
     """A large field's pools show only the bouts that are due. The chronicle has the rest."""
     listed = [each for each in night.plan().pairings if each.pool and each.key in by_key]
+    left_out = None
     if len(listed) > SLOTS_SHOWN:
+        left_out = LeftOut("Only the bouts that are due are shown here.", url("chronicle", night.code))
         listed = [each for each in listed if by_key[each.key].state in (BoutState.READY, BoutState.LIVE)]
     by_pool = defaultdict(list)
     for pairing in listed:
         by_pool[pairing.pool].append(pairing)
     each_pool = [_pool(night, number, group, by_pool[number], by_key) for number, group in enumerate(night.groups(), 1)]
-    return Region("pools", "draw.pools", None, each_pool)
+    return Region("pools", "draw.pools", left_out, each_pool)
 
 
 def _sections(night: Night) -> list[Region]:

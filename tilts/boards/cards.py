@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tilts.models import Bout, BoutState
+from tilts.models import Bout, BoutState, By
 from tilts.models.night import Night
 from tilts.paths import url
 from tilts.rules.sides import SIDES, Side
@@ -30,19 +30,32 @@ class Heading(NamedTuple):
 
 class Corner(NamedTuple):
     knight: Nameplate
-    favour: str
+    is_favoured: bool
+
+
+class Tally(NamedTuple):
+    score: int
+    unit: str
+
+
+class Readiness(NamedTuple):
     mark: Mark
-    score: int = 0
-    unit: str = "point"
-    kit: Kit | None = None
-    sealed: bool = False
+    sealed: bool
+
+
+class Gear(NamedTuple):
+    kit: Kit | None
+    favour: str
+
+
+class Stage(NamedTuple):
+    progress: Progress
+    clock: Clock | None
 
 
 class Score(NamedTuple):
-    corners: tuple[Corner, ...]
-    progress: Progress
-    clock: Clock | None
     winner: Side | None
+    is_ruled: bool
 
 
 def _mark(bout: Bout, side: Side) -> Mark:
@@ -51,15 +64,20 @@ def _mark(bout: Bout, side: Side) -> Mark:
     return Mark("Victor", lit=True) if bout.side_of(bout.winner_id) is side else Mark()
 
 
-def _corner(night: Night, bout: Bout, side: Side) -> Corner:
+def _corner(night: Night, bout: Bout, side: Side) -> Region:
+    """What changes has regions of its own, so that the name and arms are sent once."""
     knight = bout.knights[side]
     favour = night.worn_by(knight)
-    corner = Corner(nameplates(night)[knight], favour.description if favour else "", _mark(bout, side))
-    if not bout.setup:
-        return corner
-    game = board_of(bout)
+    tally = Tally(bout.outcome.score[side], board_of(bout).unit) if bout.setup else Tally(0, "point")
+    kit = board_of(bout).kit(bout, side) if bout.setup else None
     sealed = bout.state == BoutState.LIVE and bool(bout.sealed[side])
-    return corner._replace(score=bout.outcome.score[side], unit=game.unit, kit=game.kit(bout, side), sealed=sealed)
+    whose = f"{bout.number}{side.letter}"
+    parts = [
+        Region(f"tally-{whose}", "cards.tally", tally),
+        Region(f"mark-{whose}", "cards.mark", Readiness(_mark(bout, side), sealed)),
+        Region(f"kit-{whose}", "cards.kit", Gear(kit, favour.description if favour else "")),
+    ]
+    return Region(f"corner-{whose}", "cards.corner", Corner(nameplates(night)[knight], bool(favour)), parts)
 
 
 def _progress(night: Night, bout: Bout) -> Progress:
@@ -69,9 +87,10 @@ def _progress(night: Night, bout: Bout) -> Progress:
 
 
 def score(night: Night, bout: Bout) -> Region:
-    corners = tuple(_corner(night, bout, side) for side in SIDES)
-    view = Score(corners, _progress(night, bout), clock(bout), bout.side_of(bout.winner_id))
-    return Region(f"score-{bout.number}", "cards.score", view)
+    corners = [_corner(night, bout, side) for side in SIDES]
+    stage = Region(f"progress-{bout.number}", "cards.progress", Stage(_progress(night, bout), clock(bout)))
+    view = Score(bout.side_of(bout.winner_id), is_ruled=bout.by in (By.RULING, By.FORFEIT, By.WALKOVER))
+    return Region(f"score-{bout.number}", "cards.score", view, [*corners, stage])
 
 
 def _play(night: Night, bout: Bout) -> Region:

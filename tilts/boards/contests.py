@@ -51,7 +51,7 @@ def war(night: Night) -> Region:
     return Region("war", "draw.war", bool(sides), sides)
 
 
-def _series_score(night: Night, bout: Bout) -> str:
+def series_score(night: Night, bout: Bout) -> str:
     pairing = night.pairing(bout)
     if pairing is None or pairing.series is None:
         return ""
@@ -72,7 +72,7 @@ def running_score(night: Night, bout: Bout) -> str:
     if armies(night) and bout.state != BoutState.DONE and night.pairing(bout):
         first, second = armies(night)
         return f"{first.house} {first.wins}–{second.wins} {second.house}"
-    return _series_score(night, bout)
+    return series_score(night, bout)
 
 
 def same_series(night: Night, bout: Bout) -> list[Bout]:

@@ -4,11 +4,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from tilts import wording
-from tilts.models import BoutState, Kind, Notice, Phase, Status
+from tilts.models import Bout, BoutState, Kind, Notice, Phase, Status
 from tilts.models.happenings import What
 from tilts.models.night import RESULTS, Night
+from tilts.rules.draws import pools
 
-from . import brackets, cards, contests, knights, prose
+from . import brackets, cards, contests, knights, prose, results
 from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
@@ -51,14 +52,26 @@ class Parade(NamedTuple):
 
 class Meeting(NamedTuple):
     title: str
-    a: Nameplate
-    b: Nameplate
+    places: tuple[brackets.Place, ...]
+    series: str
+
+
+class UpNext(NamedTuple):
+    any: bool
+    awaits_pairing: bool
+
+
+class Tie(NamedTuple):
+    stake: str
+    knights: tuple[Nameplate, ...]
 
 
 class Melee(NamedTuple):
     champion: Nameplate
     defender: Nameplate | None  # the Champion of the Host
     challenger: Nameplate | None
+    house: str  # that won a war
+    is_called: bool
 
 
 class ShownNotice(NamedTuple):
@@ -128,10 +141,29 @@ def honours(night: Night) -> Honours:
     )
 
 
-def _ready(night: Night) -> tuple[Meeting, ...]:
-    named = nameplates(night)
-    ready = night.in_state(BoutState.READY)[:NEXT_SHOWN]
-    return tuple(Meeting(bout.title, named[bout.a_id], named[bout.b_id]) for bout in ready)
+def _meeting(night: Night, bout: Bout) -> Meeting:
+    pairing = night.pairing(bout)
+    by_key = night.remember("by key", night.draw_stamp, lambda: {each.key: each for each in night.bouts.values()})
+    origins = [brackets.origin(source, by_key) for source in pairing.sources] if pairing else ["", ""]
+    named = map(nameplates(night).get, bout.knights)
+    return Meeting(bout.title, tuple(map(brackets.Place, named, origins)), contests.series_score(night, bout))
+
+
+def _coming(night: Night) -> list[Bout]:
+    """Those that are ready, or else those that wait only for other bouts to end."""
+    if ready := night.in_state(BoutState.READY):
+        return ready[:NEXT_SHOWN]
+    waiting = [bout for bout in night.in_state(BoutState.WAITING) if night.pairing(bout)]
+    soonest = min((bout.round for bout in waiting), default=0)
+    return [bout for bout in waiting if bout.round == soonest][:NEXT_SHOWN]
+
+
+def _tie(night: Night) -> Tie:
+    level = tuple(nameplates(night)[knight] for knight in night.tied())
+    for number, group in enumerate(night.groups(), 1):
+        if any(row.seat in night.plan().tied for row in group.standings):
+            return Tie(f"Level in pool {pools.letter(number)} for a place in the knockout", level)
+    return Tie("Level for first", level)
 
 
 def _melee(night: Night) -> Melee:
@@ -140,6 +172,8 @@ def _melee(night: Night) -> Melee:
         champion=named[night.tourney.champion_id],
         defender=named[night.host_champion.id] if night.host_champion else None,
         challenger=named[night.challenger.id] if night.challenger else None,
+        house=contests.winning_house(night),
+        is_called=bool(night.in_state(BoutState.LIVE)),
     )
 
 
@@ -157,17 +191,22 @@ def spotlight(night: Night) -> Region:
             return Region("spotlight", "crowd.honours", honours(night))
         if tourney.phase == Phase.MELEE:
             return Region("spotlight", "crowd.melee", _melee(night))
-        if tied := night.tied():
-            return Region("spotlight", "crowd.tie", tuple(nameplates(night)[knight] for knight in tied))
-        coming = _ready(night)
-        is_lull = coming and not cards.on_show(night)
-        return Region("spotlight", "crowd.lull", coming[0] if is_lull else None)
+        if night.tied():
+            return Region("spotlight", "crowd.tie", _tie(night))
+        ready = night.in_state(BoutState.READY)
+        is_lull = ready and not night.in_state(BoutState.LIVE)
+        return Region("spotlight", "crowd.lull", _meeting(night, ready[0]) if is_lull else None)
 
     return night.remember("spotlight", night.draw_stamp, build)
 
 
 def up_next(night: Night) -> Region:
-    return night.remember("next", night.draw_stamp, lambda: Region("next", "crowd.up_next", _ready(night)))
+    def build() -> Region:
+        rows = [Region(f"next-{bout.number}", "crowd.meeting", _meeting(night, bout)) for bout in _coming(night)]
+        awaits_pairing = not rows and night.tourney.phase == Phase.TILT and bool(night.plan().unlisted)
+        return Region("next", "crowd.up_next", UpNext(bool(rows), awaits_pairing), rows)
+
+    return night.remember("next", night.draw_stamp, build)
 
 
 def _current_notices(night: Night) -> list[Notice]:
@@ -210,6 +249,7 @@ def latest_notice(night: Night) -> Region:
 def board(night: Night) -> list[Region]:
     return [
         Region("lists", "cards.lists", None, [cards.card(night, bout) for bout in cards.on_show(night)]),
+        results.latest(night),
         latest_notice(night),
         banner(night),
         spotlight(night),

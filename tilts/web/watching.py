@@ -7,7 +7,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from tilts import commands
 from tilts.access import lookup
-from tilts.boards import brackets, cards, contests, odds, play_by_play, regions, screens
+from tilts.boards import bout_log, brackets, cards, contests, odds, play_by_play, regions, screens
 from tilts.commands import corrections
 from tilts.commands.catalogue import named
 from tilts.models import Bout, BoutState
@@ -33,8 +33,11 @@ def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
     found = lookup.row(night, Bout, bout_id)
     called = all(found.knights) and found.state in (BoutState.LIVE, BoutState.DONE)
     about = {"id": found.id, "title": found.title, "step": found.step, "game": night.game_of(found) or ""}
+    log = bout_log.lines(night, found)
     return here.page(
         "crowd/bout.html",
+        log=log,
+        ruling=bout_log.ruling(found, log),
         contest=contests.running_score(night, found),
         series=contests.same_series(night, found),
         slot=brackets.slot(night, found),
