@@ -25,7 +25,8 @@ export function knightIn(element) {
 
 export function castOfResult(result) {
   const { game, winner, fallen } = result.dataset;
-  return { game: game || "tilt", knights: all(".knight", result).map(knightIn), winner: sideIn(winner), fallen: sideIn(fallen) };
+  const knights = all(".knight", result).map(knightIn);
+  return { game: game || "tilt", knights, winner: sideIn(winner), fallen: sideIn(fallen), isRuled: "ruled" in result.dataset };
 }
 
 export function showTally(card, side, score) {

@@ -168,6 +168,7 @@ function showOtherScores(frame) {
 }
 
 function receive(frame) {
+  if (isBusy && options.interrupts?.(frame)) scene.skip();
   if (isProclaiming) return apply(frame);
   pending = merge(pending, frame);
   if (!isBusy) run();
@@ -176,6 +177,7 @@ function receive(frame) {
 
 /**
  * prefers(card): this viewer cares most for this bout. rests(card): the stage stays up between its passes.
+ * interrupts(frame): it cannot wait for the scene that is playing.
  * lingers: it dwells on a result. proclaimer: it goes to whichever list has news, and stops for every result.
  */
 export function begin(chosen) {

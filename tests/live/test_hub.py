@@ -57,7 +57,7 @@ async def test_renders_and_queries_for_a_pass_do_not_grow_with_the_crowd(night, 
             assert all(f"Pass {number}" in viewer.html(f"play-{bout['number']}") for viewer in crowd)
             costs.append((len(renders), len(queries)))
     assert costs[0] == costs[1]
-    assert costs[0][0] == 3
+    assert costs[0][0] == 4
 
 
 @on_a_loop

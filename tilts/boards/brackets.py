@@ -76,6 +76,11 @@ class Pool(NamedTuple):
     going_on: frozenset[str]
 
 
+class Pools(NamedTuple):
+    advance: int  # how many go on from each
+    left_out: LeftOut | None
+
+
 class Landmark(NamedTuple):
     region_id: str
     label: str
@@ -226,7 +231,7 @@ def _pools(night: Night, by_key: dict[str, Bout]) -> Region:
     for pairing in listed:
         by_pool[pairing.pool].append(pairing)
     each_pool = [_pool(night, number, group, by_pool[number], by_key) for number, group in enumerate(night.groups(), 1)]
-    return Region("pools", "draw.pools", left_out, each_pool)
+    return Region("pools", "draw.pools", Pools(night.options.advance or pools.USUAL_ADVANCE, left_out), each_pool)
 
 
 def _sections(night: Night) -> list[Region]:

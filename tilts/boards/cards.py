@@ -15,6 +15,7 @@ from .knights import Nameplate, nameplates
 from .regions import Region
 
 RECENT = 3
+RULED = (By.RULING, By.FORFEIT, By.WALKOVER)
 
 
 class Heading(NamedTuple):
@@ -89,7 +90,7 @@ def _progress(night: Night, bout: Bout) -> Progress:
 def score(night: Night, bout: Bout) -> Region:
     corners = [_corner(night, bout, side) for side in SIDES]
     stage = Region(f"progress-{bout.number}", "cards.progress", Stage(_progress(night, bout), clock(bout)))
-    view = Score(bout.side_of(bout.winner_id), is_ruled=bout.by in (By.RULING, By.FORFEIT, By.WALKOVER))
+    view = Score(bout.side_of(bout.winner_id), is_ruled=bout.by in RULED)
     return Region(f"score-{bout.number}", "cards.score", view, [*corners, stage])
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tilts.models import Bout, BoutState
+from tilts.models import Bout
 from tilts.models.night import Night
 from tilts.rules.draws import Group
 
@@ -51,7 +51,7 @@ def war(night: Night) -> Region:
     return Region("war", "draw.war", bool(sides), sides)
 
 
-def series_score(night: Night, bout: Bout) -> str:
+def _series_score(night: Night, bout: Bout) -> str:
     pairing = night.pairing(bout)
     if pairing is None or pairing.series is None:
         return ""
@@ -67,12 +67,30 @@ def series_score(night: Night, bout: Bout) -> str:
     return f"{stage}: {night.label(night.tourney.seats[leader])} {verb} {max(wins)}–{min(wins)}"
 
 
+def _war_scores(night: Night) -> dict[str, str]:
+    """As it stood after each bout, by the bout's key."""
+    first, second = armies(night)
+    of_first = {each.knight.id for each in first.knights}
+    wins = [0, 0]
+    scores = {}
+    for bout in sorted(filter(night.pairing, night.bouts.values()), key=lambda bout: bout.round):
+        if bout.winner_id:
+            wins[0 if bout.winner_id in of_first else 1] += 1
+        scores[bout.key] = f"{first.house} {wins[0]}–{wins[1]} {second.house}"
+    return scores
+
+
 def running_score(night: Night, bout: Bout) -> str:
     """Of the series or the war, in a few words, for wherever the bout is shown."""
-    if armies(night) and bout.state != BoutState.DONE and night.pairing(bout):
-        first, second = armies(night)
-        return f"{first.house} {first.wins}–{second.wins} {second.house}"
-    return series_score(night, bout)
+    if armies(night):
+        return night.remember("war scores", night.draw_stamp, lambda: _war_scores(night)).get(bout.key, "")
+    return _series_score(night, bout)
+
+
+def in_reserve(night: Night) -> list[Nameplate]:
+    """Of each house at war, the knight who rides if the one who is up loses."""
+    waiting = ([each for each in army.knights if not each.is_out and not each.is_up] for army in armies(night))
+    return [line_up[0].knight for line_up in waiting if line_up]
 
 
 def same_series(night: Night, bout: Bout) -> list[Bout]:

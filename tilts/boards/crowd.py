@@ -7,7 +7,7 @@ from tilts import wording
 from tilts.models import Bout, BoutState, Kind, Notice, Phase, Status
 from tilts.models.happenings import What
 from tilts.models.night import RESULTS, Night
-from tilts.rules.draws import pools
+from tilts.rules.draws import Qualifier, Source, pools
 
 from . import brackets, cards, contests, knights, prose, results
 from .knights import Nameplate, Portrait, nameplates, portrait
@@ -53,12 +53,12 @@ class Parade(NamedTuple):
 class Meeting(NamedTuple):
     title: str
     places: tuple[brackets.Place, ...]
-    series: str
+    contest: str  # the score of its series or its war
 
 
 class UpNext(NamedTuple):
     any: bool
-    awaits_pairing: bool
+    prospect: str  # what can be said while no bout is drawn
 
 
 class Tie(NamedTuple):
@@ -141,12 +141,28 @@ def honours(night: Night) -> Honours:
     )
 
 
+def _origin(night: Night, source: Source | Qualifier | None) -> str:
+    """By name where it can be, since a hall's bouts show no numbers."""
+    by_key = night.remember("by key", night.draw_stamp, lambda: {each.key: each for each in night.bouts.values()})
+    if isinstance(source, Source) and all(by_key[source.key].knights):
+        return " or ".join(knights.names(night, by_key[source.key]))
+    return brackets.origin(source, by_key)
+
+
+def _prospect(night: Night) -> str:
+    if night.tourney.phase != Phase.TILT or not night.plan().unlisted or night.tied():
+        return ""
+    if not night.format.between_houses:
+        return "The next round is paired when this one ends."
+    names = " or ".join(knight.name for knight in contests.in_reserve(night))
+    return f"The winner stays on, to meet {names}." if names else ""
+
+
 def _meeting(night: Night, bout: Bout) -> Meeting:
     pairing = night.pairing(bout)
-    by_key = night.remember("by key", night.draw_stamp, lambda: {each.key: each for each in night.bouts.values()})
-    origins = [brackets.origin(source, by_key) for source in pairing.sources] if pairing else ["", ""]
+    origins = [_origin(night, source) for source in pairing.sources] if pairing else ["", ""]
     named = map(nameplates(night).get, bout.knights)
-    return Meeting(bout.title, tuple(map(brackets.Place, named, origins)), contests.series_score(night, bout))
+    return Meeting(bout.title, tuple(map(brackets.Place, named, origins)), contests.running_score(night, bout))
 
 
 def _coming(night: Night) -> list[Bout]:
@@ -203,8 +219,7 @@ def spotlight(night: Night) -> Region:
 def up_next(night: Night) -> Region:
     def build() -> Region:
         rows = [Region(f"next-{bout.number}", "crowd.meeting", _meeting(night, bout)) for bout in _coming(night)]
-        awaits_pairing = not rows and night.tourney.phase == Phase.TILT and bool(night.plan().unlisted)
-        return Region("next", "crowd.up_next", UpNext(bool(rows), awaits_pairing), rows)
+        return Region("next", "crowd.up_next", UpNext(bool(rows), "" if rows else _prospect(night)), rows)
 
     return night.remember("next", night.draw_stamp, build)
 

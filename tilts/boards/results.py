@@ -8,6 +8,7 @@ from tilts.models.night import Night
 from tilts.rules.sides import Side
 
 from . import contests, play_by_play
+from .cards import RULED
 from .knights import Nameplate, nameplates
 from .regions import Region
 
@@ -24,7 +25,8 @@ class Result(NamedTuple):
     winner: Side | None
     fallen: Side | None
     verdict: str
-    series: str
+    is_ruled: bool
+    contest: str  # the score of its series or its war
 
 
 def _result(night: Night, bout: Bout) -> Region:
@@ -39,7 +41,8 @@ def _result(night: Night, bout: Bout) -> Region:
         winner=winner,
         fallen=winner.other if winner is not None and was_felled else None,
         verdict=play_by_play.verdict(night, bout),
-        series=contests.series_score(night, bout),
+        is_ruled=bout.by in RULED,
+        contest=contests.running_score(night, bout),
     )
     return Region(f"result-{bout.number}", "crowd.result", view)
 
