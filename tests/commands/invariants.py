@@ -9,6 +9,7 @@ from tilts.models import Bout, LogEntry, Tourney
 from tilts.models.bout import FOUGHT
 from tilts.models.night import PARTS, Night
 from tilts.models.night.memory import caught_up
+from tilts.models.picks import Pick, Picker
 from tilts.rules import games
 from tilts.rules.tilt import Tilt
 
@@ -50,7 +51,8 @@ def check_screens(night, fresh, host, shown):
     """As a socket would, it renders only what has changed from `shown`."""
     built = boards(fresh, host)
     for screen, remembered in boards(night, host).items():
-        assert list(map(_outline, remembered)) == list(map(_outline, built[screen]))
+        for was, is_now in zip(map(_outline, remembered), map(_outline, built[screen]), strict=True):
+            assert was == is_now, (screen, was, is_now)
         for kind, region_id, content in regions.changes(shown.get(screen, ()), remembered):
             assert kind == "order" or region_id in content
         shown[screen] = remembered
@@ -86,6 +88,17 @@ def check_tokens(night, ever_devout):
     for knight in night.jousters:
         assert night.rerolls_spent(knight) == spent[knight]
         assert spent[knight] <= (0 if night.worn_by(knight) is None else 2 if knight in ever_devout else 1)
+
+
+def check_picks(night):
+    """Points are paid and taken back bout by bout, and must add up to what the rules give."""
+    points = Counter()
+    for pick in Pick.objects.filter(bout__tourney_id=night.code):
+        bout = night.bouts[pick.bout_id]
+        assert pick.jouster_id in bout.knights
+        if pick.jouster_id == bout.winner_id and bout.by not in ("bye", "walkover", "forfeit"):
+            points[pick.picker_id] += 1 + (2 * bout.picks[bout.winner_id] < sum(bout.picks.values()))
+    assert Counter(dict(Picker.objects.filter(tourney_id=night.code).values_list("id", "points"))) == points
 
 
 def _replayed(entries):

@@ -4,6 +4,7 @@ from tilts.access import links
 from tilts.access.actors import Actor, Role
 from tilts.commands import COMMANDS
 from tilts.models import Bout, Claim, Cohost, Cry, Favour, Jouster
+from tilts.models.picks import Picker
 from tilts.rules import joust
 from tilts.rules.draws import Format
 from tilts.rules.knights import Ploy, Virtue
@@ -131,6 +132,8 @@ class Mischief:
             actors.append(Actor(badges=(links.of_herald(night.tourney),)))
         if Role.GIVER in command.allowed and subject:
             actors.append(Actor(badges=(links.of_giver(subject),)))
+        if Role.PICKER in command.allowed:
+            actors += map(as_knight, night.jousters.values())
         if Role.JOUSTER in command.allowed:
             actors += [as_knight(night.jousters[knight]) for knight in _concerned(subject)] * 2
         return self.chance.choice(actors if actors and self.chance.random() < 0.99 else [Actor()])
@@ -157,6 +160,7 @@ class Mischief:
         everyone, bout = [*night.jousters] or ["0"], subject if isinstance(subject, Bout) else Bout()
         knights, game = _concerned(bout) or everyone, bout.position if bout.setup else None
         field = [jouster.id for jouster in night.drawn_now()]
+        pickers = Picker.objects.filter(tourney_id=night.code).order_by("number")
         return {
             "by": ["ride_off", "ride_off", "lots"],
             "champion": [*everyone, ""],
@@ -186,6 +190,12 @@ class Mischief:
             "reserve": [jouster.id for jouster in night.having("reserve")] or everyone,
             "said": [True, False],
             "seconds": [5],
+            "everyone_there": [False, True],
+            "name": [f"Spectator {number}" for number in range(4)],
+            "picker": [
+                *pickers.values_list("id", flat=True),
+                "0",
+            ],
             "seen": [None, night.tourney.version, 0],
             "seeding": ["random", "entry", "hand"],
             "spend": [True, True, False],

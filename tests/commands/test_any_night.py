@@ -98,6 +98,7 @@ class Walk:
         invariants.check_cries(night)
         invariants.check_tokens(night, self.ever_devout)
         invariants.check_logs(night, since)
+        invariants.check_picks(night)
 
     def finish(self):
         for _ in range(3000):

@@ -50,6 +50,8 @@ PAGES = {
     "GET POST /t/<code>/join/": ANYONE,
     "GET POST /t/<code>/thats-me/": ANYONE,
     "GET POST /t/<code>/practice/": ANYONE,
+    "GET POST /t/<code>/picks/": ANYONE,
+    "GET /t/<code>/picks/own/": ANYONE,
     "GET POST /t/<code>/favour/": ANYONE,
     "POST /t/<code>/do/": ANYONE,  # and then as the command allows
     "GET /t/<code>/ride/": JOUSTERS,
@@ -126,6 +128,7 @@ CALLS = {
     "POST /tourneys/{code}/roster": HOSTS,
     "POST /tourneys/{code}/delete": OWNER,
     # These tell a key's holder more than others, so a revoked key is told that it is.
+    "GET /tourneys/{code}/picks": ANYONE,
     "GET /bouts/{id}": ANYONE - REVOKED,
     "GET /bouts/{id}/log": ANYONE - REVOKED,
     "GET /bouts/{id}/odds": ANYONE - REVOKED,
@@ -138,6 +141,9 @@ _COMMANDS = [
     (STAFF, "tourneys", "parade call-all chat said said-part skip grant-claim refuse-claim refuse-claims"),
     (HOSTS, "tourneys", "jousters entries approve-all signups start undraw break-tie host-champion melee"),
     (HOSTS, "tourneys", "settings favours herald relink-herald check-in refuse-all refuse-requests end reopen"),
+    (ANYONE, "tourneys", "spectate"),
+    (HOSTS, "tourneys", "approve-name strike-name"),
+    (JOUSTERS, "bouts", "pick"),  # and spectators: see test_picks.py
     (OWNER, "tourneys", "invite dismiss"),
     (HOSTS, "tourneys", "discord"),
     (JOUSTER | HOSTS, "jousters", "discord"),

@@ -14,11 +14,13 @@ from . import links
 from .keys import API_PREFIX, Badge, Holder, digest, read_badge
 
 HERALD_POST = "herald"
-COOKIES = {Holder.JOUSTER: "jouster", Holder.HERALD: "herald", Holder.GIVER: "giver"}  # each on its tourney's path
+# Each is kept on its tourney's path.
+COOKIES = {Holder.JOUSTER: "jouster", Holder.HERALD: "herald", Holder.GIVER: "giver", Holder.SPECTATOR: "spectator"}
 
 
 class Role(Flag):
     ANYONE = auto()
+    PICKER = auto()  # a spectator who has given a name, or any jouster
     GIVER = auto()
     JOUSTER = auto()
     HERALD = auto()
@@ -34,6 +36,7 @@ class Role(Flag):
             "the herald" if Role.HERALD in self else "",
             "the knight concerned" if Role.JOUSTER in self else "",
             "the token's giver" if Role.GIVER in self else "",
+            "a jouster, or a spectator who has given a name" if Role.PICKER in self else "",
         ]
         return "anyone" if Role.ANYONE in self else " or ".join(filter(None, names))
 
@@ -67,6 +70,7 @@ class Party(NamedTuple):
     jouster: Jouster | None = None
     favour: Favour | None = None
     revoked: bool = False
+    spectator: str = ""  # their id as a picker
 
     @property
     def posts(self) -> tuple[str, ...]:
@@ -105,7 +109,7 @@ def _with_badge(night: Night, party: Party, badge: Badge) -> Party:
     if badge.holder is Holder.JOUSTER and badge.id in night.jousters:
         jouster = night.jousters[badge.id]
         current = links.of_jouster(jouster)
-        granted = party._replace(jouster=jouster, roles=party.roles | Role.JOUSTER)
+        granted = party._replace(jouster=jouster, roles=party.roles | Role.JOUSTER | Role.PICKER)
     elif badge.holder is Holder.GIVER and badge.id in night.favours:
         favour = night.favours[badge.id]
         current = links.of_giver(favour)
@@ -113,6 +117,8 @@ def _with_badge(night: Night, party: Party, badge: Badge) -> Party:
     elif badge.holder is Holder.HERALD and badge.id == night.code:
         current = links.of_herald(night.tourney)
         granted = party._replace(roles=party.roles | Role.HERALD)
+    elif badge.holder is Holder.SPECTATOR and badge.generation == night.code:
+        return party._replace(spectator=badge.id, roles=party.roles | Role.PICKER)
     else:
         return party
     return granted if badge == current else party._replace(revoked=True)

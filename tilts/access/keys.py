@@ -14,6 +14,7 @@ class Holder(StrEnum):
     JOUSTER = "j"
     HERALD = "h"
     GIVER = "g"
+    SPECTATOR = "s"
     FIRST_HOST = "f"
     INVITED = "i"
     PASSWORD = "p"

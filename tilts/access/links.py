@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 
 from tilts.models import Favour, Invitation, Jouster, Tourney
+from tilts.models.picks import Picker
 
 from .keys import Badge, Holder
 
@@ -22,6 +23,11 @@ def of_herald(tourney: Tourney) -> Badge:
 
 def of_giver(favour: Favour) -> Badge:
     return Badge(Holder.GIVER, favour.id, str(favour.generation))
+
+
+def of_spectator(picker: Picker) -> Badge:
+    """Pickers are not in a `Night`, so this names its tourney. It is never replaced."""
+    return Badge(Holder.SPECTATOR, picker.id, picker.tourney_id)
 
 
 def of_invitation(invitation: Invitation) -> Badge:

@@ -71,6 +71,8 @@ LOGINS_BY_ADDRESS = Rate("attempts to log in", RateLimitItemPerMinute(60, 5))
 JOINS = Rate("sign-ups from here", RateLimitItemPerMinute(300))
 TOKEN_REQUESTS = Rate("requests for tokens from here", RateLimitItemPerMinute(400))
 PRACTICES = Rate("practice bouts from here", RateLimitItemPerMinute(400, 5))
+SPECTATORS = Rate("names from here", RateLimitItemPerMinute(3000))
+PICKS = Rate("picks", RateLimitItemPerMinute(300))  # by picker
 LINES = Rate("lines at once", RateLimitItemPerSecond(100, 5))  # by jouster
 WRONG_CODES = Rate("wrong codes", RateLimitItemPerMinute(100))
 

@@ -51,6 +51,12 @@ class Receipt(PrivateLink):
     state: str
 
 
+class Spectating(Shape):
+    id: str
+    key: str = Field(description="For `Authorization: Bearer KEY`.")
+    state: str = Field(description="Of the name: `shown`, `waiting` for approval, or `struck`.")
+
+
 class Claimed(Shape):
     words: str
     ticket: str
@@ -93,6 +99,7 @@ class Verdict(Shape):
 
 OF_COMMANDS: dict[str, type[Shape]] = {
     "tourneys.claim": Claimed,
+    "tourneys.spectate": Spectating,
     **dict.fromkeys(("tourneys.jousters", "tourneys.join", "tourneys.host-champion"), Introduction),
     **dict.fromkeys(("jousters.link", "jousters.relink"), Introduction),
     **dict.fromkeys(("tourneys.ask", "tourneys.favours", "favours.relink"), Receipt),

@@ -20,7 +20,7 @@ from tilts.models.shared_rows import private_copy, share
 from tilts.refusals import Unavailable
 from tilts.rules.draws import Plan
 
-from . import news
+from . import news, pick_scores
 from .events import committed
 
 P = TypeVar("P", bound=Part)
@@ -204,6 +204,7 @@ def acting(code: str, actor: Actor) -> Iterator[Act]:
     with writing():
         act = Act(load(code, lock=True), actor)
         yield act
+        pick_scores.settle(act)
         changed = act.save()
     if changed:
         act.publish()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tilts.access.actors import Party, Role
-from tilts.access.keys import Badge, read_badge
+from tilts.access.keys import Badge, Holder, read_badge
 from tilts.models import Cohost
 from tilts.models.hosts import Sighting
 from tilts.models.night import Night, load
@@ -37,5 +37,5 @@ def _badges_in(answer: object) -> Iterator[Badge]:
     elif isinstance(answer, list):
         for part in answer:
             yield from _badges_in(part)
-    elif isinstance(answer, str) and (badge := read_badge(answer)):
+    elif isinstance(answer, str) and (badge := read_badge(answer)) and badge.holder is not Holder.SPECTATOR:
         yield badge

@@ -83,6 +83,7 @@ class Options(ChatOptions):
     ploy_seconds: Annotated[int, Between(1, 3600)] | None = Field(None, description="To give a ploy, or say READY.")
     auto_lists: Annotated[int, Between(0, FIELD_LIMIT // 2)] = Field(0, description="Bouts kept live by themselves.")
     show_odds: Flag = True
+    picks: Flag = Field(True, description="The crowd may pick winners, for a leaderboard.")
 
     judge: Literal["software", "herald"] = "software"
     tapping: Flag = False

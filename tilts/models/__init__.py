@@ -7,6 +7,7 @@ from .discord import DiscordChannel
 from .favour import Favour, FavourState
 from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
+from .picks import Fan, Leaderboard, Pick, Picker
 from .pulse import Pulse
 from .tourney import Kind, Notice, Part, Phase, Tourney
 
@@ -21,15 +22,19 @@ __all__ = [
     "Cry",
     "CryKind",
     "DiscordChannel",
+    "Fan",
     "Favour",
     "FavourState",
     "Invitation",
     "Jouster",
     "Kind",
+    "Leaderboard",
     "LogEntry",
     "Notice",
     "Part",
     "Phase",
+    "Pick",
+    "Picker",
     "Pulse",
     "Status",
     "Tourney",

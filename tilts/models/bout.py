@@ -117,6 +117,8 @@ class Bout(Part):
     score = models.JSONField(default=zeros)
     ended = models.PositiveBigIntegerField(default=0)  # the tourney's version then, which orders results
 
+    picks = models.JSONField(default=dict)  # how many people picked each knight, by id; empty until picks close
+
     _replayed: tuple[object, object, Any] | None = None
 
     class Meta:
@@ -129,6 +131,11 @@ class Bout(Part):
     def knights(self) -> Pair[str | None]:
         fields = vars(self)  # Django's accessor for a foreign key's id is slow, and every pass over a draw asks
         return fields["a_id"], fields["b_id"]
+
+    @property
+    def takes_picks(self) -> bool:
+        is_to_come = self.state in (BoutState.WAITING, BoutState.READY, BoutState.LIVE)
+        return is_to_come and all(self.knights) and not (self.picks or self.moves)
 
     def as_met(self) -> Met:
         """The bout as a draw knows it."""

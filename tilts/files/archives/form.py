@@ -34,6 +34,7 @@ from tilts.models.bout import SALUTES
 from tilts.models.cry import CryKind, Said
 from tilts.models.favour import FAVOUR_LIMIT
 from tilts.models.happenings import What
+from tilts.models.picks import PICKER_LIMIT, NameState
 from tilts.models.tourney import Ending
 from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms
@@ -197,6 +198,7 @@ class Bout(Values):
     by: By | None
     score: Two[Count]
     ended: Count
+    picks: Two[Count] | None = None  # for each side, once they are closed
     log: Annotated[ListOf[LogEntry], Field(max_length=ROW_LIMIT)]
 
 
@@ -222,6 +224,14 @@ class Cry(Values):
     end: Count
     closes: bool
     said: Said
+
+
+class Picker(Values):
+    name: Words
+    jouster: Number | None
+    state: NameState
+    for_a: Annotated[ListOf[Number], Field(max_length=ROW_LIMIT)]  # the bouts in which they picked side a
+    for_b: Annotated[ListOf[Number], Field(max_length=ROW_LIMIT)]
 
 
 class Standing(Values):
@@ -281,6 +291,8 @@ class Archive(Values):
     bouts: Annotated[ListOf[Bout], Field(max_length=ROW_LIMIT)]
     notices: Annotated[ListOf[Notice], Field(max_length=ROW_LIMIT)]
     cries: Annotated[ListOf[Cry], Field(max_length=20 * ROW_LIMIT)] = []
+    pickers: Annotated[ListOf[Picker], Field(max_length=PICKER_LIMIT)] = []
+    fans: Annotated[ListOf[tuple[Number, Count]], Field(max_length=ENTRY_LIMIT)] = []  # a knight, and how many
 
 
 def not_imported(why: str) -> Invalid:

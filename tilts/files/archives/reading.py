@@ -39,6 +39,7 @@ from tilts.rules.names import folded
 from . import cries, form
 from .checks import check_draw, check_rows, check_void
 from .knight_numbers import KNIGHT_LISTS, Fields, knight_columns, with_knights_as
+from .picks import UnsavedPicks
 
 GZIP = b"\x1f\x8b"
 UNPACKED_LIMIT = 128 * MEGABYTE
@@ -121,7 +122,9 @@ class _UnsavedRows:
         ]
 
     def _bout(self, written: form.Bout) -> Bout:
-        bout = Bout(**self._fields(Bout, written, "log", "paused"), step=len(written.log))
+        bout = Bout(**self._fields(Bout, written, "log", "paused", "picks"), step=len(written.log))
+        if written.picks and all(bout.knights):
+            bout.picks = dict(zip(bout.knights, written.picks, strict=True))
         if bout.state == BoutState.VOID:
             check_void(bout)
         waits = written.paused and written.state in (BoutState.READY, BoutState.LIVE)
@@ -170,7 +173,8 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
     """All is checked before the database is locked, so that other tourneys wait only for the saving."""
     host_id = require_host(actor)
     check_size(data, settings.ARCHIVE_LIMIT, "archive")
-    rows = _UnsavedRows(form.read_archive(as_text(_unpacked(data))), host_id)
+    archive = form.read_archive(as_text(_unpacked(data)))
+    rows = _UnsavedRows(archive, host_id)
     night = rows.night()
     check_rows(night)
     try:
@@ -180,11 +184,13 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
     except ValueError:  # a format reads its rounds out of the keys
         raise form.not_imported(f"Each bout's key {form.KEY_WANTED}.") from None
     cried = rows.cries(night)
+    picks = UnsavedPicks(archive, night)
     with founding(rows.tourney, actor) as act:
         act.is_news = False
         rows.add_to(act)
         for cry in cried:
             act.add(cry)
+        picks.add_to(act)
         if rows.left_early is not None:
             sync_tourney(act)
     return {"code": rows.tourney.code}

@@ -24,7 +24,7 @@ from tilts.models import (
 from tilts.models.night import Night
 from tilts.rules import games
 
-from . import cries, form
+from . import cries, form, picks
 from .knight_numbers import Fields, knight_columns, with_knights_as
 
 
@@ -65,6 +65,7 @@ def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterable[Fields]
             hands=bout.hands and bout.hands[: len(games.stages(bout.setup, bout.moves))],
             paused=bout.paused_at is not None,
             by=bout.by or None,
+            picks=[bout.picks.get(knight, 0) for knight in bout.knights] if bout.picks else None,
             ended=order[bout.ended],
             log=logs[bout.id][: bout.step],
         )
@@ -122,6 +123,7 @@ def export(night: Night) -> bytes:
             "bouts": sorted(_written_bouts(night, numbers), key=_sort_key),
             "notices": [written_notice(notice) for notice in night.rows(Notice).values()],
             "cries": cries.written(night, numbers),
+            **picks.written(night, numbers),
         }
     )
     return written if len(written) <= settings.ARCHIVE_LIMIT else gzip.compress(written, compresslevel=6, mtime=0)

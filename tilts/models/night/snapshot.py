@@ -15,6 +15,7 @@ from tilts.models.cry import Cry
 from tilts.models.favour import PAID, Favour, FavourState
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
+from tilts.models.picks import Leaderboard
 from tilts.models.shared_rows import private_copy
 from tilts.models.tourney import Kind, Notice, Part, Phase, Posting, Tourney
 from tilts.rules import draws
@@ -29,7 +30,7 @@ from .memo import Memo
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
-PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim, Cry)
+PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim, Cry, Leaderboard)
 
 # Stamps beside the one that each kind of row has under its own name.
 SETTINGS = "Tourney"  # the tourney's own row
@@ -180,6 +181,10 @@ class Night:
 
     def live_bout(self, jouster_id: str | None) -> Bout | None:
         return next((bout for bout in self.in_state(BoutState.LIVE) if jouster_id in bout.knights), None)
+
+    @property
+    def leaderboard(self) -> Leaderboard | None:
+        return next(iter(self.rows(Leaderboard).values()), None)
 
     @property
     def host_champion(self) -> Jouster | None:

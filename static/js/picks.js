@@ -1,0 +1,111 @@
+// Picking a winner. The bouts and the leaderboard are the same for everyone; what is one's own is asked for here.
+import { all, on, timeLimit, toast, whenDrawn } from "./page.js";
+
+const PATIENCE_MS = 10000;
+const SPREAD_MS = 2500; // so that a whole crowd does not ask for its scores in the same instant
+const UNREACHABLE = { detail: "The server cannot be reached. Try again in a moment." };
+const { dataset: paths } = document.getElementById("picking");
+const dialog = document.getElementById("picker-name");
+let me = null;
+let picks = {}; // by bout, as this device shows them
+let sending = Promise.resolve(); // picks go one at a time, so that the last one tapped is the one that stands
+let unnamedPick = null;
+let namings = 0;
+
+async function ask(path, fields) {
+  const body = fields && new URLSearchParams({ ...fields, csrfmiddlewaretoken: me.token });
+  try {
+    const options = { method: body ? "POST" : "GET", body, headers: { Accept: "application/json" } };
+    return await (await fetch(path, { ...options, signal: timeLimit(PATIENCE_MS) })).json();
+  } catch {
+    return UNREACHABLE;
+  }
+}
+
+function scoreInWords({ state, points, rank, of }) {
+  if (state === "struck") return "The host has struck your name. You can give another on the leaderboard.";
+  if (!points) return "You have no points yet.";
+  return `You have ${points} ${points === 1 ? "point" : "points"}, and are number ${rank} of ${of}.`;
+}
+
+function show() {
+  for (const ballot of all(".ballots [data-bout]")) {
+    const choices = all("[data-pick]", ballot);
+    ballot.hidden = choices.some((choice) => choice.matches("button") && choice.dataset.pick === me?.knight);
+    for (const choice of choices) {
+      const isMine = picks[ballot.dataset.bout] === choice.dataset.pick;
+      if (choice.matches("button")) choice.setAttribute("aria-pressed", isMine);
+      else choice.classList.toggle("mine", isMine);
+    }
+  }
+  const line = document.getElementById("own-score");
+  const words = me?.own ? scoreInWords(me.own) : "";
+  if (line.textContent === words) return;
+  const link = Object.assign(document.createElement("a"), { href: paths.nameAt, textContent: words });
+  line.replaceChildren(...(words ? [link] : []));
+}
+
+async function refresh() {
+  const answer = await ask(paths.ownAt);
+  if (answer.detail) return;
+  me = { ...answer, token: me?.token ?? answer.token }; // one token, so that a name sent twice is taken once
+  picks = { ...me.own?.picks, ...picks };
+  show();
+}
+
+function askName(bout, jouster) {
+  unnamedPick = [bout, jouster];
+  if (!dialog.open) dialog.showModal();
+}
+
+async function send(bout, jouster) {
+  if (!me) await refresh();
+  const answer = me ? await ask(paths.pickAt, { do: `bouts.pick?${new URLSearchParams({ id: bout, jouster })}` }) : UNREACHABLE;
+  if (!answer.detail) return me.own ?? refresh();
+  if (picks[bout] === jouster) delete picks[bout];
+  await refresh();
+  show();
+  return answer.field === "name" ? askName(bout, jouster) : toast(answer.detail);
+}
+
+function pick(bout, jouster) {
+  picks[bout] = jouster;
+  show();
+  sending = sending.then(() => send(bout, jouster));
+}
+
+on("click", "button[data-pick]", (button) => {
+  const bout = button.closest("[data-bout]").dataset.bout;
+  const isNamed = me ? me.named : "known" in paths;
+  if (isNamed) return pick(bout, button.dataset.pick);
+  sending = sending.then(refresh); // for its token, while the name is typed
+  askName(bout, button.dataset.pick);
+});
+
+on("click", "#picker-name [data-close]", () => dialog.close());
+
+on("submit", "#picker-name form", async (form, event) => {
+  event.preventDefault();
+  if (form.matches(".sending")) return;
+  form.classList.add("sending");
+  await sending;
+  await refresh(); // an earlier try may have got through
+  let answer = me ? {} : UNREACHABLE;
+  if (me && !me.named) answer = await ask(paths.nameAt, { name: form.elements.name.value, once: namings });
+  form.classList.remove("sending");
+  form.querySelector(".complaint").textContent = answer.detail ?? "";
+  if (answer.detail) return;
+  me.named = true;
+  namings += 1;
+  dialog.close();
+  pick(...unnamedPick);
+});
+
+const scorings = () => document.getElementById("leaders").dataset.scorings;
+let scoringsSeen = scorings();
+whenDrawn(() => {
+  show();
+  if (scorings() !== scoringsSeen && me?.own) setTimeout(refresh, Math.random() * SPREAD_MS);
+  scoringsSeen = scorings();
+});
+if ("known" in paths) refresh();

@@ -1,0 +1,163 @@
+"""Picks as the screens show them: the bouts that are open, how the crowd split, and who leads."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from tilts.models import Bout, BoutState, Kind, Phase, Status
+from tilts.models.night import Night
+from tilts.models.picks import NameState, Pick, Picker
+from tilts.paths import url
+
+from .regions import Region
+
+OPEN_SHOWN = 6
+SPLITS_SHOWN = 4
+BEST_NAMED = 3
+
+
+class Choice(NamedTuple):
+    jouster: str
+    name: str
+    share: int | None  # per cent of the picks, once they are closed
+
+
+class Ballot(NamedTuple):
+    bout: str
+    a: Choice
+    b: Choice
+    picks: int | None  # None while they are open
+
+
+class Row(NamedTuple):
+    id: str
+    rank: int
+    name: str
+    points: int
+    state: str
+
+
+class Leaders(NamedTuple):
+    rows: tuple[Row, ...]
+    scorings: int
+    href: str
+
+
+class Honour(NamedTuple):
+    title: str
+    name: str
+    detail: str
+
+
+def are_on(night: Night) -> bool:
+    return night.tourney.kind == Kind.TOURNEY and night.options.picks
+
+
+def _name(night: Night, picker: Mapping[str, Any], *, host: bool) -> str:
+    """What the host has not approved is kept from everyone else."""
+    knight = night.jousters.get(picker["jouster_id"])
+    if knight and knight.status != Status.PENDING:
+        return night.label(knight.id)
+    may_show = picker["name"] and (host or picker["state"] == NameState.SHOWN)
+    return str(picker["name"]) if may_show else f"Spectator {picker['number']}"
+
+
+def _ranked(night: Night, pickers: Iterable[Mapping[str, Any]], *, host: bool = False) -> tuple[Row, ...]:
+    rows: list[Row] = []
+    for place, picker in enumerate(pickers, 1):
+        rank = rows[-1].rank if rows and rows[-1].points == picker["points"] else place
+        rows.append(Row(picker["id"], rank, _name(night, picker, host=host), picker["points"], picker["state"]))
+    return tuple(rows)
+
+
+def table(night: Night, *, host: bool = False, most: int | None = None) -> tuple[Row, ...]:
+    """Everyone, from the database. For a host, struck names come last."""
+    pickers = Picker.objects.filter(tourney_id=night.code).order_by("-points", "number").values()
+    if not (host or are_on(night)):
+        return ()
+    shown = _ranked(night, pickers.exclude(state=NameState.STRUCK)[:most], host=host)
+    struck = _ranked(night, pickers.filter(state=NameState.STRUCK)[:most], host=True) if host else ()
+    return shown + tuple(row._replace(rank=0) for row in struck)
+
+
+def own(night: Night, picker: Picker) -> dict[str, Any]:
+    """One person's score and rank, and their picks in the bouts that are not over."""
+    others = Picker.objects.filter(tourney_id=night.code).exclude(state=NameState.STRUCK)
+    unfinished = Pick.objects.filter(picker_id=picker.id).exclude(bout__state=BoutState.DONE)
+    return {
+        "name": _name(night, vars(picker), host=True),
+        "state": picker.state,
+        "points": picker.points,
+        "rank": others.filter(points__gt=picker.points).count() + 1,
+        "of": others.count(),
+        "picks": dict(unfinished.values_list("bout_id", "jouster_id")),
+    }
+
+
+def _ballot(night: Night, bout: Bout) -> Region:
+    picks = sum(bout.picks.values()) if bout.picks else None
+    first = round(100 * bout.picks[bout.a_id] / picks) if picks else None
+    a = Choice(bout.a_id or "", night.label(bout.a_id), first)
+    b = Choice(bout.b_id or "", night.label(bout.b_id), None if first is None else 100 - first)
+    return Region(f"ballot-{bout.number}", "picks.ballot", Ballot(bout.id, a, b, picks))
+
+
+def _coming(night: Night) -> tuple[list[Bout], list[Bout]]:
+    """The live bouts, and the next few. A bout's moves do not change these lists."""
+    ready = [bout for bout in night.in_state(BoutState.READY) if bout.takes_picks]
+    return night.in_state(BoutState.LIVE), ready[:OPEN_SHOWN]
+
+
+def ballots(night: Night) -> Region:
+    if not are_on(night) or night.tourney.phase not in (Phase.TILT, Phase.MELEE):
+        return Region("ballots", "picks.ballots")
+    were_live, ready = night.remember("ballots", night.draw_stamp, lambda: _coming(night))
+    live = [night.bouts[bout.id] for bout in were_live]
+    closed = [bout for bout in live if any(bout.picks.values())][:SPLITS_SHOWN]
+    still_open = [*(bout for bout in live if bout.takes_picks), *ready][:OPEN_SHOWN]
+    return Region("ballots", "picks.ballots", None, [_ballot(night, bout) for bout in (*closed, *still_open)])
+
+
+def leaders(night: Night) -> Region:
+    def build() -> Region:
+        board = night.leaderboard
+        if not (board and are_on(night)):
+            return Region("leaders", "picks.leaders", Leaders((), 0, ""))
+        view = Leaders(_ranked(night, board.leaders), board.scorings, url("picks", night.code))
+        return Region("leaders", "picks.leaders", view)
+
+    return night.remember("leaders", max(night.cast_stamp, night.stamp("Leaderboard")), build)
+
+
+def regions(night: Night) -> list[Region]:
+    return [ballots(night), leaders(night)]
+
+
+def names_to_approve(night: Night) -> Region:
+    """Only those that have reached the leaderboard, since no other is on any screen."""
+    board = night.leaderboard
+    rows = _ranked(night, board.leaders, host=True) if board and are_on(night) else ()
+    return Region("names", "picks.names", tuple(row for row in rows if row.state == NameState.WAITING))
+
+
+def _counted(number: int, one: str, many: str) -> str:
+    return f"1 {one}" if number == 1 else f"{number:,} {many}"
+
+
+def honours(night: Night) -> list[Honour]:
+    """The crowd's own, once the tourney is over."""
+    board = night.leaderboard
+    if board is None or night.tourney.phase != Phase.DONE:
+        return []
+    found = []
+    if board.leaders and are_on(night):
+        best = [row for row in _ranked(night, board.leaders) if row.rank == 1][:BEST_NAMED]
+        others = board.level_at_top - len(best)
+        names = ", ".join(row.name for row in best)
+        names += f" and {_counted(others, 'other', 'others')}" if others else ""
+        title = "Best picker" if board.level_at_top == 1 else "Best pickers"
+        found.append(Honour(title, names, _counted(best[0].points, "point", "points")))
+    favourite = night.jousters.get(board.favourite)
+    if favourite and favourite.status != Status.DISQUALIFIED:
+        backers = f"backed by {_counted(board.fans, 'person', 'people')}"
+        found.append(Honour("The crowd's favourite", night.label(favourite.id), backers))
+    return found

@@ -1,0 +1,100 @@
+"""Closes a bout's picks and scores them, as part of whatever act began it, decided it or corrected it."""
+
+from typing import TYPE_CHECKING
+
+from django.db.models import Count, F
+
+from tilts.models import Bout, BoutState, By, Kind, Phase, Status
+from tilts.models.bout import FOUGHT
+from tilts.models.picks import Fan, Leaderboard, NameState, Pick, Picker
+from tilts.rules import picks
+
+if TYPE_CHECKING:
+    from .act import Act
+
+LEADERS = 10
+_SCORED = (*FOUGHT, By.RULING, By.ELSEWHERE)
+
+
+def award(bout: Bout) -> tuple[str, int] | None:
+    """Whose pickers score, and how much."""
+    if bout.state != BoutState.DONE or bout.by not in _SCORED or not bout.picks.get(bout.winner_id):
+        return None
+    assert bout.winner_id is not None
+    return bout.winner_id, picks.worth(bout.picks, bout.winner_id)
+
+
+def _pay(bout: Bout, sign: int) -> None:
+    if won := award(bout):
+        winner, points = won
+        right = Pick.objects.filter(bout_id=bout.id, jouster_id=winner).values("picker_id")
+        Picker.objects.filter(id__in=right).update(points=F("points") + sign * points)
+
+
+def _tally(act: "Act", bout: Bout) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    if act.night.leaderboard:
+        counts = dict(Pick.objects.filter(bout_id=bout.id).values_list("jouster_id").annotate(Count("id")))
+    return {knight: counts.get(knight, 0) for knight in bout.knights if knight}
+
+
+def _settle_bout(act: "Act", was: Bout, bout: Bout) -> bool:
+    """Whether anybody's points changed."""
+    has_other_knights = None not in was.knights and {*was.knights} != {*bout.knights}
+    if has_other_knights:
+        bout.picks = {}
+        if act.night.leaderboard:
+            _pay(was, -1)
+            Pick.objects.filter(bout_id=bout.id).delete()
+    if not bout.picks and (bout.moves or bout.engaged or bout.by in _SCORED):
+        bout.picks = _tally(act, bout)
+    if award(was) == award(bout):
+        return False
+    if not has_other_knights:
+        _pay(was, -1)
+    _pay(bout, +1)
+    return True
+
+
+def settle(act: "Act") -> None:
+    if act.tourney.kind != Kind.TOURNEY:
+        return
+    known = act.before.bouts
+    scored = [_settle_bout(act, known[bout.id], bout) for bout in act.touched(Bout) if bout.id in known]
+    if any(scored):
+        sync_leaders(act).scorings += 1
+    if act.tourney.phase == Phase.DONE and (act.before.tourney.phase != Phase.DONE or act.touched(Bout)):
+        sync_favourite(act)
+
+
+def leaderboard(act: "Act") -> Leaderboard:
+    """The act's own copy."""
+    board = act.night.leaderboard
+    return act.edit(board) if board else act.add(Leaderboard())
+
+
+def sync_leaders(act: "Act") -> Leaderboard:
+    scorers = Picker.objects.filter(tourney_id=act.tourney.code, points__gt=0).exclude(state=NameState.STRUCK)
+    best = scorers.order_by("-points", "number").values("id", "number", "jouster_id", "name", "state", "points")
+    board = leaderboard(act)
+    board.leaders = list(best[:LEADERS])
+    board.level_at_top = scorers.filter(points=board.leaders[0]["points"]).count() if board.leaders else 0
+    return board
+
+
+def sync_favourite(act: "Act") -> None:
+    """The knight whom the most people cheered, and among equals picked. If that leaves several, there is none."""
+    code = act.tourney.code
+    fans = dict(Fan.objects.filter(tourney_id=code).values_list("jouster_id").annotate(Count("id")))
+    if not (fans or act.night.leaderboard):
+        return
+    riders = [each.id for each in act.night.having(Status.ENTERED, Status.WITHDRAWN, Status.HOST_CHAMPION)]
+    most = max((fans.get(rider, 0) for rider in riders), default=0)
+    people = {rider: most for rider in riders if fans.get(rider, 0) == most}
+    if len(people) > 1:
+        theirs = Pick.objects.filter(bout__tourney_id=code, jouster_id__in=people)
+        people = dict(theirs.values_list("jouster_id").annotate(Count("picker_id", distinct=True)))
+    best = [rider for rider, count in people.items() if count and count == max(people.values())]
+    board = leaderboard(act)
+    board.favourite = best[0] if len(best) == 1 else ""
+    board.fans = most or people.get(board.favourite, 0)

@@ -1,0 +1,58 @@
+"""The whole leaderboard, and what a page asks in order to pick."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from tilts import commands
+from tilts.boards import picks as board
+from tilts.commands.picks import picker_of
+
+from .errors import wants_json
+from .visits import get_or_post, go, grant, visit
+
+ROWS_SHOWN = 300
+
+
+@get_or_post
+def leaderboard(request: HttpRequest, code: str) -> HttpResponse:
+    """Posting to it gives a name, or changes one."""
+    here = visit(request, code)
+    night = here.night
+    if request.method == "POST":
+        fields = {"name": request.POST.get("name", "")}
+        key = commands.run("tourneys.spectate", here.party.actor, night.code, fields=fields)["key"]
+        as_data = wants_json(request) and not request.htmx  # type: ignore[attr-defined]
+        return grant(JsonResponse({"ok": True}) if as_data else go(request, request.path), night.code, key)
+    picker = picker_of(night, here.party)
+    return here.page(
+        "crowd/picks.html",
+        rows=board.table(night, host=here.holds("HOST"), most=ROWS_SHOWN),
+        most=ROWS_SHOWN,
+        picker=picker,
+        own=board.own(night, picker) if picker else None,
+    )
+
+
+@require_safe
+def own(request: HttpRequest, code: str) -> HttpResponse:
+    """The crowd's pages set no cookie until somebody picks, so this is where they get a token to post with."""
+    here = visit(request, code)
+    picker = picker_of(here.night, here.party)
+    knight = here.party.jouster
+    return JsonResponse(
+        {
+            "token": get_token(request),
+            "named": bool(picker or knight),
+            "knight": knight.id if knight else None,
+            "own": board.own(here.night, picker) if picker else None,
+        },
+        headers={"Cache-Control": "no-store"},
+    )
+
+
+ROUTES = [
+    path("t/<slug:code>/picks/", leaderboard, name="picks"),
+    path("t/<slug:code>/picks/own/", own, name="own-picks"),
+]
