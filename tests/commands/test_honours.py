@@ -1,6 +1,6 @@
 import pytest
 
-from tests.commands.lists import beats, entry, fell, refused, upon, warning
+from tests.commands.lists import beats, fell, refused, upon, warning
 
 
 @pytest.fixture
@@ -125,19 +125,6 @@ def test_only_the_champion_chooses_a_virtue_and_only_once(won):
     with refused(409, "chosen already"):
         won.knight(champion).post(f"/jousters/{champion}/virtue", virtue="ardour")
     assert won.facts()["virtue"] == "precision"
-
-
-def test_a_returning_champion_bears_the_virtue_once_the_same_host_confirms_them(won, host, make_host):
-    upon(won, 1, "virtue", virtue="precision")
-    later, elsewhere = host.tourney(2), make_host("Elaine").tourney(2)
-    assert entry(later, 1)["virtue"] is None
-    upon(later, 1, "recognise", champion=won.ids[0])
-    assert entry(later, 1)["virtue"] == "precision"
-    with refused(409, "Knight 1 has already been confirmed"):
-        upon(later, 2, "recognise", champion=won.ids[0])
-    for night, claimed in ((later, won.ids[1]), (elsewhere, won.ids[0])):
-        with refused(409, "not the champion of another of this host's tourneys"):
-            upon(night, 2, "recognise", champion=claimed)
 
 
 def test_virtues_can_be_granted_by_hand_or_switched_off(host):

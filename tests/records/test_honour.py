@@ -5,33 +5,43 @@ from tests.records.nights import browser
 from tilts.boards import honour
 
 
+def evening(host, names, **settings):
+    """Those whose names are on the roll ride again."""
+    known = {each["name"]: each["id"] for each in host.get("/knights")["knights"]}
+    night = host.tourney(**settings)
+    for name in names:
+        night.enter(name, knight=known.get(name, ""))
+    night.do("start", seeding="entry")
+    return night
+
+
 def won_by_the_first(host, names, **settings):
-    night = host.tourney(names, start=True, **settings)
+    night = evening(host, names, **settings)
     night.rule_out()
     return night
 
 
 def records(host):
-    return {row["name"]: [row[key] for key in honour.Record._fields[2:]] for row in host.get("/honours")["knights"]}
+    return {row["name"]: [row[key] for key in honour.TALLIED] for row in host.get("/honours")["knights"]}
 
 
-def test_a_record_adds_up_across_tourneys_however_the_name_is_spelt(host, dice):
-    won_by_the_first(host, ["SIR  KAY", "Bors", "Tor"])
-    night = host.tourney(["Sir Kay", "Bors"], start=True)
+def test_a_record_adds_up_across_tourneys(host, dice):
+    won_by_the_first(host, ["Sir Kay", "Bors", "Tor"])
+    night = evening(host, ["Sir Kay", "Bors"])
     bout = night.call()
     dice.load(6, 6, 1, 6)  # a hit, a wound, the saddle lost, and no recovery
     assert night.ride(bout, "dodge", "helm")["by"] == "unhorsed"
     assert records(host) == {"Bors": [2, 2, 1, 1, 1], "Sir Kay": [2, 1, 1, 0, 1], "Tor": [1, 0, 1, 0, 0]}
 
 
-def test_only_a_confirmation_joins_two_names_or_earns_a_virtue(host):
-    past = won_by_the_first(host, ["Kay", "Bors"])
-    host.post(f"/jousters/{past.ids[0]}/virtue", virtue="ardour")
-    night = won_by_the_first(host, ["Kay the Elder", "Tor"])
-    assert list(records(host))[:2] == ["Kay", "Kay the Elder"]
-    host.post(f"/jousters/{night.ids[0]}/recognise", champion=past.ids[0])
-    assert records(host) == {"Kay the Elder": [2, 2, 0, 0, 2], "Bors": [1, 0, 1, 0, 0], "Tor": [1, 0, 1, 0, 0]}
-    assert host.tourney(["Kay"]).facts()["jousters"][0]["virtue"] is None
+def test_namesakes_keep_their_own_records_and_a_forfeit_is_neither_a_win_nor_a_loss(host):
+    night = host.tourney()
+    for house in ("Red", "Blue"):
+        night.enter("Kay", house=house)
+    night.do("start", seeding="entry")
+    night.on(night.bouts()[0], "forfeit", loser="b")
+    rows = [(row["house"], row["wins"], row["losses"], row["titles"]) for row in host.get("/honours")["knights"]]
+    assert rows == [("Red", 0, 0, 1), ("Blue", 0, 0, 0)]
 
 
 def test_a_champion_is_listed_with_their_virtue_and_the_melee(host):
@@ -43,7 +53,7 @@ def test_a_champion_is_listed_with_their_virtue_and_the_melee(host):
     rows = [(row["tourney"], row["virtue"], row["melee_victor"]) for row in host.get("/honours")["champions"]]
     assert rows == [("Harvest", "ardour", "The Black Knight"), ("Lent", "", "Sir <Bold>")]
     html = browser(host).get("/host/honour/").text
-    assert all(words in html for words in ("Earned Ardour", "Won the Melee", "Sir &lt;Bold&gt;", "matched by name"))
+    assert all(words in html for words in ("Earned Ardour", "Won the Melee", "Sir &lt;Bold&gt;", "merge them"))
 
 
 def test_friendlies_practice_walkovers_and_other_hosts_count_for_nothing(host, make_host):

@@ -102,11 +102,11 @@ def test_an_archive_imports_whole_and_can_be_read_and_played_on(host, release, n
         assert browser(host).get(f"/t/{night.code}/{path}").status_code == 200
 
 
-def migrated(release, folder):
+def migrated(release, folder, changes=""):
     """The archive of each tourney in that release's database, once it has been upgraded."""
     with closing(sqlite3.connect(folder / "tiltyard.sqlite3")) as database:
         database.execute("PRAGMA synchronous=OFF")
-        database.executescript((FIXTURES / release / "database.sql").read_text("utf-8"))
+        database.executescript((FIXTURES / release / "database.sql").read_text("utf-8") + changes)
     (folder / "secret.key").write_text("s" * 64)
     command = [sys.executable, "-m", "tests.fixtures.reopen"]
     done = subprocess.run(command, env=environment(folder), cwd=ROOT, capture_output=True, timeout=120)
@@ -118,7 +118,13 @@ def migrated(release, folder):
 def test_a_database_migrates_and_holds_all_that_its_archives_do(host, release, tmp_path):
     found = migrated(release, tmp_path)
     assert [facts_of(archive) for archive in found] == list(FACTS[release].values())
-    assert found == [archive_of(imported(host, saved(release, name))) for name in FACTS[release]]
+    again = [archive_of(imported(host, saved(release, name))) for name in FACTS[release]]
+    assert list(map(unmarked, found)) == list(map(unmarked, again))
+
+
+def unmarked(archive):
+    """Without the lasting knights' marks, which are random."""
+    return archive | {"jousters": [each | {"knight": bool(each["knight"])} for each in archive["jousters"]]}
 
 
 # Nights that today's rules would end otherwise: the champion, the bouts, and each seed's rank, as 0.1 showed them.

@@ -12,6 +12,7 @@ API_PREFIX = "ty_"
 
 class Holder(StrEnum):
     JOUSTER = "j"
+    KNIGHT = "k"
     HERALD = "h"
     GIVER = "g"
     SPECTATOR = "s"

@@ -5,7 +5,7 @@ import time
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 
-from tilts.models import Favour, Invitation, Jouster, Tourney
+from tilts.models import Favour, Invitation, Jouster, LastingKnight, Tourney
 from tilts.models.picks import Picker
 
 from .keys import Badge, Holder
@@ -15,6 +15,10 @@ OWNER_LINK_SECONDS = 600
 
 def of_jouster(jouster: Jouster) -> Badge:
     return Badge(Holder.JOUSTER, jouster.id, str(jouster.generation))
+
+
+def of_knight(knight: LastingKnight) -> Badge:
+    return Badge(Holder.KNIGHT, knight.id, str(knight.generation))
 
 
 def of_herald(tourney: Tourney) -> Badge:

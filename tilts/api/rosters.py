@@ -18,6 +18,10 @@ def roster(request: HttpRequest, code: str, preview: bool = False) -> HttpRespon
         table.require_table()
         report = {
             "entries": roster_import.entries(table),
+            "matches": [
+                {"line": match.row.line, "knights": [each._asdict() for each in match.candidates]}
+                for match in roster_import.matches(night, table, {})
+            ],
             "problems": [problem._asdict() for problem in table.problems],
             "columns": [{"heading": column.heading, "field": column.field or None} for column in table.columns],
             "left_out": [{"line": each.line, "text": each.text, "doubtful": each.doubtful} for each in table.left_out],

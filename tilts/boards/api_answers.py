@@ -32,6 +32,7 @@ class FavourFacts(Schema):
 
 class JousterFacts(Schema):
     id: str
+    knight: str | None = Field(description="The lasting knight's id. Null for a computer, and in a single bout.")
     name: str
     title: str
     house: str
@@ -178,9 +179,10 @@ def of_jouster(night: Night, jouster: Jouster) -> JousterFacts:
     favour = knights.worn_favour(night, jouster)
     body, handling = night.stats(jouster)
     return JousterFacts(
-        **_copied(jouster, JousterFacts, "body", "handling", "virtue", "favour"),
+        **_copied(jouster, JousterFacts, "knight", "body", "handling", "virtue", "favour"),
         body=body,
         handling=handling,
+        knight=jouster.knight_id,
         virtue=night.virtue_of(jouster),
         favour=FavourFacts(**favour._asdict()) if favour else None,
     )

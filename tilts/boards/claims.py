@@ -28,7 +28,7 @@ def _name(night: Night, claim: Claim) -> str:
         return night.label(claim.row_id)
     if claim.row_id in night.favours:
         return night.favours[claim.row_id].giver
-    return "the herald" if claim.place == "herald" else ""
+    return "the herald" if claim.place == "herald" else claim.name
 
 
 def waiting(night: Night, present: frozenset[str], *, host: bool) -> list[Asking]:

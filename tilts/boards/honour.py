@@ -1,22 +1,23 @@
 """The roll of honour: one host's champions, and each knight's record across that host's tourneys."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from tilts.models import Bout, BoutState, By, Jouster, Kind, Tourney
+from tilts.models import Bout, BoutState, By, Jouster, Tourney
 from tilts.models.bout import MELEE
-from tilts.rules.names import folded
+from tilts.models.roll import counted_tourneys, roll_of
 from tilts.rules.sides import BY_LETTER
 
 T = TypeVar("T")
 PAGE = 50
 BATCH = 100  # tourneys that are tallied together, and again only when one of them changes
+TALLIED = ("tourneys", "wins", "losses", "unhorsings", "titles")
+UNRIDDEN = (By.BYE, By.WALKOVER, By.FORFEIT)  # neither a win nor a loss
 
 
 class Page(NamedTuple, Generic[T]):
@@ -27,6 +28,7 @@ class Page(NamedTuple, Generic[T]):
 
 class Crowned(NamedTuple):
     id: str
+    knight: str | None
     name: str
     arms: str
     code: str
@@ -38,7 +40,9 @@ class Crowned(NamedTuple):
 
 
 class Record(NamedTuple):
+    knight: str
     name: str
+    house: str
     arms: str
     tourneys: int
     wins: int
@@ -48,7 +52,7 @@ class Record(NamedTuple):
 
 
 def _tourneys(host_id: int) -> QuerySet[Tourney]:
-    return Tourney.objects.filter(host_id=host_id, kind=Kind.TOURNEY)
+    return counted_tourneys().filter(host_id=host_id)
 
 
 def _span(page: int) -> slice:
@@ -60,7 +64,8 @@ def _span(page: int) -> slice:
 def champions(host_id: int, page: int = 0) -> Page[Crowned]:
     """The latest first."""
     won = _tourneys(host_id).filter(champion__isnull=False).annotate(held_at=Coalesce("starts_at", "created_at"))
-    columns = ("champion_id", "champion__name", "champion__arms", "code", "name", "held_at", "virtue")
+    entry = ("champion_id", "champion__knight_id", "champion__name", "champion__arms")
+    columns = (*entry, "code", "name", "held_at", "virtue")
     rows = list(won.order_by("-held_at", "code").values_list(*columns, named=True)[_span(page)])
     melees = Bout.objects.filter(tourney_id__in=[row.code for row in rows], key=MELEE, state=BoutState.DONE)
     victors = {code: victor for code, *victor in melees.values_list("tourney_id", "winner_id", "winner__name")}
@@ -71,67 +76,44 @@ def champions(host_id: int, page: int = 0) -> Page[Crowned]:
     return Page(crowned, page, len(rows) > PAGE)
 
 
-def _matcher(host_id: int) -> Callable[[str], str]:
-    """From a name to a key that is the same for names that look alike, and for those that the host has joined."""
-    joined: dict[str, str] = {}
-
-    def key_of(name: str) -> str:
-        key = folded(name)
-        while key in joined:
-            key = joined[key]
-        return key
-
-    confirmed = Jouster.objects.filter(tourney__in=_tourneys(host_id)).exclude(same_as="")
-    champion = Subquery(Jouster.objects.filter(id=OuterRef("same_as")).values("name"))
-    for name, once in confirmed.annotate(once=champion).values_list("name", "once").distinct():
-        if once and key_of(name) != key_of(once):
-            joined[key_of(name)] = key_of(once)
-    return cache(key_of)
-
-
 @lru_cache(maxsize=256)
-def _tally_batch(versions: tuple[tuple[str, int], ...]) -> list[tuple[str, str, Counter[str]]]:
-    """Each name in these tourneys, in order of its last appearance, with its arms and what it did."""
+def _tally_batch(versions: tuple[tuple[str, int], ...]) -> dict[str, Counter[str]]:
+    """What each lasting knight did in these tourneys."""
     codes = [code for code, _ in versions]
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    last_borne: dict[str, str] = {}
 
     a, b = (Exists(Bout.objects.filter(state=BoutState.DONE, **{letter: OuterRef("id")})) for letter in BY_LETTER)
     rode = Jouster.objects.filter(a | b, tourney__in=codes)
-    entries = rode.values_list("name", "arms").annotate(Count("id"), last=Max("tourney__created_at"))
-    for name, arms, count, _ in entries.order_by("last", "name"):
-        tallies[name]["tourneys"] += count
-        last_borne.pop(name, None)
-        last_borne[name] = arms
+    for knight_id, count in rode.values_list("knight_id").annotate(Count("id")):
+        tallies[knight_id]["tourneys"] += count
 
-    fought = Bout.objects.filter(tourney__in=codes, state=BoutState.DONE).exclude(by__in=(By.BYE, By.WALKOVER))
+    fought = Bout.objects.filter(tourney__in=codes, state=BoutState.DONE).exclude(by__in=UNRIDDEN)
     for letter in BY_LETTER:
         won = Q(winner=F(letter))
         felled = won & Q(by__in=(By.UNHORSED, By.WOUNDS))
-        sides = fought.values_list(f"{letter}__name")
+        sides = fought.values_list(f"{letter}__knight_id")
         counted = sides.annotate(met=Count("id"), wins=Count("id", filter=won), fell=Count("id", filter=felled))
-        for name, met, wins, unhorsings in counted:
-            tallies[name].update(wins=wins, losses=met - wins, unhorsings=unhorsings)
+        for knight_id, met, wins, unhorsings in counted:
+            tallies[knight_id].update(wins=wins, losses=met - wins, unhorsings=unhorsings)
 
-    for name, titles in Tourney.objects.filter(code__in=codes).values_list("champion__name").annotate(Count("code")):
-        tallies[name]["titles"] += titles
-    return [(name, arms, tallies[name]) for name, arms in last_borne.items()]
+    crowned = Tourney.objects.filter(code__in=codes).values_list("champion__knight_id")
+    for knight_id, titles in crowned.annotate(Count("code")):
+        tallies[knight_id]["titles"] += titles
+    return dict(tallies)
 
 
 def records(host_id: int, page: int = 0) -> Page[Record]:
-    """By titles, then wins. Each knight has the name and arms that they bore last."""
-    key_of = _matcher(host_id)
+    """By titles, then wins. Each knight has the name and arms that they bear now."""
     versions = list(_tourneys(host_id).order_by("created_at").values_list("code", "version"))
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    last_borne: dict[str, tuple[str, str]] = {}
     for first in range(0, len(versions), BATCH):
-        for name, arms, tally in _tally_batch(tuple(versions[first : first + BATCH])):
-            tallies[key_of(name)].update(tally)
-            last_borne[key_of(name)] = name, arms
+        for knight_id, tally in _tally_batch(tuple(versions[first : first + BATCH])).items():
+            tallies[knight_id].update(tally)
 
-    def rank(key: str) -> tuple[int, int, int, str]:
-        return -tallies[key]["titles"], -tallies[key]["wins"], tallies[key]["losses"], key
-
-    keys = sorted(last_borne, key=rank)[_span(page)]
-    rows = [Record(*last_borne[key], *(tallies[key][name] for name in Record._fields[2:])) for key in keys[:PAGE]]
-    return Page(rows, page, len(keys) > PAGE)
+    rows = []
+    for knight_id, name, house, arms in roll_of(host_id).values_list("id", "name", "house", "arms"):
+        if tallies[knight_id]["tourneys"]:
+            rows.append(Record(knight_id, name, house, arms, *(tallies[knight_id][each] for each in TALLIED)))
+    rows.sort(key=lambda row: (-row.titles, -row.wins, row.losses, row.name.casefold(), row.knight))
+    shown = rows[_span(page)]
+    return Page(shown[:PAGE], page, len(shown) > PAGE)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from tilts.models import ApiKey, Cohost, Invitation, Kind, Tourney
 from tilts.models.hosts import Guest, Tiding, owner_id
+from tilts.models.roll import counted_tourneys
 
 PAGE = 50
 TIDINGS_SHOWN = 5
@@ -30,6 +31,7 @@ class Listing(NamedTuple):
     phase: str
     starts_at: datetime | None
     created_at: datetime
+    is_copy: bool
     champion: str | None
     arms: str | None
 
@@ -56,9 +58,9 @@ def hosted_by(host_id: int, page: int = 0) -> list[Listing]:
     return _listings(Tourney.objects.filter(Q(host_id=host_id) | Q(code__in=shared)).exclude(kind=Kind.PRACTICE), page)
 
 
-def past_champions(host_id: int, but: str = "") -> list[PastChampion]:
-    won = Tourney.objects.filter(host_id=host_id, kind=Kind.TOURNEY, champion__isnull=False)
-    rows = won.exclude(code=but).order_by("-created_at")
+def past_champions(host_id: int) -> list[PastChampion]:
+    won = counted_tourneys().filter(host_id=host_id, champion__isnull=False)
+    rows = won.order_by("-created_at")
     return [PastChampion(*row) for row in rows.values_list("champion_id", "champion__name", "name", "virtue")[:200]]
 
 

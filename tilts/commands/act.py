@@ -13,14 +13,14 @@ from django.db.models import Model
 
 from tilts import notify, wording
 from tilts.access.actors import Actor, Role, party_to
-from tilts.models import Bout, BoutState, LogEntry, Notice, Part, Tourney
+from tilts.models import Bout, BoutState, Jouster, LogEntry, Notice, Part, Tourney
 from tilts.models.happenings import Happening, What
 from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, lineage, load
 from tilts.models.shared_rows import private_copy, share
 from tilts.refusals import Unavailable
 from tilts.rules.draws import Plan
 
-from . import news, pick_scores
+from . import news, pick_scores, roll_keeping
 from .events import committed
 
 P = TypeVar("P", bound=Part)
@@ -118,7 +118,11 @@ class Act:
         tourney = self.tourney
         if self.is_news:
             news.record(self)
+        entries = [row for row in self._touched.values() if isinstance(row, Jouster)]
+        roll_keeping.sync_roll(self.before, self.night, entries)
         stamped = self._save_rows() | self._delete_rows()
+        if Jouster.__name__ in stamped:
+            roll_keeping.sweep(roll_keeping.knights_let_go(self.before, self.night))
         changes = _changes(self.before.tourney, tourney)
         if changes.keys() - {"version"}:
             stamped.add(SETTINGS)

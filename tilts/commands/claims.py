@@ -10,15 +10,16 @@ from tilts.access import links, rates
 from tilts.access.actors import Role
 from tilts.access.keys import Badge
 from tilts.fields.values import Id, Values, Words
-from tilts.models import Claim, ClaimState, Jouster, Kind
+from tilts.models import Claim, ClaimState, Jouster, Kind, LastingKnight
 from tilts.models.bout import replaced
 from tilts.models.favour import CANCELLED
 from tilts.models.night import Night
+from tilts.models.roll import KnightState, roll_of
 from tilts.refusals import Illegal, Missing, Stale
 from tilts.rules.knights import ENTRY_LIMIT
 from tilts.rules.names import folded
 
-from . import live_bouts, strangers
+from . import live_bouts, registry, roll_keeping, strangers
 from .act import Act
 from .catalogue import Answer, command
 
@@ -46,7 +47,9 @@ _WORDS = [" ".join(each) for each in product(_COLOURS, _BEASTS, _THINGS)]
 
 
 class Claimant(Values):
-    place: Literal["jouster", "giver", "herald"] = "jouster"
+    place: Literal["jouster", "giver", "herald", "knight"] = Field(
+        "jouster", description="`knight` is one of the host's roll, entered here or not."
+    )
     jouster: Id = Field("", description="The knight's id, in place of their name.")
     name: Words = Field("", description="The knight's, or the giver's.")
     house: Words = Field("", description="Needed only between namesakes.")
@@ -70,6 +73,36 @@ def _knight(night: Night, params: Claimant) -> Jouster:
     return found[0]
 
 
+def _of_the_roll(night: Night, params: Claimant) -> LastingKnight:
+    """The roll is not public, so it is asked for by name. Of true namesakes, the host can merge or rename one."""
+    roll = roll_of(night.tourney.host_id).filter(state=KnightState.ACTIVE)
+    named = [
+        each for each in roll.values_list("id", "name", "house", named=True) if folded(each.name) == folded(params.name)
+    ]
+    if len(named) > 1:
+        named = [each for each in named if folded(each.house) == folded(params.house)] or named
+    if len(named) > 1:
+        entered = {each.knight_id for each in night.jousters.values()}
+        named = [each for each in named if each.id not in entered] or named
+    if not named or night.tourney.kind != Kind.TOURNEY:
+        raise Illegal("This host has no knight of that name. Spell it as you did last time.", field="name")
+    if len(named) > 1:
+        raise Illegal("Several knights have that name. Give your house, or ask the host for your link.", field="house")
+    return roll.get(id=named[0].id)
+
+
+def _wanted(night: Night, params: Claimant) -> Claim:
+    is_entered = any(folded(each.name) == folded(params.name) for each in night.jousters.values())
+    if params.place == "knight" or (
+        params.place == "jouster" and params.name and not params.jouster and not is_entered
+    ):
+        knight = _of_the_roll(night, params)
+        if entry := registry.entry_of(night, knight.id):
+            return Claim(place="jouster", row_id=entry.id)
+        return Claim(place="knight", row_id=knight.id, name=knight.label)
+    return Claim(place=params.place, row_id=_row_id(night, params))
+
+
 def _row_id(night: Night, params: Claimant) -> str:
     if params.place == "herald":
         return ""
@@ -91,7 +124,7 @@ def claim(act: Act, params: Claimant) -> Answer:
     rates.JOINS.spend(act.party.actor.address, act.tourney.code)
     if act.tourney.kind == Kind.PRACTICE:
         raise Illegal("A practice bout cannot be taken up again. Start another.")
-    row_id = _row_id(act.night, params)
+    wanted = _wanted(act.night, params)
     asked = waiting(act.night)
     strangers.require_share(act, asked, "requests waiting")
     if len(asked) >= ENTRY_LIMIT:
@@ -100,14 +133,18 @@ def claim(act: Act, params: Claimant) -> Answer:
     for old in answered[:-ENTRY_LIMIT]:
         act.drop(old)
     in_use = {each.words for each in asked}
-    words = act.chance.choice([each for each in _WORDS if each not in in_use])
-    made = act.add(Claim(place=params.place, row_id=row_id, words=words, origin=strangers.origin(act)))
-    return {"words": words, "ticket": _signer().sign(made.id)}
+    wanted.words = act.chance.choice([each for each in _WORDS if each not in in_use])
+    wanted.origin = strangers.origin(act)
+    act.add(wanted)
+    return {"words": wanted.words, "ticket": _signer().sign(wanted.id)}
 
 
 def _present_link(night: Night, found: Claim) -> Badge | None:
     if found.place == "herald":
         return links.of_herald(night.tourney)
+    if found.place == "knight":
+        knight = roll_of(night.tourney.host_id).filter(id=found.row_id).first()
+        return links.of_knight(knight) if knight else None
     if found.row_id in night.jousters:
         return links.of_jouster(night.jousters[found.row_id])
     return links.of_giver(night.favours[found.row_id]) if found.row_id in night.favours else None
@@ -131,7 +168,7 @@ def outcome(night: Night, ticket: str) -> Answer:
 
 def _asked(act: Act, claim_id: str) -> Claim:
     found = act.night.rows(Claim).get(claim_id)
-    if found is None or found.state != ClaimState.ASKED or _present_link(act.night, found) is None:
+    if found is None or found.state != ClaimState.ASKED:
         raise Stale("That request has been answered already.")
     if found.place != "jouster":
         act.party.require(Role.HOST)
@@ -150,11 +187,16 @@ def _unseal(act: Act, jouster: Jouster) -> None:
 
 @command(Role.STAFF)
 def grant_claim(act: Act, params: Decision) -> None:
-    """Moves the place to the asker, and its old link stops working. Only a host can move a token or the desk."""
+    """Moves the place to the asker, and its old link stops working. Only a seat can be moved by the herald."""
     found = _asked(act, params.claim)
+    if _present_link(act.night, found) is None:
+        raise Stale("What they ask for is no longer there. Refuse the request.")
     if found.place == "herald":
         act.tourney.herald_generation += 1
         found.generation = act.tourney.herald_generation
+    elif found.place == "knight":
+        roll_keeping.end_links(found.row_id)
+        found.generation = LastingKnight.objects.get(id=found.row_id).generation
     else:
         row = act.edit(act.night.jousters.get(found.row_id) or act.night.favours[found.row_id])
         row.generation += 1

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from tilts.access.actors import Role
 from tilts.fields.entries import Entry
-from tilts.fields.values import Id, Values
-from tilts.models import Jouster, Kind, Phase, Status, Tourney
+from tilts.fields.values import Values
+from tilts.models import Jouster, Kind, Phase, Status
 from tilts.models.happenings import Happening, What
 from tilts.refusals import Illegal, Stale
 from tilts.rules.knights import Virtue
@@ -29,10 +29,6 @@ class Reward(Values):
     virtue: Virtue | None = Field(description="Null, from a host, lets the champion choose again.")
 
 
-class Recognition(Values):
-    champion: Id = Field(description="The id that they had in a tourney of this host's which they won.")
-
-
 def _dismiss_champion(act: Act, champion: Jouster) -> None:
     """Their successor takes over the entry, but not its link, its favour or its fight."""
     melee = act.night.melee
@@ -41,6 +37,7 @@ def _dismiss_champion(act: Act, champion: Jouster) -> None:
         raise Illegal(f"{champion.name} has already met the winner of the Tilt. {advice}", field="name")
     tokens.hand_back(act, champion)
     champion.generation += 1
+    champion.knight_id = None
 
 
 @command(Role.HOST)
@@ -90,18 +87,3 @@ def virtue(act: Act, jouster: Jouster, params: Reward) -> None:
     if act.tourney.virtue and not act.party.roles & Role.HOST:
         raise Stale("You have chosen already. The host can change it.")
     act.tourney.virtue = params.virtue.value if params.virtue else ""
-
-
-@command(Role.HOST)
-def recognise(act: Act, jouster: Jouster, params: Recognition) -> None:
-    """Confirms that this knight is a past champion, who then bears the Virtue earned that day."""
-    won = Tourney.objects.filter(host_id=act.tourney.host_id, kind=Kind.TOURNEY, champion_id=params.champion)
-    earned = won.exclude(code=act.tourney.code).values_list("virtue", flat=True).first()
-    if earned is None:
-        raise Illegal("That is not the champion of another of this host's tourneys.", field="champion")
-    for other in act.night.jousters.values():
-        if other is not jouster and other.same_as == params.champion:
-            raise Illegal(f"{other.name} has already been confirmed as that champion.", field="champion")
-    jouster.same_as = params.champion
-    jouster.virtue = earned or jouster.virtue
-    sync_tourney(act)

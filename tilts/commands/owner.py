@@ -1,13 +1,13 @@
 """What only the site's owner, its first host, may do."""
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from pydantic import Field
 
 from tilts import stopping
 from tilts.access.actors import Actor
 from tilts.fields.values import Flag, Values, Words
-from tilts.models import ApiKey, Cohost, Invitation, Kind, Tourney, revocations
+from tilts.models import ApiKey, Cohost, Invitation, Kind, LastingKnight, Tourney, revocations
 from tilts.models.hosts import Tiding, owner_id
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unconfirmed
 
@@ -66,6 +66,7 @@ def remove_host(actor: Actor, host_id: str, params: Removal) -> Answer:
         _hand_over(code, host, heir)
     with writing():
         Tourney.objects.filter(host=host, kind=Kind.PRACTICE).update(host_id=heir)
+        LastingKnight.objects.filter(host=host).update(host_id=heir, generation=F("generation") + 1)
         host.delete()
     return {"ok": True, "tourneys": inherited}
 

@@ -6,17 +6,18 @@ from typing import Any
 from tilts import addresses
 from tilts.access import links, rates
 from tilts.access.actors import HERALD_POST, Role
-from tilts.fields.entries import Amendment, Bearing, Entries, NewEntry, Profile, SignUp
+from tilts.fields.entries import Amendment, Bearing, Enrolment, Entries, NewEntry, Profile, SignUp
 from tilts.models import Jouster, Kind, Phase, Status
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
-from tilts.refusals import Illegal, Invalid, NameTaken
+from tilts.models.roll import KnightState, earned_virtues, roll_of
+from tilts.refusals import Illegal, Invalid, Missing, NameTaken
 from tilts.rules import arms
 from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.knights import BUDGET_STATS, ENTRY_LIMIT, STATS
 from tilts.rules.names import folded
 
-from . import naming, strangers
+from . import naming, strangers, virtues
 from .act import Act
 from .catalogue import Answer, command
 from .progress import sync_tourney
@@ -50,7 +51,7 @@ def _post(act: Act, jouster: Jouster, rider: str | None) -> str:
 
 def describe(act: Act, jouster: Jouster, params: Bearing) -> None:
     """Copies what was given, and only that, so that two people editing do not undo each other."""
-    changes: dict[str, Any] = params.model_dump(mode="json", exclude_unset=True, exclude={"late"})
+    changes: dict[str, Any] = params.model_dump(mode="json", exclude_unset=True, exclude={"late", "knight"})
     if "staff" in changes:
         changes["staff"] = _post(act, jouster, changes["staff"])
     if "virtue" in changes:
@@ -72,6 +73,11 @@ def keeps_to_budget(night: Night, jouster: Jouster) -> bool:
         return True
     stats = [jouster.body or 0, jouster.handling or 0]
     return sum(stats) == night.options.budget and all(stat in BUDGET_STATS for stat in stats)
+
+
+def has_fit_stats(night: Night, jouster: Jouster) -> bool:
+    has_both = jouster.body is not None and jouster.handling is not None
+    return not night.asks_for_stats or (has_both and keeps_to_budget(night, jouster))
 
 
 def _check_stats(night: Night, jouster: Jouster, changed: Collection[str]) -> None:
@@ -103,6 +109,35 @@ def _refuse_namesakes(act: Act) -> None:
         seen.add(identity)
 
 
+def entry_of(night: Night, knight_id: str) -> Jouster | None:
+    return next((each for each in night.jousters.values() if each.knight_id == knight_id), None)
+
+
+def _newcomer(act: Act, params: SignUp, status: Status, borne: set[str]) -> Jouster:
+    if not params.name:
+        raise Invalid("Name is needed.", field="name")
+    jouster = Jouster(status=status, arms=arms.generate(params.name, borne).code)
+    describe(act, jouster, params)
+    return jouster
+
+
+def _returner(act: Act, params: Enrolment, status: Status) -> Jouster:
+    knight = roll_of(act.tourney.host_id).filter(id=params.knight).first()
+    if knight is None:
+        raise Missing("There is no such knight on this host's roll.", field="knight")
+    if entry_of(act.night, knight.id):
+        raise Illegal(f"{knight.label} is entered already.", field="knight")
+    if knight.state == KnightState.RETIRED:
+        raise Illegal(f"{knight.label} has retired. The host can bring them back, on the roll.", field="knight")
+    virtue = virtues.usual(earned_virtues(knight.id, but=act.tourney.code))
+    jouster = Jouster(knight_id=knight.id, status=status, virtue=virtue, **knight.likeness)
+    try:
+        describe(act, jouster, params)
+    except Invalid as refusal:
+        raise Invalid(f"{knight.label}: {refusal}", field=refusal.field) from None
+    return jouster
+
+
 def enrol(
     act: Act, entries: Iterable[SignUp], status: Status | None = None, *, self_made: bool = False
 ) -> list[Jouster]:
@@ -114,8 +149,11 @@ def enrol(
     for params in entries:
         if len(enrolled) >= room:
             raise Illegal(f"The registry is full: it holds at most {ENTRY_LIMIT} entries, reserves included.")
-        jouster = Jouster(status=status or _place(act), arms=arms.generate(params.name, borne).code, origin=origin)
-        describe(act, jouster, params)
+        if isinstance(params, Enrolment) and params.knight:
+            jouster = _returner(act, params, status or _place(act))
+        else:
+            jouster = _newcomer(act, params, status or _place(act), borne)
+        jouster.origin = origin
         borne.add(jouster.arms)
         enrolled.append(act.add(jouster))
     _refuse_namesakes(act)
@@ -167,22 +205,27 @@ def _waits_for_approval(act: Act) -> bool:
     return act.night.needs_approval or from_afar
 
 
-@command(Role.ANYONE)
-def join(act: Act, params: SignUp) -> Answer:
-    """Signs oneself up."""
-    rates.JOINS.spend(act.party.actor.address, act.tourney.code)
+def sign_up(act: Act, params: SignUp, house: str, *, is_vetted: bool = False) -> Jouster:
     if not act.tourney.signups_open:
         raise Illegal("Sign-ups are closed. Ask the host to enter you.")
     if act.party.jouster:
         raise Illegal(f"You are already entered, as {act.party.jouster.name}.")
     _require_registry(act, late=True)
-    _require_a_side(act.night, params.house)
+    _require_a_side(act.night, house)
     strangers.require_share(act, act.night.jousters.values(), "sign-ups")
-    (jouster,) = enrol(act, [params], Status.PENDING if _waits_for_approval(act) else None, self_made=True)
+    waits = _waits_for_approval(act) and not is_vetted
+    (jouster,) = enrol(act, [params], Status.PENDING if waits else None, self_made=True)
     is_late = act.tourney.is_drawn and act.night.options.check_in
     jouster.checked_in = is_late or act.night.check_in_is_open(act.now)
     jouster.staff = next(iter(act.party.posts), "")
-    return introduction(jouster)
+    return jouster
+
+
+@command(Role.ANYONE)
+def join(act: Act, params: SignUp) -> Answer:
+    """Signs oneself up."""
+    rates.JOINS.spend(act.party.actor.address, act.tourney.code)
+    return introduction(sign_up(act, params, params.house))
 
 
 @command(Role.HOST)

@@ -20,8 +20,8 @@ from tilts.refusals import Illegal, Invalid
 from tilts.rules.games import Game
 from tilts.rules.names import folded
 
-from . import discord, draw, naming, registry
-from .act import Act, founding, writing
+from . import discord, draw, naming, registry, roll_keeping
+from .act import Act, acting, founding, writing
 from .admission import share_places
 from .catalogue import Answer, command
 from .hosts import require_host
@@ -176,6 +176,14 @@ def chat(act: Act, params: ChatOptions) -> None:
     act.set_options(**params.model_dump(exclude_unset=True))
 
 
+def _let_a_copy_count(deleted: Tourney, actor: Actor) -> None:
+    """It takes its original's place in the records."""
+    twin = roll_keeping.twins_of(deleted).order_by("is_copy", "code").first()
+    if twin and twin.is_copy and not deleted.is_copy:
+        with acting(twin.code, actor) as act:
+            act.tourney.is_copy = False
+
+
 def delete(actor: Actor, code: str, params: Deletion) -> Answer:
     with writing():
         night = load(code, lock=True)
@@ -183,5 +191,7 @@ def delete(actor: Actor, code: str, params: Deletion) -> Answer:
         if not params.confirm:
             raise Invalid("Deleting a tourney cannot be undone, so it must be confirmed.", field="confirm")
         Tourney.objects.filter(code=code).delete()
+        roll_keeping.after_deletion(night)
     notify.changed(code, night.tourney.version + 1)
+    _let_a_copy_count(night.tourney, actor)
     return {"ok": True}

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tilts.rules.knights import ENTRY_LIMIT, PLATE, Virtue
 
-from .values import Flag, Name, Notes, Save, Sentence, Stat, Title, Values, Words
+from .values import Flag, Id, Name, Notes, Save, Sentence, Stat, Title, Values, Words
 
 
 class Bearing(Values):
@@ -35,7 +35,12 @@ class Entry(SignUp):
     staff: Literal["me", "herald"] | None = Field(None, description="Who rides as this knight, if they are staff.")
 
 
-class NewEntry(Entry):
+class Enrolment(Entry):
+    name: Name = Field("", description="Needed unless `knight` is given.")
+    knight: Id = Field("", description="A lasting knight's id. Whatever else is given is changed for them.")
+
+
+class NewEntry(Enrolment):
     late: Flag = Field(False, description="Needed after the draw, when the entry joins the reserves.")
 
 
@@ -44,4 +49,4 @@ class Amendment(Entry):
 
 
 class Entries(Values):
-    entries: list[Entry] = Field(max_length=ENTRY_LIMIT)
+    entries: list[Enrolment] = Field(max_length=ENTRY_LIMIT)

@@ -1,14 +1,28 @@
 """A roster, checked against a tourney's registry and then entered whole."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from tilts import commands
 from tilts.access.actors import Actor
+from tilts.boards import roll
 from tilts.models.night import Night
 from tilts.rules.names import folded
 
-from .roster import Roster, read_roster
+from .roster import Roster, Row, read_roster
 from .signups.headings import HEADINGS
+
+ALL_MATCHES = "knights"  # a mend that confirms every match that has no rival
+
+
+class Match(NamedTuple):
+    """The knights of the roll who have a row's name."""
+
+    row: Row
+    candidates: list[roll.Line]
+    likely: str  # the id of the only one whom the row could mean, if there is just one
+    confirmed: str  # the id of the one that the host says it is
 
 
 def preview(night: Night, data: bytes | str, mends: Mapping[str, str] | None = None) -> Roster:
@@ -16,24 +30,55 @@ def preview(night: Night, data: bytes | str, mends: Mapping[str, str] | None = N
     return read_roster(data, stats=night.asks_for_stats, taken=taken, mends=mends)
 
 
-def entries(roster: Roster) -> list[dict[str, object]]:
+def matches(night: Night, roster: Roster, mends: Mapping[str, str]) -> list[Match]:
+    entered = {each.knight_id for each in night.jousters.values()}
+    free = roll.by_name(
+        each for each in roll.lines(night.tourney.host_id) if not each.retired and each.id not in entered
+    )
+    name_counts = Counter(folded(row.name) for row in roster.rows)
     found = []
     for row in roster.rows:
-        entry = {field: value for field in HEADINGS if (value := getattr(row, field)) is not None}
-        if row.arms:
-            entry["arms"] = row.arms
-        found.append(entry)
+        if candidates := free.get(folded(row.name)):
+            likely = _likely(row, candidates, is_only_row=name_counts[folded(row.name)] == 1)
+            said = mends.get(f"{row.key}.knight", likely if mends.get(ALL_MATCHES) else "")
+            found.append(Match(row, candidates, likely, said if any(each.id == said for each in candidates) else ""))
     return found
 
 
-def is_entered(night: Night, roster: Roster) -> bool:
+def _likely(row: Row, candidates: list[roll.Line], *, is_only_row: bool) -> str:
+    same_house = [each for each in candidates if folded(each.house) == folded(row.house)]
+    if not same_house and not row.house and is_only_row:
+        same_house = candidates
+    return same_house[0].id if len(same_house) == 1 else ""
+
+
+def _entry(row: Row, knight: str) -> dict[str, object]:
+    """A cell that was left blank takes nothing from a returning knight."""
+    entry = {field: value for field in HEADINGS if (value := getattr(row, field)) is not None}
+    if row.arms:
+        entry["arms"] = row.arms
+    if knight:
+        return {field: value for field, value in entry.items() if value and row.cells[field]} | {"knight": knight}
+    return entry
+
+
+def entries(roster: Roster, matched: Iterable[Match] = ()) -> list[dict[str, object]]:
+    knights = {match.row.key: match.confirmed for match in matched}
+    return [_entry(row, knights.get(row.key, "")) for row in roster.rows]
+
+
+def is_entered(night: Night, roster: Roster, mends: Mapping[str, str]) -> bool:
     """Whether the registry already holds every row just as it stands, as it does when a form is sent twice."""
-    registry = {tuple(getattr(jouster, field) for field in HEADINGS) for jouster in night.jousters.values()}
-    rows = {tuple(getattr(row, field) for field in HEADINGS) for row in roster.rows}
-    is_whole = not roster.faults and not any(each.doubtful for each in roster.left_out)
-    return is_whole and len(rows) == len(roster.rows) and rows <= registry
+    unclaimed = dict(night.jousters)
+    for row in roster.rows:
+        is_returning = mends.get(f"{row.key}.knight", mends.get(ALL_MATCHES))
+        fields = [field for field in HEADINGS if row.cells[field] or not is_returning]
+        alike = (key for key, each in unclaimed.items() if all(getattr(each, f) == getattr(row, f) for f in fields))
+        if unclaimed.pop(next(alike, ""), None) is None:
+            return False
+    return not roster.faults and not any(each.doubtful for each in roster.left_out)
 
 
-def enter(actor: Actor, code: str, roster: Roster) -> commands.Answer:
+def enter(actor: Actor, code: str, roster: Roster, matched: Iterable[Match] = ()) -> commands.Answer:
     roster.require_sound("Nobody was entered.", " ")
-    return commands.run("tourneys.entries", actor, code, fields={"entries": entries(roster)})
+    return commands.run("tourneys.entries", actor, code, fields={"entries": entries(roster, matched)})

@@ -9,6 +9,7 @@ from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
 from .picks import Fan, Leaderboard, Pick, Picker
 from .pulse import Pulse
+from .roll import LastingKnight
 from .tourney import Kind, Notice, Part, Phase, Tourney
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Invitation",
     "Jouster",
     "Kind",
+    "LastingKnight",
     "Leaderboard",
     "LogEntry",
     "Notice",

@@ -12,8 +12,9 @@ class ClaimState(models.TextChoices):
 class Claim(Part):
     """Somebody's word that a seat, a token or the herald's desk is theirs, from a browser that has no key to it."""
 
-    place = models.CharField(max_length=10)  # "jouster", "giver" or "herald"
-    row_id = models.CharField(max_length=16, blank=True)  # of the jouster or the token
+    place = models.CharField(max_length=10)  # "jouster", "giver", "herald", or "knight" of the roll
+    row_id = models.CharField(max_length=16, blank=True)  # of the jouster, the token or the knight
+    name = models.CharField(max_length=250, blank=True)  # of the knight, who has no row in this tourney
     words = models.CharField(max_length=40)  # shown to the asker and to staff, who compare them
     origin = models.CharField(max_length=16, blank=True)
     state = models.CharField(max_length=10, choices=ClaimState, default=ClaimState.ASKED)

@@ -13,6 +13,8 @@ class Status(models.TextChoices):
 
 
 class Jouster(Part):
+    # Null while a sign-up awaits approval, for a computer, and in a single bout.
+    knight = models.ForeignKey("LastingKnight", models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=120)
     title = models.CharField(max_length=80, blank=True)
     house = models.CharField(max_length=120, blank=True)
@@ -24,7 +26,6 @@ class Jouster(Part):
     handling = models.PositiveSmallIntegerField(null=True)
     armour_save = models.PositiveSmallIntegerField(default=4)
     virtue = models.CharField(max_length=20, blank=True)
-    same_as = models.CharField(max_length=16, blank=True)  # the past champion that the host says this is
 
     status = models.CharField(max_length=15, choices=Status, default=Status.ENTERED)
     origin = models.CharField(max_length=16, blank=True)  # a digest of the address that they signed up from

@@ -66,6 +66,7 @@ class Tourney(SharedRow):
     listed = models.BooleanField(default=False)
     starts_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
+    is_copy = models.BooleanField(default=False)  # imported beside its original, and so on no knight's record
     herald_generation = models.PositiveIntegerField(default=0)
     discord = models.CharField(max_length=10, choices=Posting, default=Posting.OFF)
 

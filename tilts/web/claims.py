@@ -9,6 +9,7 @@ from tilts.boards import knights
 from tilts.commands import claims
 from tilts.refusals import Missing, Refusal
 
+from . import returning
 from .visits import Visit, get_or_post, go, grant, keeping, visit
 
 TICKET = "claim"
@@ -29,7 +30,10 @@ def _ask(here: Visit) -> HttpResponse:
 def _take_place(here: Visit, key: str) -> HttpResponse:
     badge = read_badge(key)
     assert badge is not None
-    response = grant(go(here.request, here.url(_LANDINGS[badge.holder])), here.night.code, key)
+    if badge.holder is Holder.KNIGHT:
+        response = returning.remember(here.request, go(here.request, here.url("join")), badge)
+    else:
+        response = grant(go(here.request, here.url(_LANDINGS[badge.holder])), here.night.code, key)
     response.delete_cookie(TICKET, here.url("thats-me"))
     return response
 

@@ -8,16 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from tilts.access import links, lookup, rates
+from tilts.access import knights, links, lookup, rates
 from tilts.access.actors import Actor, Role, party_to
 from tilts.access.keys import Badge, Holder, read_badge
 from tilts.commands import hosts
-from tilts.models import Favour, Jouster
+from tilts.models import Favour, Jouster, Phase
 from tilts.models.hosts import is_guest
 from tilts.models.night import load
 from tilts.refusals import Missing, Refusal, Unidentified
 from tilts.rules.names import folded
 
+from . import returning
 from .visits import actor_of, asked_next, get_or_post, grant, keeping
 
 KNOWN_BROWSER = "known"
@@ -70,6 +71,8 @@ def claim(request: HttpRequest, key: str) -> HttpResponse:
         raise Missing("That link is not one of this site's. Check that all of it was copied.")
     if badge.holder is Holder.OWNER:
         return _admit_owner(request, badge)
+    if badge.holder is Holder.KNIGHT:
+        return returning.own_link(request, badge)
     return _take_place(request, badge) if badge.holder in _LANDINGS else _open_account(request, badge)
 
 
@@ -95,7 +98,11 @@ def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
         raise Missing("That private link has been replaced or removed. Ask the host for a new one.")
     if request.method == "POST":
         return grant(redirect(f"/t/{night.code}/{_LANDINGS[badge.holder]}/"), night.code, badge.key)
+    context: dict[str, object]
     context = {"tourney": night.tourney.name, "name": party.name, "place": _LANDINGS[badge.holder]}
+    knight = knights.proved_by(badge)
+    coming = [each for each in returning.coming_tourneys(knight) if each.code != night.code] if knight else []
+    context |= {"knight": knight, "coming": coming, "key": badge.key, "is_over": night.tourney.phase == Phase.DONE}
     return render(request, "site/claim.html", context | {"arms": party.jouster.arms if party.jouster else ""})
 
 

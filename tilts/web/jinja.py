@@ -23,6 +23,7 @@ from tilts.paths import url
 from tilts.refusals import NameTaken
 from tilts.rules import arms, draws, games, knights, swordplay, typed
 
+from . import returning
 from .limits import limits
 
 
@@ -84,6 +85,7 @@ def environment(**options: Any) -> Environment:
         "FORMATS": draws.FORMATS,
         "htmx_script": htmx_script,
         "command": command,
+        "remembered_knights": returning.offers,
         "standing_of": standing,
         "INNER": INNER,
         "PHASES": dict(Phase.choices),

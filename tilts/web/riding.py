@@ -16,6 +16,7 @@ from tilts.models.favour import CANCELLED
 from tilts.paths import url
 from tilts.refusals import Refusal
 
+from . import returning
 from .forms import form_fields, posted_params
 from .visits import Visit, get_or_post, grant, visit
 
@@ -65,7 +66,8 @@ def ride(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if here.party.jouster is None:
         return redirect(here.url("join"))
-    return here.live_page("ride/ride.html", "ride", me=here.party.jouster.id, parent=here.night.tourney.parent_id)
+    page = here.live_page("ride/ride.html", "ride", me=here.party.jouster.id, parent=here.night.tourney.parent_id)
+    return returning.remember_seat(here, page)
 
 
 @require_safe

@@ -19,17 +19,22 @@ def roster(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     text = request.POST.get("text", "")
     table = None
+    matched: list[roster_import.Match] = []
     refusal = None
     if request.method == "POST":
         try:
             text = _text(request)
-            table = roster_import.preview(here.night, text, _mends(request))
+            mends = _mends(request)
+            table = roster_import.preview(here.night, text, mends)
+            matched = roster_import.matches(here.night, table, mends)
             if "save" in request.POST:
-                _save(here, table)
+                _save(here, table, matched)
                 return go(request, here.url("dashboard"))
         except Refusal as error:
             refusal = error
+    context: dict[str, object]
     context = {"table": table, "refusal": refusal, "fields": FIELDS, "shown": _shown(here, table), "text": text}
+    context["matched"] = matched
     if is_htmx(request):
         return here.page("run/roster_preview.html", 200, from_file=bool(request.FILES), **context)
     return here.page("run/roster.html", refusal.status if refusal else 200, **context)
@@ -56,13 +61,13 @@ def _mends(request: HttpRequest) -> dict[str, str]:
         raise Invalid("The changes to the preview could not be read. Reload the page.") from None
 
 
-def _save(here: Visit, table: Roster) -> None:
+def _save(here: Visit, table: Roster, matched: list[roster_import.Match]) -> None:
     try:
-        roster_import.enter(here.party.actor, here.night.code, table)
+        roster_import.enter(here.party.actor, here.night.code, table, matched)
     except Refusal:
         # The second tap of two finds that the first has entered them, perhaps only this instant.
         now = visit(here.request, here.night.code, Role.HOST).night
-        if not roster_import.is_entered(now, table):
+        if not roster_import.is_entered(now, table, _mends(here.request)):
             raise
 
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from tilts.access import links, lookup
 from tilts.access.actors import Role
 from tilts.addresses import site_address
-from tilts.boards import hosting, ledger
+from tilts.boards import ledger
 from tilts.boards.knights import nameplates
 from tilts.commands import sightings, tourneys
 from tilts.models import Favour, Jouster, Phase
@@ -75,7 +75,6 @@ def knight(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
         my_post=next(iter(here.party.posts)),
         reserves=night.reserves(),
         named=nameplates(night),
-        champions=hosting.past_champions(tourney.host_id, but=night.code) if here.holds("HOST") else [],
     )
 
 

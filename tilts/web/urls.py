@@ -11,7 +11,9 @@ from . import (
     hosting,
     judging,
     records,
+    returning,
     riding,
+    roll,
     rosters,
     running,
     sharing,
@@ -73,5 +75,7 @@ urlpatterns = [
     path("host/honour/", records.roll_of_honour, name="roll-of-honour"),
     path("host/import/", records.import_archive, name="import-archive"),
     *discord.ROUTES,
+    *roll.ROUTES,
+    *returning.ROUTES,
     path("t/<slug:code>/", include(tourney)),
 ]

@@ -106,7 +106,8 @@ class Jouster(Entry):
 
     number: Number
     arms: Annotated[Name, _read_by(lambda code: arms.parse(code).code)]
-    same_as: Id
+    knight: Id = ""  # the mark of their lasting knight
+    same_as: Id = Field("", exclude=True)  # only in version 1: the past champion that the host said this was
     status: Status
     left_late: bool = Field(False, exclude=True)  # only in version 1
     checked_in: bool

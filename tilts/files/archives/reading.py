@@ -36,7 +36,7 @@ from tilts.models.night import Night
 from tilts.models.tourney import new_id
 from tilts.rules.names import folded
 
-from . import cries, form
+from . import cries, form, roll_links
 from .checks import check_draw, check_rows, check_void
 from .knight_numbers import KNIGHT_LISTS, Fields, knight_columns, with_knights_as
 from .picks import UnsavedPicks
@@ -108,15 +108,12 @@ class _UnsavedRows:
         return fields
 
     def _jousters(self, knights: list[form.Jouster], host_id: int) -> list[Jouster]:
-        won = Tourney.objects.filter(host_id=host_id, champion_id__in=[knight.same_as for knight in knights])
-        champions = set(won.values_list("champion_id", flat=True))
         posts = {"host": f"host:{host_id}", "herald": HERALD_POST, None: ""}
         return [
             Jouster(
-                **self._fields(Jouster, knight, "staff", "same_as"),
+                **self._fields(Jouster, knight, "staff", "knight"),
                 id=self._ids[knight.number],
                 staff=posts[knight.staff],
-                same_as=knight.same_as if knight.same_as in champions else "",
             )
             for knight in sorted(knights, key=attrgetter("number"))
         ]
@@ -187,6 +184,7 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
     picks = UnsavedPicks(archive, night)
     with founding(rows.tourney, actor) as act:
         act.is_news = False
+        roll_links.link(act, rows.jousters, archive.jousters)
         rows.add_to(act)
         for cry in cried:
             act.add(cry)

@@ -24,7 +24,7 @@ from tilts.models import (
 from tilts.models.night import Night
 from tilts.rules import games
 
-from . import cries, form, picks
+from . import cries, form, picks, roll_links
 from .knight_numbers import Fields, knight_columns, with_knights_as
 
 
@@ -83,10 +83,12 @@ def export(night: Night) -> bytes:
     cheered = cheers.totals(night.code)
     numbers = {jouster.id: jouster.number for jouster in night.jousters.values()}
 
+    marks = roll_links.marks(night)
+
     def written_jouster(jouster: Jouster) -> Fields:
         post = jouster.staff.partition(":")[0] or None
         given = {"virtue": jouster.virtue or None, "staff": post, "cheers": cheered.get(jouster.id, 0)}
-        return _written(jouster, form.Jouster, numbers, **given)
+        return _written(jouster, form.Jouster, numbers, knight=marks.get(jouster.knight_id, ""), **given)
 
     def written_happening(happening: Fields) -> Fields:
         return happening | {"knights": [each and numbers.get(each, 0) for each in happening["knights"]]}

@@ -1,0 +1,143 @@
+"""Who is on the roll, and what goes with them from night to night."""
+
+import json
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tests.records.nights import browser
+from tests.roll.months import bring, entry, knight, refused, roll, won_by_isolde
+
+
+def test_a_knight_comes_back_whole_and_the_past_keeps_how_they_looked(host):
+    past = won_by_isolde(host)
+    then = entry(past, 1)
+    night = host.tourney()
+    assert bring(night, then["knight"]) == then | {"id": night.ids[0], "virtue": "ardour"}
+    night.knight(night.ids[0]).post(f"/jousters/{night.ids[0]}/profile", name="Iseult", arms="or-plain-or-lion-gules")
+    host.post(f"/jousters/{past.ids[0]}/edit", title="the Late")
+    third = bring(host.tourney(), then["knight"])
+    assert (third["name"], third["arms"], third["title"]) == ("Iseult", "or-plain-or-lion-gules", "the Fair")
+    assert host.get(f"/knights/{then['knight']}")["dedication"] == "For Cornwall!"
+    assert entry(past, 1) == then | {"title": "the Late"}
+
+
+def test_a_typed_game_wipes_no_stats_and_a_war_changes_no_house(host):
+    isolde = knight(won_by_isolde(host), 1)
+    bring(host.tourney(game="joust"), isolde, body=None)
+    assert bring(host.tourney(format="war"), isolde, house="York")["house"] == "York"
+    back = bring(host.tourney(), isolde)
+    assert (back["body"], back["house"]) == (5, "Cornwall")
+
+
+def test_nothing_litters_the_roll(host):
+    night = host.tourney(["Stays", "Removed", "Made a machine"], approval=True, melee="elsewhere")
+    joined = [
+        host.using(None).post(f"/tourneys/{night.code}/join", name=name, body=4, handling=4)["id"]
+        for name in ("Approved", "Waiting", "Refused")
+    ]
+    night.enter("Machine", computer=True)
+    night.do("host-champion", name="Dismissed")
+    night.do("host-champion", name="Defender")
+    night.do("practice")
+    host.post("/friendlies", game="joust", a={"name": "A"}, b={"name": "B"})
+    host.post(f"/jousters/{joined[0]}/approve")
+    host.post(f"/jousters/{joined[2]}/remove")
+    host.post(f"/jousters/{night.ids[1]}/remove")
+    host.post(f"/jousters/{night.ids[2]}/edit", computer=True)
+    assert roll(host) == [("Approved", ""), ("Defender", ""), ("Stays", "")]
+    night.do("delete", confirm=True)
+    assert roll(host) == []
+
+
+def test_a_knight_who_rode_outlasts_a_removed_entry_and_a_deleted_tourney(host):
+    past = won_by_isolde(host)
+    isolde = knight(past, 1)
+    past.do("delete", confirm=True)
+    host.post(f"/jousters/{bring(host.tourney(), isolde)['id']}/remove")
+    assert roll(host) == [("Bors", ""), ("Isolde", "Cornwall")]
+
+
+def test_a_name_alone_gives_neither_knight_nor_virtue(host):
+    past = won_by_isolde(host)
+    night = host.tourney()
+    night.enter("Isolde", house="Cornwall")
+    assert entry(night, 1)["knight"] not in (None, knight(past, 1))
+    assert entry(night, 1)["virtue"] is None
+
+
+def test_a_virtue_follows_its_choosing_and_its_loss(host):
+    past = won_by_isolde(host, virtue=None)
+    night = host.tourney()
+    for number in (1, 2):
+        bring(night, knight(past, number))
+    host.post(f"/jousters/{night.ids[1]}/edit", virtue="devotion")
+    for virtue in ("precision", "ardour"):
+        host.post(f"/jousters/{past.ids[0]}/virtue", virtue=virtue)
+        assert entry(night, 1)["virtue"] == virtue
+    past.on(past.bouts()[0], "reverse", confirm=True)
+    assert entry(night, 1)["virtue"] is None
+    host.post(f"/jousters/{past.ids[1]}/virtue", virtue="ardour")
+    assert entry(night, 2)["virtue"] == "devotion"
+    assert bring(host.tourney(), knight(past, 2))["virtue"] == "ardour"
+
+
+def test_bad_entries_are_refused_and_change_nothing(host, make_host):
+    past = won_by_isolde(host)
+    isolde, bors = knight(past, 1), knight(past, 2)
+    night = host.tourney(stats="budget", budget=8)
+    host.post(f"/knights/{bors}/retire")
+    before = night.facts(), host.get(f"/knights/{isolde}")
+    for entries, status, words in (
+        ([{"knight": isolde, "title": "the Twice"}, {"knight": isolde, "name": "Other"}], 409, "entered already"),
+        ([{"knight": knight(won_by_isolde(make_host("Elaine")), 1)}], 404, "no such knight"),
+        ([{"knight": bors}], 409, "Bors has retired"),
+        ([{"knight": isolde, "body": 6}], 422, r"Isolde \(Cornwall\): .*add up to 8"),
+        ([{"body": 4, "handling": 4}], 422, "Name is needed"),
+    ):
+        with refused(status, words):
+            night.do("entries", entries=entries)
+    assert (night.facts(), host.get(f"/knights/{isolde}")) == before
+    host.post(f"/knights/{bors}/retire", retired=False)
+    assert bring(night, bors)["name"] == "Bors"
+
+
+def test_a_ploy_never_touches_the_roll(host):
+    night = host.tourney(2, start=True)
+    bout = night.call()
+    with CaptureQueriesContext(connection) as queries:
+        night.ride(bout, "dodge", "dodge")
+    assert not [each for each in queries if "lastingknight" in each["sql"]]
+
+
+def test_the_host_picks_last_months_knights_and_gives_stats_to_those_with_none(host):
+    host.tourney(["Long ago"])
+    past = host.tourney(game="joust")
+    past.enter("Isolde", body=None, handling=None)
+    isolde = knight(past, 1)
+    night = host.tourney()
+    page = browser(host)
+    assert f"?copy={past.code}" in page.get("/host/").text
+    html = page.get(f"/t/{night.code}/pick/").text
+    assert f'value="{isolde}" checked' in html
+    assert html.count('name="knight"') == 1
+    assert page.get(f"/t/{night.code}/pick/?from=").text.count('name="knight"') == 2
+    page.post(f"/t/{night.code}/pick/", {"knight": [isolde], f"body.{isolde}": "5", f"handling.{isolde}": "2"})
+    assert [(each["knight"], each["body"]) for each in night.facts()["jousters"]] == [(isolde, 5)]
+
+
+@pytest.mark.parametrize("mends", [{}, {"knights": "all"}])
+def test_a_roster_takes_knights_of_the_roll_only_when_the_host_confirms_them(host, mends):
+    past = won_by_isolde(host)
+    night = host.tourney()
+    text = "Name,Body,Handling\nISOLDE,4,3\nTor,4,4"
+    (match,) = host.send("POST", f"/tourneys/{night.code}/roster?preview=true", text.encode())["matches"]
+    assert (match["line"], [each["id"] for each in match["knights"]]) == (2, [knight(past, 1)])
+    form = {"text": text, "mends": json.dumps(mends)}
+    assert "Your Isolde (Cornwall)" in browser(host).post(f"/t/{night.code}/roster/", form).text
+    for _ in range(2):  # a second tap is harmless
+        assert browser(host).post(f"/t/{night.code}/roster/", form | {"save": "yes"}).status_code == 302
+    first, _ = night.facts()["jousters"]
+    found = (first["knight"] == knight(past, 1), first["house"], first["virtue"], first["body"])
+    assert found == ((True, "Cornwall", "ardour", 4) if mends else (False, "", None, 4))

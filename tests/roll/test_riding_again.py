@@ -1,0 +1,117 @@
+"""Links and devices from an earlier night, and "That's me" for a knight of the roll."""
+
+from tests.records.nights import browser
+from tests.roll.months import bring, entry, knight, refused, ride_again, won_by_isolde
+
+AGAIN = "Ride again as <bdi>{}</bdi>"
+
+
+def phone_of(*keys):
+    phone = browser()
+    for key in keys:
+        phone.post(f"/k/{key}/", follow=True)
+    phone.cookies.pop("jouster", None)  # a real browser sends it to its own tourney alone
+    return phone
+
+
+def first_key(night):
+    return night.keys[night.ids[0]]
+
+
+def test_any_link_of_a_knights_enters_them_once_and_then_gives_their_seat(host):
+    past = won_by_isolde(host)
+    night = host.tourney()
+    made = ride_again(night, first_key(past))
+    night.do("signups", open=False)
+    assert ride_again(night, host.post(f"/knights/{knight(past, 1)}/link")["key"]) == made
+    (only,) = night.facts()["jousters"]
+    assert (only["id"], only["knight"], only["virtue"]) == (made["id"], knight(past, 1), "ardour")
+    with refused(409, "Sign-ups are closed"):
+        ride_again(night, past.keys[past.ids[1]])
+
+
+def test_a_device_offers_each_of_its_knights_to_their_own_host_and_can_forget_one(host, make_host):
+    past = won_by_isolde(host)
+    phone = phone_of(*past.keys.values())
+    join = f"/t/{host.tourney().code}/join/"
+    assert all(AGAIN.format(name) in phone.get(join).text for name in ("Isolde", "Bors"))
+    elsewhere = make_host("Elaine").tourney()
+    assert "Ride again" not in phone.get(f"/t/{elsewhere.code}/join/").text
+    with refused(409, "no knight's of this host"):
+        ride_again(elsewhere, first_key(past))
+    html = phone.post(join.replace("join", "ride-again"), {"forget": knight(past, 2)}, follow=True).text
+    assert (AGAIN.format("Isolde") in html, "Bors" in html) == (True, False)
+
+
+def test_a_device_that_rides_for_years_keeps_a_small_cookie_and_its_other_knight(host):
+    past = won_by_isolde(host)
+    later = [ride_again(host.tourney(), first_key(past))["key"] for _ in range(4)]
+    phone = phone_of(*past.keys.values(), *later)
+    assert phone.cookies["knights"].value.split("|") == [later[-1], *reversed(past.keys.values())]
+
+
+def test_an_old_link_names_only_the_tourneys_that_its_holder_may_know(host):
+    past = won_by_isolde(host)
+    listed, picked, private = host.tourney(listed=True), host.tourney(), host.tourney()
+    bring(picked, knight(past, 1))
+    for key in (first_key(past), host.post(f"/knights/{knight(past, 1)}/link")["key"]):
+        html = browser().get(f"/k/{key}/").text
+        assert [each.code in html for each in (listed, picked, private)] == [True, True, False]
+
+
+def test_replacing_any_link_ends_the_power_of_all_earlier_ones(host):
+    past = won_by_isolde(host)
+    own = host.post(f"/knights/{knight(past, 1)}/link")["key"]
+    night = host.tourney()
+    stolen = ride_again(night, own)
+    fresh = host.post(f"/jousters/{stolen['id']}/relink")["key"]
+    for key in (own, first_key(past), stolen["key"]):
+        with refused(409, "replaced"):
+            ride_again(night, key)
+    assert ride_again(host.tourney(), fresh)["status"] == "entered"
+    newest = host.post(f"/knights/{knight(past, 1)}/relink")["key"]
+    with refused(409, "replaced"):
+        ride_again(night, fresh)
+    assert ride_again(night, newest)["id"] == stolen["id"]
+
+
+def test_a_returning_knight_waits_only_where_the_host_sees_every_sign_up(host, monkeypatch):
+    key = first_key(won_by_isolde(host))
+    monkeypatch.setattr("tilts.addresses.is_public", lambda: True)
+    assert ride_again(host.tourney(), key)["status"] == "entered"
+    assert ride_again(host.tourney(approval=True), key)["status"] == "pending"
+    assert ride_again(host.tourney(), key, house="Unread words")["status"] == "pending"
+    assert "Unread" not in str(host.get("/knights"))
+
+
+def test_a_knight_bears_only_a_virtue_that_they_earned(host):
+    with refused(409, "not earned"):
+        ride_again(host.tourney(), first_key(won_by_isolde(host)), virtue="devotion")
+
+
+def test_a_knight_whose_name_was_taken_first_is_asked_for_a_house(host):
+    past = won_by_isolde(host)
+    night = host.tourney(["Bors"])
+    form = {"key": past.keys[past.ids[1]]}
+    answer = browser().post(f"/t/{night.code}/ride-again/", form)
+    assert (answer.status_code, 'name="house"' in answer.text) == (409, True)
+    assert browser().post(f"/t/{night.code}/ride-again/", form | {"house": "Ganis"}).url.endswith("/ride/")
+
+
+def test_thats_me_gives_a_knight_of_the_roll_only_by_a_hosts_word(host):
+    past = won_by_isolde(host)
+    night = host.tourney()
+    stranger = host.using(None)
+    with refused(409, "no knight of that name"):
+        stranger.post(f"/tourneys/{night.code}/claim", place="knight", name="Nobody")
+    ticket = stranger.post(f"/tourneys/{night.code}/claim", place="knight", name="isolde")["ticket"]
+    assert "key" not in stranger.post(f"/tourneys/{night.code}/collect", ticket=ticket)
+    (claim,) = host.get(f"/tourneys/{night.code}/claims")["claims"]
+    assert claim["name"] == "Isolde (Cornwall)"
+    with refused(403, "Only the host"):
+        host.using(night.do("herald")["key"]).post(f"/tourneys/{night.code}/grant-claim", claim=claim["id"])
+    night.do("grant-claim", claim=claim["id"])
+    with refused(409, "replaced"):
+        ride_again(night, first_key(past))
+    night.ids.append(ride_again(night, stranger.post(f"/tourneys/{night.code}/collect", ticket=ticket)["key"])["id"])
+    assert (entry(night, 1)["knight"], entry(night, 1)["virtue"]) == (knight(past, 1), "ardour")

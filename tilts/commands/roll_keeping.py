@@ -1,0 +1,112 @@
+"""Keeps a host's roll in step with the entries, in the same transaction as whatever changed them."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney, revocations
+from tilts.models.night import Night
+from tilts.models.roll import CARRIED, KnightState
+
+
+def likeness_of(entry: Jouster) -> dict[str, Any]:
+    """A night of typed games asks for no stats, and must not wipe them."""
+    return {name: getattr(entry, name) for name in CARRIED if getattr(entry, name) is not None}
+
+
+def knight_like(entry: Jouster, host_id: int) -> LastingKnight:
+    knight = LastingKnight(host_id=host_id)
+    knight.take_on(likeness_of(entry))
+    return knight
+
+
+def belongs_on_the_roll(entry: Jouster) -> bool:
+    return entry.status != Status.PENDING and not entry.computer
+
+
+def sync_roll(before: Night, after: Night, entries: list[Jouster]) -> None:
+    """`entries` are an act's own copies, not yet saved. Each that needs a knight is given one."""
+    if after.tourney.kind != Kind.TOURNEY:
+        return
+    newcomers = []
+    for entry in entries:
+        was = before.jousters.get(entry.id)
+        if entry.knight_id is None:
+            if belongs_on_the_roll(entry):
+                newcomers.append(knight_like(entry, after.tourney.host_id))
+                entry.knight_id = newcomers[-1].id
+        elif _is_only_a_computer(after, entry):
+            entry.knight_id = None
+        else:
+            _carry_forward(after, was, entry)
+            if was and entry.generation > was.generation:
+                end_links(entry.knight_id)
+    if newcomers:
+        LastingKnight.objects.bulk_create(newcomers)
+
+
+def _is_only_a_computer(night: Night, entry: Jouster) -> bool:
+    """As against a player for whom the computer has taken over."""
+    if not entry.computer or night.tourney.is_drawn:
+        return False
+    return not Jouster.objects.filter(knight_id=entry.knight_id).exclude(id=entry.id).exists()
+
+
+def _carry_forward(night: Night, was: Jouster | None, entry: Jouster) -> None:
+    tourney = night.tourney
+    if entry.status == Status.PENDING or tourney.is_copy:
+        return
+    changes = likeness_of(entry)
+    if was and was.status != Status.PENDING:
+        changes = {name: value for name, value in changes.items() if value != getattr(was, name)}
+    if night.format.between_houses:
+        changes.pop("house", None)  # it is only the side that they take tonight
+    if not changes:
+        return
+    is_history = tourney.phase == Phase.DONE or (was is None and tourney.is_drawn)
+    later_entries = Jouster.objects.filter(knight_id=entry.knight_id, tourney__created_at__gt=tourney.created_at)
+    if is_history and later_entries.exists():
+        return
+    for knight in LastingKnight.objects.filter(id=entry.knight_id).exclude(state=KnightState.DELETED):
+        knight.take_on(changes)
+        knight.save(update_fields=["name", "house", "arms", "particulars"])
+
+
+def end_links(knight_id: str) -> None:
+    """No link given so far proves the knight any more. A seat in another tourney stays with whoever has it."""
+    entries = Jouster.objects.filter(knight_id=knight_id)
+    LastingKnight.objects.filter(id=knight_id).update(ended_links=dict(entries.values_list("id", "generation")))
+    ids = [knight_id]
+    while ids:
+        knights = LastingKnight.objects.filter(id__in=ids)
+        knights.update(generation=F("generation") + 1)
+        revocations.record_generations(LastingKnight, "generation", dict(knights.values_list("id", "generation")))
+        ids = list(LastingKnight.objects.filter(merged_into__in=ids).values_list("id", flat=True))
+
+
+def sweep(knight_ids: Collection[str | None]) -> None:
+    """Takes off the roll those of these knights who never rode, and whose last entry has gone."""
+    if any(knight_ids):
+        has_entry = Exists(Jouster.objects.filter(knight_id=OuterRef("id")))
+        unseen = LastingKnight.objects.filter(~has_entry, id__in=knight_ids, outlives_entries=False)
+        unseen.exclude(state=KnightState.MERGED).delete()
+
+
+def knights_let_go(before: Night, after: Night) -> set[str | None]:
+    had = {each.knight_id for each in before.jousters.values()}
+    return had - {each.knight_id for each in after.jousters.values()}
+
+
+def after_deletion(night: Night) -> None:
+    """Of a tourney. Those who were in its draw stay on the roll."""
+    tourney = night.tourney
+    rode = [each.knight_id for each in night.jousters.values() if each.id in tourney.seats]
+    LastingKnight.objects.filter(id__in=rode).update(outlives_entries=True)
+    sweep({each.knight_id for each in night.jousters.values()})
+
+
+def twins_of(tourney: Tourney) -> QuerySet[Tourney]:
+    """The same tourney under other codes. An archive keeps the moment of its making, to the microsecond."""
+    same = Tourney.objects.filter(host_id=tourney.host_id, kind=Kind.TOURNEY, created_at=tourney.created_at)
+    return same.exclude(code=tourney.code)

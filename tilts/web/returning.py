@@ -1,0 +1,138 @@
+"""The knights that a device remembers, and riding again as one of them.
+
+A device keeps the keys that it has been given, and not the knights' names, so it follows every merging and parting.
+"""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from tilts import commands
+from tilts.access import knights, links
+from tilts.access.keys import Badge, read_badge
+from tilts.commands import registry
+from tilts.commands.returning import Return
+from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney
+from tilts.models.night import Night
+from tilts.models.roll import KnightState, earned_virtues
+from tilts.refusals import Missing, Refusal
+
+from .forms import form_fields
+from .visits import Visit, get_or_post, grant, keeping, visit
+
+COOKIE = "knights"
+KEYS_KEPT = 24
+SECONDS = 400 * 24 * 3600  # the longest that a browser allows
+TOURNEYS_OFFERED = 6
+
+
+class Offer(NamedTuple):
+    key: str
+    knight: LastingKnight
+    is_entered: bool
+    needs_stats: bool
+    virtues: list[str]
+
+
+def _keys(request: HttpRequest) -> list[str]:
+    """The newest first."""
+    return [key for key in request.COOKIES.get(COOKIE, "").split("|")[:KEYS_KEPT] if read_badge(key)]
+
+
+def _keep(response: HttpResponse, keys: list[str]) -> HttpResponse:
+    response.set_cookie(COOKIE, "|".join(keys[:KEYS_KEPT]), **keeping("/", SECONDS))
+    return response
+
+
+def remember(request: HttpRequest, response: HttpResponse, badge: Badge) -> HttpResponse:
+    """Of each knight's keys, the first and the latest are kept, since an entry may be removed."""
+    if badge.key in _keys(request):
+        return response
+    keys = [badge.key, *_keys(request)]
+    proved = {key: knights.proved_by(read_badge(key)) for key in keys}
+    kept = []
+    for key, knight in proved.items():
+        theirs = [each for each in keys if proved[each] == knight]
+        if knight is None or key in (theirs[0], theirs[-1]):  # one that proves nobody may be awaiting approval
+            kept.append(key)
+    if len(kept) > KEYS_KEPT:
+        kept = [key for key in kept if proved[key] or key == badge.key]
+    return _keep(response, kept)
+
+
+def remember_seat(here: Visit, response: HttpResponse) -> HttpResponse:
+    """Every way to a seat ends at the jouster's own page, which calls this."""
+    if here.party.jouster is None or here.night.tourney.kind != Kind.TOURNEY:
+        return response
+    return remember(here.request, response, links.of_jouster(here.party.jouster))
+
+
+def _forget(request: HttpRequest, response: HttpResponse, knight_id: str) -> HttpResponse:
+    proved = {key: knights.proved_by(read_badge(key)) for key in _keys(request)}
+    return _keep(response, [key for key, knight in proved.items() if knight is None or knight.id != knight_id])
+
+
+def _offer(night: Night, key: str) -> Offer | None:
+    knight = knights.proved_by(read_badge(key))
+    if knight is None or knight.host_id != night.tourney.host_id:
+        return None
+    is_entered = registry.entry_of(night, knight.id) is not None
+    needs_stats = not registry.has_fit_stats(night, Jouster(**knight.likeness))
+    virtues = earned_virtues(knight.id) if night.options.virtues else []
+    return Offer(key, knight, is_entered, needs_stats, virtues)
+
+
+def offers(request: HttpRequest, night: Night) -> list[Offer]:
+    """Those of this host's knights whom the device remembers, and who have a seat here or could have."""
+    tourney = night.tourney
+    if tourney.kind != Kind.TOURNEY:
+        return []
+    takes_entries = tourney.signups_open and tourney.phase != Phase.DONE
+    found: dict[str, Offer] = {}
+    for offer in filter(None, (_offer(night, key) for key in _keys(request))):
+        if offer.is_entered or (takes_entries and offer.knight.state == KnightState.ACTIVE):
+            found.setdefault(offer.knight.id, offer)
+    return list(found.values())
+
+
+@get_or_post
+def ride_again(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code)
+    if request.method != "POST":
+        return redirect(here.url("crowd"))
+    if "forget" in request.POST:
+        return _forget(request, redirect(here.url("join")), request.POST["forget"][:32])
+    try:
+        fields = form_fields(Return, request.POST)
+        answer = commands.run("tourneys.ride-again", here.party.actor, here.night.code, fields=fields)
+    except Refusal as refusal:
+        offer = _offer(here.night, request.POST.get("key", ""))
+        return here.page("ride/again.html", refusal.status, offer=offer, refusal=refusal, typed=request.POST)
+    return grant(redirect(here.url("ride")), here.night.code, answer["key"])
+
+
+def coming_tourneys(knight: LastingKnight) -> list[Tourney]:
+    """An unlisted one is named only if they are entered in it, since its code is all that guards it."""
+    entered = Jouster.objects.filter(tourney=OuterRef("code"), knight=knight).exclude(status=Status.PENDING)
+    may_know = Q(Exists(entered))
+    if knight.state == KnightState.ACTIVE:
+        may_know |= Q(listed=True, signups_open=True)
+    tourneys = Tourney.objects.filter(may_know, host_id=knight.host_id, kind=Kind.TOURNEY, is_copy=False)
+    return list(tourneys.exclude(phase=Phase.DONE).order_by("-created_at")[:TOURNEYS_OFFERED])
+
+
+def own_link(request: HttpRequest, badge: Badge) -> HttpResponse:
+    """The page behind a knight's own link."""
+    knight = knights.proved_by(badge)
+    if knight is None:
+        raise Missing("That private link has been replaced or removed. Ask the host for a new one.")
+    if request.method == "POST":
+        return remember(request, redirect(request.path), badge)
+    context = {"knight": knight, "key": badge.key, "coming": coming_tourneys(knight)}
+    return render(request, "site/knight_link.html", context | {"is_remembered": badge.key in _keys(request)})
+
+
+ROUTES = [path("t/<slug:code>/ride-again/", ride_again, name="ride-again")]

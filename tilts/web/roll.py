@@ -1,0 +1,141 @@
+"""A host's roll of knights, and picking from it for a tourney."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from tilts import commands
+from tilts.access import links
+from tilts.access.actors import Actor, Role
+from tilts.addresses import site_address
+from tilts.boards import roll as board
+from tilts.commands import registry, roll
+from tilts.models import Jouster, LastingKnight
+from tilts.models.roll import KnightState, earned_virtues
+from tilts.paths import url
+from tilts.refusals import Invalid
+from tilts.rules.names import folded
+
+from .forms import posted_params
+from .visits import Visit, asked_number, get_or_post, go, host_of, visit
+
+MOST_OFFERED = 200
+
+
+def _search(request: HttpRequest) -> str:
+    return request.GET.get("search", "")[:120]
+
+
+@require_safe
+def knights(request: HttpRequest) -> HttpResponse:
+    actor, host_id = host_of(request)
+    found = board.lines(host_id, _search(request))
+    page = asked_number(request, "page", 0)
+    shown = found[page * board.PAGE : (page + 1) * board.PAGE]
+    context = {
+        "host": actor.host_name,
+        "knights": shown,
+        "summaries": board.summaries(shown),
+        "namesakes": {each.id for same in board.by_name(found).values() if len(same) > 1 for each in same},
+        "count": len(found),
+        "search": _search(request),
+        "page": page,
+        "more": len(found) > (page + 1) * board.PAGE,
+    }
+    return render(request, "host/roll.html", context)
+
+
+def _obey(request: HttpRequest, actor: Actor, knight_id: str) -> str:
+    """Gives the page to go to next."""
+    match request.POST.get("do"):
+        case "merge":
+            return url("roll-knight", roll.merge(actor, knight_id, posted_params(request, roll.Merging))["id"])
+        case "part":
+            roll.part(actor, knight_id, posted_params(request, roll.Parting))
+        case "retire":
+            roll.retire(actor, knight_id, posted_params(request, roll.Retirement))
+        case "relink":
+            roll.relink(actor, knight_id)
+        case "delete":
+            roll.delete(actor, knight_id, posted_params(request, roll.Erasure))
+            return url("roll")
+        case _:
+            raise Invalid("There is no such thing to do to a knight.", field="do")
+    return request.path
+
+
+@get_or_post
+def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
+    actor, host_id = host_of(request)
+    found = roll.find(host_id, knight_id)
+    if request.method == "POST":
+        return go(request, _obey(request, actor, knight_id))
+    search = _search(request)
+    others = [each for each in board.lines(host_id, search) if each.id != found.id]
+    likely = (others if search else board.by_name(others).get(folded(found.name), []))[: board.PAGE]
+    context = {
+        "host": actor.host_name,
+        "knight": found,
+        "retired": found.state == KnightState.RETIRED,
+        "virtues": earned_virtues(found.id),
+        "nights": board.appearances(found),
+        "merged": board.merged_into(found),
+        "others": likely,
+        "summaries": board.summaries(likely),
+        "search": search,
+        "link": site_address(request).url + links.of_knight(found).path,
+    }
+    return render(request, "host/roll_knight.html", context)
+
+
+def _picked(request: HttpRequest) -> list[dict[str, Any]]:
+    entries = []
+    for knight_id in request.POST.getlist("knight"):
+        typed = {name: request.POST.get(f"{name}.{knight_id}") for name in ("body", "handling")}
+        entries.append({"knight": knight_id} | {name: value for name, value in typed.items() if value})
+    if not entries:
+        raise Invalid("Tick the knights who are to ride.")
+    return entries
+
+
+def _short_of_stats(here: Visit, offered: list[board.Line]) -> set[str]:
+    found = LastingKnight.objects.filter(id__in=[each.id for each in offered])
+    return {each.id for each in found if not registry.has_fit_stats(here.night, Jouster(**each.likeness))}
+
+
+@get_or_post
+def pick(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    night = here.night
+    if request.method == "POST":
+        commands.run("tourneys.entries", here.party.actor, night.code, fields={"entries": _picked(request)})
+        return go(request, here.url("dashboard"))
+    # A co-host has no part in the host's other tourneys, so is not told their codes.
+    past = board.past_tourneys(night.tourney.host_id, but=night.code) if here.holds("OWNER") else {}
+    source = request.GET.get("from", next(iter(past), ""))
+    entered = {each.knight_id for each in night.jousters.values()}
+    roll_lines = board.lines(night.tourney.host_id, _search(request))
+    found = [each for each in roll_lines if not each.retired and each.id not in entered]
+    if source in past:
+        rode = board.knights_of(source)
+        found = [each for each in found if each.id in rode]
+    offered = found if source in past else found[:MOST_OFFERED]
+    return here.page(
+        "run/pick.html",
+        past=past,
+        source=source if source in past else "",
+        search=_search(request),
+        knights=offered,
+        unshown=len(found) - len(offered),
+        short_of_stats=_short_of_stats(here, offered),
+    )
+
+
+ROUTES = [
+    path("host/knights/", knights, name="roll"),
+    path("host/knights/<slug:knight_id>/", knight, name="roll-knight"),
+    path("t/<slug:code>/pick/", pick, name="pick"),
+]
