@@ -58,14 +58,14 @@ SENTENCES = {
 }
 
 
-def _name(night: Night, jouster_id: str | None) -> str:
+def name_of(night: Night, jouster_id: str | None) -> str:
     if jouster_id is None:
         return "nobody"
     return night.label(jouster_id) if jouster_id in night.jousters else "A knight"  # their entry was removed
 
 
 def told(night: Night, happening: Happening) -> str:
-    names = [_name(night, knight) for knight in happening.knights] or [""]
+    names = [name_of(night, knight) for knight in happening.knights] or [""]
     return SENTENCES[happening.what].format(
         first=names[0],
         knight=names[-1],

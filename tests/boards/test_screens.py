@@ -168,7 +168,7 @@ def test_a_friendly_speaks_of_no_final_and_no_draw(host):
 
 @pytest.mark.parametrize("pace", ["at_once", "herald"])
 def test_the_script_never_changes_a_line_once_it_is_shown(host, dice, pace):
-    night = host.tourney(2, pace=pace)
+    night = host.tourney(2, pace=pace, telling="full")
     night.favour(night.ids[0])
     night.do("start", seeding="entry")
     bout, shown = night.call(), []
@@ -180,9 +180,7 @@ def test_the_script_never_changes_a_line_once_it_is_shown(host, dice, pace):
             night.on(now, "advance", step=now["step"])
         else:
             night.ride(now)
-        lines = [
-            line for scroll in herald_lines.scrolls(load(night.code)) for cry in scroll.cries for line in cry.lines
-        ]
+        lines = [line for cry in herald_lines.whole_night(load(night.code)) for line in cry.lines]
         assert lines[: len(shown)] == shown
         shown = lines
     assert len(shown) > 5
@@ -194,8 +192,8 @@ def test_the_dice_beside_a_proclamation_say_whose_they_are(host, dice):
     dice.load(2, 3)
     night.ride(bout)
     a, b = (knight["name"] for side in "ab" for knight in night.facts()["jousters"] if knight["id"] == bout[side])
-    (scroll,) = herald_lines.scrolls(load(night.code))
-    assert scroll.cries[-1].dice == f"{a} to hit: 2 against 4+ · {b} to hit: 3 against 4+"
+    night.do("chat", telling="full")
+    assert herald_lines.whole_night(load(night.code))[-1].dice == f"{a} to hit: 2 against 4+ · {b} to hit: 3 against 4+"
 
 
 def boards(night, jouster_id):

@@ -7,10 +7,9 @@ from pydantic_core import to_json
 
 from tilts.access import lookup
 from tilts.access.actors import Party, Role, party_to
-from tilts.boards import api_answers, forecasts, herald_lines, hosting, ledger, odds
+from tilts.boards import api_answers, forecasts, hosting, ledger, odds
 from tilts.models import Bout, Favour, FavourState, Jouster, Part, Status
 from tilts.models.night import Night, load
-from tilts.notify import presence
 from tilts.refusals import Illegal
 
 from .door import actor, answer, route
@@ -70,17 +69,6 @@ def tokens(request: HttpRequest, code: str) -> HttpResponse:
     purses = [purse._asdict() for purse in totals.purses]
     favours = [_token(night, favour) for favour in night.favours.values()]
     return answer({**totals._asdict(), **purses[0], "purses": purses, "favours": favours})
-
-
-@route("GET", "/tourneys/{code}/desk")
-def desk(request: HttpRequest, code: str) -> HttpResponse:
-    """What the herald has to say, cut to fit the chat, and who is connected. For the host or the herald."""
-    night = tourney_for(request, code, Role.STAFF)
-    scrolls = [
-        {"title": scroll.title, "cries": [cry._asdict() for cry in scroll.cries]}
-        for scroll in herald_lines.scrolls(night)
-    ]
-    return answer({"script": scrolls, "connected": sorted(presence.present(night.code))})
 
 
 @route("GET", "/bouts/{id}", gives=api_answers.BoutFacts, public=True)

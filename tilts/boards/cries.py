@@ -112,6 +112,14 @@ _WORDS = {
     CryKind.NOTICE: _notice,
     CryKind.HONOURS: _honours,
 }
+_TITLES = {
+    CryKind.WELCOME: "The welcome",
+    CryKind.PARADE: "The parade",
+    CryKind.DRAW: "The draw",
+    CryKind.ROUND: "A new round",
+    CryKind.NOTICE: "From the marshal",
+    CryKind.HONOURS: "The honours",
+}
 _OF_A_BOUT = (CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
 
@@ -134,6 +142,14 @@ def tell(night: Night, cry: Cry, telling: Telling = "full") -> Told:
         said=bool(cry.said),
         shorter=tuple(shorter),
     )
+
+
+def title(night: Night, cry: Cry) -> str:
+    """The heading that it stands under."""
+    if cry.kind not in _OF_A_BOUT:
+        return _TITLES[CryKind(cry.kind)]
+    both = (wording.name_of(night, knight) for knight in cry.knights)
+    return f"{play_by_play.title(night, _bout(night, cry))}: {' v '.join(both)}"
 
 
 def since(night: Night, after: int = 0, telling: Telling = "full") -> list[Told]:

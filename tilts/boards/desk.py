@@ -14,7 +14,7 @@ from .clock import clock
 from .games import board_of
 from .games.shape import Question
 from .knights import Nameplate, nameplates, public_entries
-from .next_action import Action, command, what_next
+from .next_action import Action, Advice, command, what_next
 from .regions import Region
 
 QUEUE_SHOWN = 8
@@ -62,6 +62,7 @@ class QueuedBout(NamedTuple):
 class Queue(NamedTuple):
     bouts: tuple[QueuedBout, ...]
     more: int
+    at_once: int  # how many can be called together, while the next step does not offer it
 
 
 class UnansweredOffer(NamedTuple):
@@ -148,7 +149,8 @@ def queue(night: Night, present: frozenset[str]) -> Region:
     def build() -> Region:
         ready = night.in_state(BoutState.READY)
         rows = tuple(_queued(night, bout, present) for bout in ready[:QUEUE_SHOWN])
-        return Region("queue", "desk.queue", Queue(rows, len(ready) - len(rows)))
+        at_once = len(ready) if len(ready) > 1 and night.in_state(BoutState.LIVE) else 0
+        return Region("queue", "desk.queue", Queue(rows, len(ready) - len(rows), at_once))
 
     return night.remember("queue", (night.draw_stamp, present), build)
 
@@ -202,12 +204,29 @@ def unanswered_offers(night: Night) -> Region:
     return night.remember("unanswered", night.cast_stamp, build)
 
 
+def _step(night: Night, *, host: bool) -> Region:
+    """In mid-bout the herald's business is that bout, so calling another is left to the queue."""
+
+    def build() -> Region:
+        usual = what_next(night, host=host)
+        live = night.in_state(BoutState.LIVE)
+        ready = night.in_state(BoutState.READY)
+        if not (live and ready):
+            return usual
+        headline = " v ".join(knights.names(night, live[0])) if len(live) == 1 else f"{len(live)} bouts"
+        coming = " v ".join(knights.names(night, ready[0]))
+        return Region(usual.id, usual.macro, Advice(f"{headline}: under way", f"Next: {coming}."))
+
+    return night.remember(("desk step", host), night.draw_stamp, build)
+
+
 def board(night: Night, present: frozenset[str], *, host: bool) -> list[Region]:
     return [
         lists(night, present),
-        herald_lines.region(night),
+        herald_lines.script(night),
+        herald_lines.lectern(night),
         crowd.banner(night),
-        what_next(night, host=host),
+        _step(night, host=host),
         queue(night, present),
         claims.requests(night, present, host=host),
         unanswered_offers(night),

@@ -1,76 +1,142 @@
-"""What the herald has to say, cut into lines that fit the guild's chat."""
+"""The night's cries, cut into lines that fit the guild's chat."""
 
-from functools import partial
+from collections.abc import Iterable
+from itertools import groupby, islice, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from tilts.models import Bout, BoutState, Phase
-from tilts.models.night import Night
+from tilts.models import Cry, CryKind
+from tilts.models.night import Night, tellings
 
-from . import cards, crowd, play_by_play, prose
-from .games import board_of
-from .games.shape import Passage
-from .knights import names
+from . import cries
+from .next_action import command
+from .prose import chat
 from .regions import Region
 
-
-class Cry(NamedTuple):
-    lines: tuple[str, ...]
-    dice: str = ""
+WAITING_SHOWN = 40
+SAID_SHOWN = 6
 
 
-class Scroll(NamedTuple):
-    key: str
+class Cut(NamedTuple):
+    """A cry, as the herald pastes it."""
+
+    id: str
+    kind: CryKind
+    bout: str
     title: str
-    cries: tuple[Cry, ...]
+    lines: tuple[chat.Line, ...]
+    dice: str
+    said: bool
+    undone: bool
 
 
-def _cry(night: Night, text: str, dice: str = "") -> Cry:
+class Shown(NamedTuple):
+    cut: Cut
+    heading: str  # empty if it is that of the cry before
+    unmark: str  # a command; empty while no line is marked
+
+
+class Lectern(NamedTuple):
+    waiting: int
+    shown: int  # of those
+    room: int
+    in_bytes: bool
+    prefix: str
+    posted: bool  # to Discord, so that nobody need paste
+
+
+def _names(night: Night) -> set[str]:
+    def build() -> set[str]:
+        names = {name for each in night.jousters.values() for name in (each.name, night.label(each.id), each.house)}
+        return names | {favour.giver for favour in night.favours.values()}
+
+    return night.remember("names kept whole", night.cast_stamp, build)
+
+
+def _lines(night: Night, text: str, bookmark: chat.Bookmark | None = None) -> list[chat.Line]:
     options = night.options
-    lines = prose.chat_lines(text, prose.Chat(options.chat), limit=options.chat_limit, prefix=options.chat_prefix)
-    return Cry(tuple(lines), dice)
+    return chat.cut(
+        text,
+        chat.Chat(options.chat),
+        limit=options.chat_limit,
+        prefix=options.chat_prefix,
+        names=_names(night),
+        bookmark=bookmark,
+    )
 
 
-def of_bout(night: Night, bout: Bout) -> Scroll:
-    passages = []
-    if bout.setup:
-        passages.append(Passage(play_by_play.summons(night, bout)))
-        passages += board_of(bout).passages(night, bout)
-    passages.append(Passage(play_by_play.victory(night, bout)))
-    cries = tuple(_cry(night, text, dice) for text, dice in passages if text)
-    a, b = names(night, bout)
-    return Scroll(bout.id, f"{play_by_play.title(night, bout)}: {a} v {b}", cries)
+def _fitting(night: Night, told: cries.Told) -> str:
+    """The fullest wording that takes no more lines than any other."""
+    if not told.shorter or night.options.chosen_telling == "full":
+        return told.text
+    return min((told.text, *told.shorter), key=lambda text: len(_lines(night, text)))
 
 
-def _bouts(night: Night) -> list[Bout]:
-    def build() -> list[str]:
-        done = [bout for bout in night.in_state(BoutState.DONE) if all(bout.knights)]
-        done.sort(key=lambda bout: bout.ended)
-        return [bout.id for bout in done[-cards.RECENT :] + night.in_state(BoutState.LIVE)]
-
-    return [night.bouts[bout_id] for bout_id in night.remember("cried", night.draw_stamp, build)]
-
-
-def scrolls(night: Night) -> list[Scroll]:
-    """In the order in which they are to be said."""
-    tourney = night.tourney
-    found = [
-        night.remember(("scroll", bout.id), (bout.version, night.cast_stamp), partial(of_bout, night, bout))
-        for bout in _bouts(night)
-    ]
-    if tourney.presenting_id:
-        cry = _cry(night, crowd.presentation(night, tourney.presenting_id))
-        found.append(Scroll(tourney.presenting_id, "The parade", (cry,)))
-    if tourney.phase == Phase.DONE and (story := crowd.honours(night).story):
-        found.append(Scroll(night.code, "The honours", (_cry(night, story),)))
-    return found
+def _cut(night: Night, cry: Cry) -> Cut:
+    telling = night.options.chosen_telling
+    told = cries.tell(night, cry, telling)
+    bookmark = None
+    if cry.bookmark.get("telling") == telling:
+        bookmark = chat.Bookmark(cry.bookmark["upto"], cry.bookmark["length"])
+    lines = _lines(night, _fitting(night, told), bookmark)
+    if told.said:
+        lines = [line._replace(said=True) for line in lines]
+    return Cut(cry.id, told.kind, told.bout, cries.title(night, cry), tuple(lines), told.dice, told.said, cry.undone)
 
 
-def _scroll_region(scroll: Scroll) -> Region:
+def cut(night: Night, cry: Cry) -> Cut:
+    stamp = night.cast_stamp if cry.kind == CryKind.PLAY else night.draw_stamp
+    return night.remember(("cry", cry.id), (cry.version, stamp), lambda: _cut(night, cry))
+
+
+def _heard(night: Night, among: Iterable[Cry]) -> Iterable[Cry]:
+    telling = night.options.chosen_telling
+    return (cry for cry in among if tellings.is_heard(cry, telling))
+
+
+def whole_night(night: Night) -> list[Cut]:
+    return [cut(night, cry) for cry in _heard(night, night.rows(Cry).values())]
+
+
+def latest_by_title(night: Night) -> list[tuple[str, list[Cut]]]:
+    latest = list(islice(_heard(night, reversed(night.rows(Cry).values())), WAITING_SHOWN))
+    cuts = (cut(night, cry) for cry in reversed(latest))
+    return [(title, list(group)) for title, group in groupby(cuts, key=attrgetter("title"))]
+
+
+def _on_desk(night: Night) -> list[Cut]:
+    """The first that wait, and the last that were said."""
+    said = (cry for cry in reversed(night.rows(Cry).values()) if cry.said)
+    shown = [*islice(_heard(night, said), SAID_SHOWN), *tellings.waiting(night)[:WAITING_SHOWN]]
+    return [cut(night, cry) for cry in sorted(shown, key=attrgetter("number"))]
+
+
+def _cry_region(before: Cut | None, this: Cut) -> Region:
+    heading = "" if before and before.title == this.title else this.title
+    unmark = command("tourneys.said", cries=this.id, said=False) if this.lines[0].said else ""
+    return Region(f"cry-{this.id}", "desk.cry", Shown(this, heading, unmark))
+
+
+def script(night: Night) -> Region:
     """Each cry is a region, so that a pass sends only its own lines."""
-    key = scroll.key[:8]
-    cries = [Region(f"cry-{key}-{place}", "desk.cry", cry) for place, cry in enumerate(scroll.cries)]
-    return Region(f"scroll-{key}", "desk.scroll", scroll.title, cries)
+
+    def build() -> Region:
+        cuts = _on_desk(night)
+        rows = [_cry_region(before, this) for before, this in pairwise([None, *cuts]) if this]
+        return Region("script", "desk.script", None, rows)
+
+    return night.remember("script", (night.stamp("Cry"), night.draw_stamp), build)
 
 
-def region(night: Night) -> Region:
-    return Region("script", "desk.script", None, [_scroll_region(scroll) for scroll in scrolls(night)])
+def lectern(night: Night) -> Region:
+    options = night.options
+    waiting = len(tellings.waiting(night))
+    view = Lectern(
+        waiting=waiting,
+        shown=min(waiting, WAITING_SHOWN),
+        room=options.chat_room,
+        in_bytes=options.chat in chat.COUNTS_BYTES,
+        prefix=options.chat_prefix,
+        posted=False,
+    )
+    return Region("lectern", "desk.lectern", view)
