@@ -5,6 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tilts.boards.prose import Chat, chat_lines
+from tilts.boards.prose.chat import cut
 from tilts.refusals import Invalid
 
 LIMITS = {Chat.WOW: 255, Chat.FFXIV: 500, Chat.ESO: 350, Chat.GW2: 199, Chat.DISCORD: 2000, Chat.OTHER: 40}
@@ -94,3 +95,13 @@ def test_no_line_pings_a_channel_whichever_chat_it_was_fitted_to(chat, ping):
 def test_a_line_with_no_room_is_refused(options):
     with pytest.raises(Invalid, match=r"40 characters or more|no room"):
         chat_lines("Hear ye!", Chat.OTHER, **options)
+
+
+@pytest.mark.parametrize("limit", range(40, 100, 3))
+def test_no_cut_falls_inside_a_name_or_after_an_exclamation_that_names_nobody(limit):
+    names = ["St. Hilda of Whitby", "Wm. Marshal"]
+    text = "The lances are down. A wound! Wm. Marshal is hurt. And on they ride, with St. Hilda of Whitby ahead. " * 3
+    lines = [line.text for line in cut(text, Chat.OTHER, limit=limit, names=names)]
+    assert " ".join(lines) == text.strip()
+    for whole in (*names, "A wound! Wm. Marshal"):
+        assert sum(line.count(whole) for line in lines) == 3

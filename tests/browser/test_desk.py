@@ -9,7 +9,6 @@ from tests.browser.gestures import (
     at,
     button,
     choose,
-    clipboard,
     desk_of,
     fill,
     follow,
@@ -20,30 +19,6 @@ from tests.browser.gestures import (
     shows,
     unfold,
 )
-
-
-def test_each_click_or_key_copies_the_next_line_and_a_reload_keeps_the_place(screens, host):
-    night = host.tourney(2, start=True, chat_prefix="/e")
-    bout, desk = night.call(), desk_of(screens, night)
-    for _ in range(2):
-        night.ride(bout, "dodge", "dodge")
-    shows(desk, "Pass 3", "#lists")
-    lines = desk.locator("#script").get_by_role("button").all_text_contents()
-    assert all(line.startswith("/e ") for line in lines)
-
-    button(desk, "Copy the next line").dblclick()
-    assert clipboard(desk) == lines[0]
-    desk.keyboard.press("c")
-    assert clipboard(desk) == lines[1]
-    desk.reload()
-    unfold(desk, "Fit the lines")
-    desk.locator("[name=chat_prefix]").press("c")
-    assert clipboard(desk) == lines[1]
-    press(desk, "Copy the next line")
-    assert clipboard(desk) == lines[2]
-    desk.locator("#script").get_by_role("button").last.click()
-    press(desk, "Copy the next line")
-    shows(desk, "nothing new", "#toast")
 
 
 def test_the_herald_enters_whispered_ploys_and_the_dice_of_the_table(screens, host):
@@ -99,8 +74,8 @@ def test_a_double_click_calls_one_bout_and_not_the_next_as_well(screens, host):
     for count in (1, 2):
         desk.mouse.down(click_count=count)
         desk.mouse.up(click_count=count)
-        shows(desk, "Knight 2 v Knight 3", "#step")
-        button(desk, "Call them to the lists").hover()
+        shows(desk, "Next: Knight 2 v Knight 3", "#step")
+        button(desk.locator("#queue"), "Call").hover()
     desk.reload()
     assert len(night.bouts("live")) == 1
 

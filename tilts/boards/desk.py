@@ -62,7 +62,6 @@ class QueuedBout(NamedTuple):
 class Queue(NamedTuple):
     bouts: tuple[QueuedBout, ...]
     more: int
-    at_once: int  # how many can be called together, while the next step does not offer it
 
 
 class UnansweredOffer(NamedTuple):
@@ -149,8 +148,7 @@ def queue(night: Night, present: frozenset[str]) -> Region:
     def build() -> Region:
         ready = night.in_state(BoutState.READY)
         rows = tuple(_queued(night, bout, present) for bout in ready[:QUEUE_SHOWN])
-        at_once = len(ready) if len(ready) > 1 and night.in_state(BoutState.LIVE) else 0
-        return Region("queue", "desk.queue", Queue(rows, len(ready) - len(rows), at_once))
+        return Region("queue", "desk.queue", Queue(rows, len(ready) - len(rows)))
 
     return night.remember("queue", (night.draw_stamp, present), build)
 
