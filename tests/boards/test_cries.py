@@ -193,13 +193,13 @@ def test_every_format_is_cried_from_the_welcome_to_the_honours_and_an_archive_ke
     told = cries(night)
     assert kinds(told).count("result") == sum(bool(bout["a"] and bout["b"]) for bout in night.bouts("done"))
     assert kinds(told)[:2] + kinds(told)[-1:] == ["welcome", "draw", "honours"]
-    archive = host.get(f"/tourneys/{night.code}/export")
-    night.code = host.send("POST", "/import", json.dumps(archive).encode())["code"]
+    archive = host.get(f"/tourneys/{night.code}/archive")
+    night.code = host.send("POST", "/archives", json.dumps(archive).encode())["code"]
     assert [(cry["lines"], cry["said"]) for cry in cries(night)] == [(cry["lines"], cry["said"]) for cry in told]
 
     archive["cries"][-2] |= {"kind": "play", "stage": 7, "end": 1}
     with refused(422, "tells of something that is not in the archive"):
-        host.send("POST", "/import", json.dumps(archive).encode())
+        host.send("POST", "/archives", json.dumps(archive).encode())
 
 
 def test_the_desk_holds_a_bounded_part_of_a_long_night(host):

@@ -75,7 +75,10 @@ def _play(night: Night, cry: Cry, telling: Telling) -> _Words:
     beats = board_of(bout).beats(night, bout, cry.stage)[start : cry.end]
     dice = " · ".join(beat.dice for beat in beats if beat.dice)
     text = joined(*(beat.text for beat in beats)) or f"{dice}."
-    return _Words((text,), dice)
+    if telling == "full" or len(beats) == 1:
+        return _Words((text,), dice)
+    barest = f"Pass {cry.stage + 1}. {beats[-1].text}"
+    return _Words((text, barest), dice)
 
 
 def _result(night: Night, cry: Cry, telling: Telling) -> _Words:
@@ -85,7 +88,8 @@ def _result(night: Night, cry: Cry, telling: Telling) -> _Words:
         both = Happening(What.BOTH_FORFEITED if bout.by == By.FORFEIT else What.BOTH_LEFT, bout.knights, bout.title)
         forms = (f"{wording.told(night, both)} Neither {'wins' if night.format.is_table else 'goes on'}.",)
     else:
-        forms = (play_by_play.victory(night, bout),)
+        plain = f"{' v '.join(names(night, bout))}: {play_by_play.verdict(night, bout)}."
+        forms = (play_by_play.victory(night, bout), plain)
     return _Words(tuple(_with_reason(text, cry.why) for text in forms))
 
 

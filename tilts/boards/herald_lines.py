@@ -137,6 +137,6 @@ def lectern(night: Night) -> Region:
         room=options.chat_room,
         in_bytes=options.chat in chat.COUNTS_BYTES,
         prefix=options.chat_prefix,
-        posted=False,
+        posted=night.posts_to_discord,
     )
     return Region("lectern", "desk.lectern", view)
