@@ -35,6 +35,7 @@ class Offer(NamedTuple):
     is_entered: bool
     needs_stats: bool
     virtues: list[str]
+    has_questions: bool  # about stats, a side or a Virtue
 
 
 def _keys(request: HttpRequest) -> list[str]:
@@ -82,7 +83,8 @@ def _offer(night: Night, key: str) -> Offer | None:
     is_entered = registry.entry_of(night, knight.id) is not None
     needs_stats = not registry.has_fit_stats(night, Jouster(**knight.likeness))
     virtues = earned_virtues(knight.id) if night.options.virtues else []
-    return Offer(key, knight, is_entered, needs_stats, virtues)
+    has_questions = needs_stats or night.format.between_houses or len(virtues) > 1
+    return Offer(key, knight, is_entered, needs_stats, virtues, has_questions)
 
 
 def offers(request: HttpRequest, night: Night) -> list[Offer]:
