@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.browser.compressed import AGREED_EXTENSION
 from tests.browser.webdriver import window_of
 from tests.guild import Evening
 from tests.site.processes import serving
@@ -49,6 +50,7 @@ def ride_a_night(engine, folder):
         spectator = host
         spectator.visit(address)
         spectator.finds(LIVE)
+        assert spectator.run(f"return {AGREED_EXTENSION}") == "permessage-deflate"
         [bout] = night.bouts()
         rivals_side = "a" if bout["a"] == rival else "b"
         jouster.press("Helm")

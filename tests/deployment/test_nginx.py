@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from websockets.exceptions import InvalidStatus
 
+from tests.browser.compressed import AGREED_EXTENSION
 from tests.deployment.programs import PATIENCE, PUBLIC_NAME, Nginx, eventually, find, shown_in
 from tests.deployment.visitors import PASSWORD, Visitor, logged_in, viewing
 from tests.site.processes import serving
@@ -112,6 +113,15 @@ def test_a_night_in_the_browser_with_websockets_and_without(chromium, nginx, ser
         dashboard.goto("/host/")
         assert dashboard.url.startswith(f"{nginx.public_url}/login/")
     assert "/k/" not in logs(nginx, server)
+
+
+def test_the_crowds_frames_come_through_compressed(chromium, host, proxy):
+    night = host.tourney(2, start=True)
+    with page_at(chromium, proxy, f"/t/{night.code}/") as crowd:
+        expect(crowd.locator("#connection")).to_have_attribute("data-state", "live")
+        assert crowd.evaluate(AGREED_EXTENSION) == "permessage-deflate"
+        night.ride(night.call(), "dodge", "dodge")
+        expect(crowd.locator("#lists [data-pass='1']")).to_be_attached()
 
 
 def test_ploys_go_by_socket_and_by_post(host, proxy):
