@@ -18,12 +18,12 @@ def found_a_tourney(host, site):
     host.fill(password="lances at dawn")
     host.press("Continue")
     host.press("New tourney")
-    host.finds("[name=melee]")
     host.fill(name="Midsummer")
-    host.act_on(host.finds("[name=melee] [value=none]"), "click")
     host.press("Create the tourney")
     host.finds(LIVE)
-    return Evening(api, host.run("return location.pathname").split("/")[2])
+    night = Evening(api, host.run("return location.pathname").split("/")[2])
+    night.do("settings", melee="none")
+    return night
 
 
 def sign_up(jouster, address, name):
