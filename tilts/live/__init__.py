@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import NoReturn
 
-from tilts import notify
+from tilts import discord, notify
 from tilts.boards import odds
 from tilts.commands import admission, timeouts, tourneys
 from tilts.refusals import Refusal
@@ -25,7 +25,7 @@ def start() -> None:
     if _running:
         return
     notify.attach(asyncio.get_running_loop())
-    jobs = _Clock().tick, _sweep_hubs, _sweep_practices, _open_check_ins
+    jobs = _Clock().tick, _sweep_hubs, _sweep_practices, _open_check_ins, _tend_discord
     _running.extend(asyncio.create_task(_for_ever(job)) for job in jobs)
     threading.Thread(target=_compute_odds, name="odds", daemon=True).start()
 
@@ -65,6 +65,11 @@ async def _sweep_practices() -> float:
 async def _open_check_ins() -> float:
     await run_quick(admission.open_check_ins_that_are_due)
     return 5.0
+
+
+async def _tend_discord() -> float:
+    await run_quick(discord.tend)
+    return 1.0
 
 
 def _compute_odds() -> NoReturn:
