@@ -30,6 +30,13 @@ class Message:
         return self.versions[-1]
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 def error(status, code, **more):
     return status, {"code": code, "message": "No.", **more}
 

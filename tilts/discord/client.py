@@ -31,7 +31,8 @@ class _Session(requests.Session):
     """Left alone, discord.py would wait for ever for an answer, and after a fault send again what is out of date."""
 
     def request(self, *args: Any, **kwargs: Any) -> requests.Response:
-        response = super().request(*args, **kwargs, timeout=PATIENCE_SECONDS, allow_redirects=False)
+        kwargs |= {"timeout": PATIENCE_SECONDS, "allow_redirects": False}
+        response = super().request(*args, **kwargs)
         if response.status_code == 429:
             raise TooFast(_retry_after(response))
         if response.status_code >= 500:
