@@ -73,6 +73,16 @@ class Discord:
     def having(self, words):
         return [message for message in self.messages if words in message.text]
 
+    def allowance(self):
+        """The headers that tell how much of the shorter limit is left."""
+        most, seconds = LIMITS[0]
+        since = self.clock() - seconds
+        recent = [moment for moment in self.calls if moment > since]
+        return {
+            "X-RateLimit-Remaining": most - len(recent),
+            "X-RateLimit-Reset-After": min(recent, default=since) - since,
+        }
+
     def answer(self, address, body, files):
         with self._lock:
             fault = self.faults.pop(0) if self.faults else None
@@ -145,6 +155,8 @@ class _Handler(BaseHTTPRequestHandler):
         status, body = answer
         self.send_response(status)
         self.send_header("Content-Type", "text/html" if isinstance(body, str) else "application/json")
+        for name, value in self.server.discord.allowance().items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
 

@@ -53,7 +53,7 @@ def board(night: Night, present: frozenset[str]) -> list[Region]:
         crowd.banner(night),
         what_next(night, host=True, at_desk=False),
         claims.requests(night, present, host=True),
-        discord.warning(night),
+        discord.summary(night),
         ledger.requests(night),
         desk.unanswered_offers(night),
         Region("outlook", "host.outlook", forecasts.outlooks(night)),

@@ -15,6 +15,11 @@ class Delivery(NamedTuple):
     refused: int = 0
 
 
+class Summary(NamedTuple):
+    code: str
+    posting: str
+
+
 def delivery(night: Night) -> Delivery:
     if not night.posts_to_discord:
         return Delivery("gone" if night.tourney.discord == Posting.GONE else "off")
@@ -26,6 +31,6 @@ def delivery(night: Night) -> Delivery:
     return Delivery("posting" if posted else "starting", posted, refused)
 
 
-def warning(night: Night) -> Region:
+def summary(night: Night) -> Region:
     """For the dashboard."""
-    return Region("discord", "discord.warning", night.code if night.tourney.discord == Posting.GONE else None)
+    return Region("discord", "discord.summary", Summary(night.code, night.tourney.discord))

@@ -14,6 +14,7 @@ from tilts.commands.act import writing
 from tilts.models import LogEntry
 from tilts.models.discord import DiscordChannel, DiscordPing, DiscordPost
 from tilts.models.night import load
+from tilts.refusals import Unavailable
 
 from .delay import Delay, Edition
 from .faults import Gone, MessageDeleted, Rejected, TooFast, Unreachable
@@ -62,14 +63,15 @@ class Courier:
         self._save()
         self._look(channel)
         edition = self._delay.shown(self._clock())
+        if channel.settled_at and channel.settled == self._state:
+            return False
         if edition is None:
             return True
         errand = self._next(edition.messages)
         if errand is None:
-            if edition.state == self._state and (channel.settled != edition.state or not channel.settled_at):
+            if edition.state == self._state:
                 _note(channel, settled=edition.state, settled_at=timezone.now())
-            return edition.state != self._state
-        if self._pace.allows(self._clock(), is_news=errand.is_news):
+        elif self._pace.allows(self._clock(), is_news=errand.is_news):
             self._attempt(channel, errand)
         return True
 
@@ -152,6 +154,13 @@ def _pings(message: Message) -> list[str]:
     return sorted(set(asked.values_list("user_id", flat=True)))
 
 
+def _picture(message: Message) -> bytes | None:
+    try:
+        return message.picture() if message.picture else None
+    except Unavailable:
+        return None  # it has been logged, and the words should not wait for it
+
+
 def _note(channel: DiscordChannel, **changes: object) -> None:
     with writing():
         DiscordChannel.objects.filter(pk=channel.pk).update(**changes)
@@ -161,10 +170,9 @@ def _send(channel: DiscordChannel, message: Message) -> DiscordPost:
     from . import client
 
     post = DiscordPost(channel_id=channel.pk, key=message.key, text=message.text)
-    picture = message.picture() if message.picture else None
     topic = load(channel.tourney_id).tourney.name
     try:
-        sent = client.send(channel, message.text, pings=_pings(message), picture=picture, topic=topic)
+        sent = client.send(channel, message.text, pings=_pings(message), picture=_picture(message), topic=topic)
     except Rejected:
         post.was_refused = True
         return post

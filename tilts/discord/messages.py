@@ -12,6 +12,7 @@ from tilts.boards.discord_text import ROOM, in_messages, length, plain
 from tilts.boards.games import board_of
 from tilts.boards.knights import names
 from tilts.models import Bout, BoutState, Cry, CryKind, Kind
+from tilts.models.bout import MELEE
 from tilts.models.discord import DiscordChannel
 from tilts.models.night import Night
 from tilts.paths import url
@@ -49,7 +50,7 @@ def _invitation(night: Night) -> list[str]:
 
 def _draw(night: Night) -> list[str]:
     """The opening bouts, which no result changes. Later ones are posted as they are called."""
-    opening = [bout for bout in night.bouts.values() if bout.round == 1 and bout.section in ("main", "pool")]
+    opening = [bout for bout in night.bouts.values() if bout.round == 1 and bout.key != MELEE]
     lines = ["## The draw"]
     for title, bouts in groupby(opening, attrgetter("title")):
         lines.append(f"**{plain(title)}**")
