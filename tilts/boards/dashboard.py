@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tilts.models import Jouster, Status
 from tilts.models.night import Night
 
-from . import brackets, claims, crowd, desk, discord, forecasts, ledger
+from . import brackets, claims, crowd, desk, discord, forecasts, ledger, picks
 from .desk import Attendance
 from .knights import Portrait, portrait
 from .next_action import Action, command, what_next
@@ -55,6 +55,7 @@ def board(night: Night, present: frozenset[str]) -> list[Region]:
         claims.requests(night, present, host=True),
         discord.summary(night),
         ledger.requests(night),
+        picks.names_to_approve(night),
         desk.unanswered_offers(night),
         Region("outlook", "host.outlook", forecasts.outlooks(night)),
         registry(night, present),

@@ -110,7 +110,7 @@ def take_back(act: Act, bout: Bout) -> Bout:
 
 
 def _follow(act: Act, plan: Plan, in_line: frozenset[Pairing]) -> bool:
-    """Whether a result was given or taken away, which changes the plan."""
+    """Whether a result was given, or play was taken away, which changes the plan."""
     stored = {bout.key: bout for bout in act.night.bouts.values() if bout.key != MELEE}
     keeps_byes = act.night.format.pairs_by_results
     again = False
@@ -129,7 +129,7 @@ def _follow(act: Act, plan: Plan, in_line: frozenset[Pairing]) -> bool:
         if not known and pairing.note in _REPEATS:
             act.announce(bouts.happened(_REPEATS[pairing.note], bout))
     for bout in stored.values():
-        again |= bout.state == BoutState.DONE
+        again |= bout.state in (BoutState.LIVE, BoutState.DONE)
         strike_out(act, bout)
     return again
 
@@ -140,10 +140,10 @@ def _same(these: list[int | None], those: tuple[int | None, int | None]) -> bool
 
 def _seat(act: Act, bout: Bout, pairing: Pairing) -> bool:
     holders = act.tourney.seats
-    was_done = bout.state == BoutState.DONE
+    was = bout.state
     seats = bout.seats if _same(bout.seats, pairing.seats) else list(pairing.seats)
     knights = tuple(None if seat is None else holders[seat] for seat in seats)
-    if was_done or (seats, knights) != (bout.seats, bout.knights):
+    if was == BoutState.DONE or (seats, knights) != (bout.seats, bout.knights):
         bout = take_back(act, bout)
         bout.seats = seats
         bout.a_id, bout.b_id = knights
@@ -154,7 +154,7 @@ def _seat(act: Act, bout: Bout, pairing: Pairing) -> bool:
     state = BoutState.READY if pairing.ready else BoutState.WAITING
     if bout.state not in (state, BoutState.LIVE):
         act.edit(bout).state = state
-    return was_done
+    return was in (BoutState.LIVE, BoutState.DONE) and bout.state != BoutState.LIVE
 
 
 def _crown(act: Act, first: int | None, second: int | None) -> None:
