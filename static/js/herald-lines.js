@@ -22,7 +22,7 @@ function offer(line) {
   const isAnother = next.name !== offered.name;
   const isEdited = box.value !== offered.text;
   if (isAnother || !isEdited) box.value = next.text;
-  if (isAnother && line) document.getElementById("script").scrollTo({ top: line.offsetTop - 60 });
+  if (isAnother && line) document.getElementById("script").scrollTo({ top: line.offsetTop - 120 });
   offered = next;
   box.disabled = !line;
   nextButton.classList.toggle("primary", Boolean(line));

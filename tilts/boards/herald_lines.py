@@ -1,6 +1,5 @@
 """The night's cries, cut into lines that fit the guild's chat."""
 
-from collections.abc import Iterable
 from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -38,7 +37,7 @@ class Shown(NamedTuple):
 
 class Lectern(NamedTuple):
     waiting: int
-    shown: int  # of those
+    more: bool  # than are shown
     room: int
     in_bytes: bool
     prefix: str
@@ -89,25 +88,19 @@ def cut(night: Night, cry: Cry) -> Cut:
     return night.remember(("cry", cry.id), (cry.version, stamp), lambda: _cut(night, cry))
 
 
-def _heard(night: Night, among: Iterable[Cry]) -> Iterable[Cry]:
-    telling = night.options.chosen_telling
-    return (cry for cry in among if tellings.is_heard(cry, telling))
-
-
 def whole_night(night: Night) -> list[Cut]:
-    return [cut(night, cry) for cry in _heard(night, night.rows(Cry).values())]
+    return [cut(night, cry) for cry in tellings.heard(night, night.rows(Cry).values())]
 
 
 def latest_by_title(night: Night) -> list[tuple[str, list[Cut]]]:
-    latest = list(islice(_heard(night, reversed(night.rows(Cry).values())), WAITING_SHOWN))
+    latest = list(islice(tellings.heard(night, reversed(night.rows(Cry).values())), WAITING_SHOWN))
     cuts = (cut(night, cry) for cry in reversed(latest))
     return [(title, list(group)) for title, group in groupby(cuts, key=attrgetter("title"))]
 
 
 def _on_desk(night: Night) -> list[Cut]:
     """The first that wait, and the last that were said."""
-    said = (cry for cry in reversed(night.rows(Cry).values()) if cry.said)
-    shown = [*islice(_heard(night, said), SAID_SHOWN), *tellings.waiting(night)[:WAITING_SHOWN]]
+    shown = [*islice(tellings.last_said_first(night), SAID_SHOWN), *islice(tellings.waiting(night), WAITING_SHOWN)]
     return [cut(night, cry) for cry in sorted(shown, key=attrgetter("number"))]
 
 
@@ -130,10 +123,10 @@ def script(night: Night) -> Region:
 
 def lectern(night: Night) -> Region:
     options = night.options
-    waiting = len(tellings.waiting(night))
+    waiting = len(list(islice(tellings.waiting(night), WAITING_SHOWN + 1)))
     view = Lectern(
-        waiting=waiting,
-        shown=min(waiting, WAITING_SHOWN),
+        waiting=min(waiting, WAITING_SHOWN),
+        more=waiting > WAITING_SHOWN,
         room=options.chat_room,
         in_bytes=options.chat in chat.COUNTS_BYTES,
         prefix=options.chat_prefix,

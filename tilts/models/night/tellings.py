@@ -1,7 +1,9 @@
 """Which of a night's cries each telling has. A briefer cry covers those that its telling leaves out."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse
+from operator import attrgetter
 
 from tilts.fields.chats import Telling
 from tilts.models.cry import Cry, CryKind
@@ -15,13 +17,17 @@ def is_heard(cry: Cry, telling: Telling) -> bool:
     return telling == "pass" and cry.closes
 
 
-def waiting(night: Night) -> list[Cry]:
+def heard(night: Night, among: Iterable[Cry]) -> Iterator[Cry]:
     telling = night.options.chosen_telling
+    return (cry for cry in among if is_heard(cry, telling))
 
-    def build() -> list[Cry]:
-        return [cry for cry in night.rows(Cry).values() if not cry.said and is_heard(cry, telling)]
 
-    return night.remember("waiting", (night.stamp("Cry"), telling), build)
+def waiting(night: Night) -> Iterator[Cry]:
+    return heard(night, filterfalse(attrgetter("said"), night.rows(Cry).values()))
+
+
+def last_said_first(night: Night) -> Iterator[Cry]:
+    return heard(night, filter(attrgetter("said"), reversed(night.rows(Cry).values())))
 
 
 def covered_by(night: Night, cries: Iterable[Cry]) -> list[Cry]:
