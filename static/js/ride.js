@@ -1,21 +1,24 @@
-// A jouster's phone.
+// A jouster's seat: their own bout, and between bouts the lists.
+import "./cheers.js";
+import "./summons.js";
 import { isOffline } from "./live.js";
 import { send } from "./buttons.js";
 import { all, on, stayAwake, toast, whenDrawn } from "./page.js";
 import { skip } from "./scene.js";
-import { begin } from "./show.js";
-import { horn } from "./sound.js";
+import { begin, featured, turn as turnStage } from "./show.js";
 
 const controls = () => document.getElementById("controls");
 const input = document.querySelector("#typing input");
 const saddle = document.querySelector(".saddle");
-const title = document.title;
+const beside = document.querySelector(".beside"); // it scrolls on a wide screen, and the saddle on a narrow one
+const ownBout = () => document.querySelector("#lists .live[data-own]");
 let last = {};
+let watched = ""; // a card's id
 let holdsStrays = false; // whatever is in the box was meant for an exchange that is over
 
-function summon() {
-  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]); // refused until the page is touched
-  horn();
+function scrollToTop() {
+  saddle.scrollTo(0, 0);
+  beside.scrollTo(0, 0);
 }
 
 /** The keyboard leaves room for a few lines only, and what matters is the last, or the point that it gave. */
@@ -23,7 +26,7 @@ function showLastLine() {
   const primer = document.getElementById("primer");
   const isOnTop = primer.open && !primer.hidden && getComputedStyle(primer).order === "-1";
   if (isOnTop) return saddle.scrollTo(0, 0); // the prompt repeats the attack
-  all("#lists .live :is(.lines li, .point)").at(-1)?.scrollIntoView({ block: "nearest" });
+  all("#lists .live[data-own] :is(.lines li, .point)").at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 /** Fingers run on after a point has fallen, so the box is emptied then, and once more when the fighter is ready. */
@@ -34,25 +37,36 @@ function sweepUp(isPointOver) {
 
 whenDrawn(() => {
   const { turn, exchange, typing, ready } = controls().dataset;
-  const lines = document.querySelector("#lists .live .play")?.dataset.lines;
-  const bout = document.querySelector("#lists .live")?.id;
-  const isNext = Boolean(document.querySelector(".prospect.urgent"));
-  const isCalled = bout && bout !== last.bout;
-  const isWarned = isNext && !last.isNext;
-  if (isCalled || isWarned) summon();
-  if (bout !== last.bout) saddle.scrollTo(0, 0);
+  const lines = ownBout()?.querySelector(".play")?.dataset.lines;
+  const bout = ownBout()?.id;
+  if (bout !== last.bout) scrollToTop();
+  if (bout && bout !== last.bout) setTimeout(turnStage); // the stage may be dwelling on the last result
   if (lines !== last.lines || exchange !== last.exchange) showLastLine();
   if (typing !== undefined && turn !== last.turn) input.focus();
   if (exchange !== last.exchange || turn !== last.turn) sweepUp(ready === undefined);
   if (holdsStrays && ready !== undefined) sweepUp(false);
-  const isAwaited = turn && !controls().querySelector("[aria-pressed=true]");
-  if (isAwaited) document.title = `Your move! ${title}`;
-  else if (isNext) document.title = `You are next! ${title}`;
-  else document.title = title;
-  last = { bout, turn, exchange, lines, isNext };
+  last = { bout, turn, exchange, lines };
 });
 addEventListener("resize", showLastLine);
-document.addEventListener("playing", () => saddle.scrollTo(0, 0));
+document.addEventListener("playing", () => {
+  if (ownBout()) saddle.scrollTo(0, 0);
+});
+
+// By the key's place, since some keyboards need Shift for a digit.
+document.addEventListener("keydown", (event) => {
+  const [, digit] = event.code?.match(/^(?:Digit|Numpad)(\d)$/) ?? [];
+  const isForBrowser = event.ctrlKey || event.altKey || event.metaKey;
+  const isElsewhere = event.target.closest("input, textarea, select, dialog");
+  if (!digit || event.repeat || isForBrowser || isElsewhere) return;
+  if (document.body.classList.contains("playing")) return skip(); // the buttons are still those of the last pass
+  controls().querySelector(`[aria-keyshortcuts="${digit}"]`)?.click();
+});
+
+on("click", "[data-watch]", (button) => {
+  watched = button.closest(".card").id;
+  turnStage();
+  document.getElementById("stage").scrollIntoView({ block: "nearest" });
+});
 
 on("submit", "#typing", async (form, event) => {
   event.preventDefault();
@@ -79,10 +93,20 @@ on("click", ".playing .hands", skip);
 
 // On a phone the stage makes way for the ploys, and for the keyboard.
 function hasRoom(card) {
+  const isWide = matchMedia("(min-width: 60rem)").matches;
+  if (isWide || !ownBout()) return true;
   const isTall = matchMedia("(min-height: 800px)").matches;
   const needsKeyboard = card.dataset.game !== "tilt" && !matchMedia("(pointer: fine)").matches;
   return isTall && !needsKeyboard;
 }
 
+const prefers = (card) => "own" in card.dataset || card.id === watched;
+
+/** Somebody else's pass never keeps a knight from their call. */
+function interrupts({ put = {} }) {
+  const isOwnScene = featured()?.matches("[data-own]");
+  return "controls" in put && !isOwnScene;
+}
+
 stayAwake(); // from the start, because the call to the lists comes with no tap to ask in
-begin({ rests: hasRoom, lingers: false });
+begin({ prefers, interrupts, rests: hasRoom });

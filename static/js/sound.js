@@ -1,13 +1,16 @@
-// The show's sounds, all synthesised. Silent until setSound(true).
+// The show's sounds, all synthesised. Silent until setSound(true), but for a knight's own call.
 
 let audio = null;
 let wanted = false;
 
-export function setSound(on) {
-  wanted = on;
-  if (!on) return;
+export function wakeSound() {
   audio ??= new AudioContext();
   audio.resume();
+}
+
+export function setSound(on) {
+  wanted = on;
+  if (on) wakeSound();
 }
 
 // A browser keeps sound suspended until the page is touched, as when a saved choice is restored on load.
@@ -44,7 +47,10 @@ function noise(shape) {
 function trumpet(notes) {
   let at = 0;
   for (const [frequency, length] of notes) {
-    for (const interval of [1, 0.75]) tone("sawtooth", frequency * interval, { at, length, volume: 0.09, held: 0.7 });
+    for (const interval of [1, 0.75]) {
+      const note = new OscillatorNode(audio, { type: "sawtooth", frequency: frequency * interval });
+      voice(note, { at, length, volume: 0.09, held: 0.7 });
+    }
     at += length;
   }
 }
@@ -74,5 +80,10 @@ export function fall() {
   for (const at of [0.04, 0.16, 0.24]) tone("square", 610 + at * 900, { at, length: 0.12, volume: 0.05 });
 }
 
-export const fanfare = () => trumpet([[392, 0.16], [392, 0.16], [392, 0.16], [523, 0.5], [392, 0.22], [523, 0.22], [659, 0.22], [784, 1.1]]);
-export const horn = () => trumpet([[294, 0.25], [440, 0.8]]);
+export function fanfare() {
+  if (isAudible()) trumpet([[392, 0.16], [392, 0.16], [392, 0.16], [523, 0.5], [392, 0.22], [523, 0.22], [659, 0.22], [784, 1.1]]);
+}
+
+export function horn() {
+  if (audio?.state === "running") trumpet([[294, 0.25], [440, 0.8]]);
+}

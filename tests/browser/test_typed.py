@@ -126,6 +126,5 @@ def test_a_jouster_at_practice_rides_against_the_squire_until_the_lists_call(scr
     live(phone).locator("[data-ploy=helm]").tap()
     shows(phone, "Helm", "[data-pass='1']")
     assert night.call()["pass"] == 1
-    shows(phone, "You are called to the lists!")
-    follow(phone, "Go to your seat")
+    phone.wait_for_url(f"**/t/{night.code}/ride/")
     shows(phone, "Knight 2", "#lists")

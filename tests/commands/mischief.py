@@ -188,6 +188,7 @@ class Mischief:
             "ploy": [*Ploy],
             "present": [True, True, False],
             "reserve": [jouster.id for jouster in night.having("reserve")] or everyone,
+            "rival": everyone,
             "said": [True, False],
             "seconds": [5],
             "everyone_there": [False, True],

@@ -10,12 +10,13 @@ from .games import board_of
 from .knights import names
 from .regions import Region
 
-_SINGLE_BOUTS = {Kind.FRIENDLY: "A friendly bout", Kind.PRACTICE: "Practice"}
-
 
 def title(night: Night, bout: Bout) -> str:
     """A single bout is drawn as a final, but nobody thinks of it as one."""
-    return _SINGLE_BOUTS.get(Kind(night.tourney.kind), bout.title)
+    tourney = night.tourney
+    if tourney.kind == Kind.PRACTICE:
+        return tourney.name
+    return "A friendly bout" if tourney.kind == Kind.FRIENDLY else bout.title
 
 
 def _key_of_final(night: Night) -> str | None:

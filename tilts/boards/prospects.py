@@ -4,9 +4,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from tilts.models import Bout, BoutState, Jouster, Kind, Notice, Phase, Status
+from tilts.models.bout import MELEE
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
 from tilts.rules.draws import Qualifier, pools
+from tilts.rules.games import GAMES, Game
 
 from . import contests
 from .knights import Nameplate, Portrait, nameplates, portrait
@@ -28,6 +30,7 @@ class Prospect(NamedTuple):
     detail: str = ""
     opponent: Nameplate | None = None
     urgent: bool = False
+    is_glory: bool = False
 
 
 class CheckIn(NamedTuple):
@@ -36,10 +39,16 @@ class CheckIn(NamedTuple):
     opens_at: datetime | None
 
 
+class WarmUp(NamedTuple):
+    game: str
+    tapping: bool
+
+
 class OwnPanel(NamedTuple):
     portrait: Portrait
     prospect: Prospect | None  # None while riding
     check_in: CheckIn | None  # None when it does not concern this knight
+    warm_up: WarmUp | None
     choose_virtue: bool
     virtue: str
 
@@ -90,10 +99,12 @@ def _meeting(night: Night, jouster: Jouster, bout: Bout, ahead: int) -> Prospect
     opponent = nameplates(night).get(opponent_id)
     contest = contests.running_score(night, bout)
     score = f"{contest}. " if contest else ""
+    if bout.section == "losers":
+        score += "You are not out: that takes another defeat. "
     if opponent is None:
-        return Prospect(bout.title, _opponent_to_come(night, bout))
+        return Prospect(bout.title, score + _opponent_to_come(night, bout))
     if bout.state == BoutState.WAITING:
-        return Prospect(bout.title, "You ride when their present bout is done.", opponent)
+        return Prospect(bout.title, f"{score}You ride when their present bout is done.", opponent)
     if ahead < max(1, night.options.auto_lists):
         return Prospect(
             f"{bout.title}: you are next", f"{score}Stay close: you are about to be called.", opponent, urgent=True
@@ -127,19 +138,77 @@ def _departure(night: Night, jouster: Jouster) -> Prospect:
     return Prospect("You have withdrawn", advice)
 
 
+def _melee_result(night: Night, jouster: Jouster) -> str:
+    """For either of its fighters, once it is over."""
+    melee = night.melee
+    if melee is None or melee.state != BoutState.DONE or jouster.id not in melee.knights:
+        return ""
+    opponent = night.label(next(knight for knight in melee.knights if knight != jouster.id))
+    if melee.winner_id is None:
+        return "Nobody won the Melee"
+    return (
+        f"You won the Melee against {opponent}"
+        if melee.winner_id == jouster.id
+        else f"You lost the Melee to {opponent}"
+    )
+
+
+def _war_result(night: Night, jouster: Jouster) -> str:
+    victors = next((army for army in contests.armies(night) if army.has_won), None)
+    if victors is None:
+        return ""
+    is_own = any(each.knight.id == jouster.id for each in victors.knights)
+    return f"Your house, {victors.house}, has won the war. " if is_own else f"{victors.house} has won the war. "
+
+
+def _crowned(night: Night, jouster: Jouster, coming: Bout | None) -> Prospect:
+    glory = Prospect("You are the champion", _war_result(night, jouster), is_glory=True)
+    if coming:
+        opponent = nameplates(night)[next(knight for knight in coming.knights if knight != jouster.id)]
+        return glory._replace(detail=f"{glory.detail}The Melee is next. Stay close.", opponent=opponent, urgent=True)
+    if result := _melee_result(night, jouster):
+        has_won = night.melee is not None and night.melee.winner_id == jouster.id
+        return glory._replace(detail=f"{glory.detail}{result}{'!' if has_won else ', but the title is still yours.'}")
+    if night.has_melee and night.tourney.phase != Phase.DONE:
+        return glory._replace(detail=f"{glory.detail}The Melee is still to come.")
+    return glory
+
+
+def _at_the_end(night: Night, jouster: Jouster) -> Prospect:
+    tourney = night.tourney
+    if result := _melee_result(night, jouster):
+        return Prospect(result, is_glory=night.melee is not None and night.melee.winner_id == jouster.id)
+    headline = "The host ended the tourney early" if tourney.ended_early else "The tourney is over"
+    place = "You are the runner-up. " if jouster.id == tourney.runner_up_id else ""
+    return Prospect(headline, f"{_war_result(night, jouster)}{place}Thank you for coming.")
+
+
+def _between_bouts(night: Night, jouster: Jouster) -> Prospect:
+    """For a knight of the draw who has no bout listed."""
+    if jouster.id in night.knights_out():
+        how = "You are the runner-up" if jouster.id == night.tourney.runner_up_id else "You are out"
+        return Prospect("Your riding is done", f"{_war_result(night, jouster)}{how}. Well fought.")
+    if night.tourney.phase == Phase.MELEE:
+        return Prospect("You fight the Melee", "You meet the Champion of the Host, who is still to be named.")
+    if night.format.between_houses:
+        return Prospect(f"You wait in line for {jouster.house}", "You ride when those ahead of you are out.")
+    return Prospect("Rest a while", "You are not out. Other bouts must finish before anything more is known.")
+
+
 def _prospect(night: Night, jouster: Jouster, own: OwnBouts) -> Prospect:
     tourney = night.tourney
-    if own.coming and not jouster.gone:
-        return _meeting(night, jouster, night.bouts[own.coming], own.ahead)
+    is_champion = jouster.id == tourney.champion_id
+    coming = night.bouts[own.coming] if own.coming and not jouster.gone else None
+    if coming and not (is_champion and coming.key == MELEE):
+        return _meeting(night, jouster, coming, own.ahead)
     if tourney.kind != Kind.TOURNEY:
-        return Prospect("You win the bout" if jouster.id == tourney.champion_id else "The bout is over")
-    if jouster.id == tourney.champion_id:
-        return Prospect("You are the champion", "The Melee is still to come." if tourney.phase == Phase.MELEE else "")
+        return Prospect("You win the bout", is_glory=True) if is_champion else Prospect("The bout is over")
+    if is_champion:
+        return _crowned(night, jouster, coming)
     if jouster.gone:
         return _departure(night, jouster)
     if tourney.phase == Phase.DONE:
-        headline = "The host ended the tourney early" if tourney.ended_early else "The tourney is over"
-        return Prospect(headline, "Thank you for coming.")
+        return _at_the_end(night, jouster)
     if jouster.status == Status.PENDING:
         return Prospect("Awaiting approval", "The host will let you in shortly. Keep this page open.")
     if jouster.status == Status.RESERVE:
@@ -148,11 +217,20 @@ def _prospect(night: Night, jouster: Jouster, own: OwnBouts) -> Prospect:
         return Prospect("You are the Champion of the Host", "You meet the winner of the Tilt in the Melee.")
     if tourney.phase == Phase.PAGEANT:
         return _before_the_draw(night, jouster)
-    if night.format.between_houses and jouster.id in night.still_riding():
-        return Prospect(f"You wait in line for {jouster.house}", "You ride when those ahead of you are out.")
-    if jouster.id in night.still_riding() or (night.format.is_table and tourney.phase == Phase.TILT):
-        return Prospect("Rest a while", "Other bouts must finish before anything more is known.")
-    return Prospect("Your riding is done", "Well fought. Stay and watch the rest.")
+    if jouster.id not in tourney.seats:
+        return Prospect("You are not in the draw", "If that is a mistake, tell the herald.")
+    return _between_bouts(night, jouster)
+
+
+def _warm_up(night: Night, jouster: Jouster) -> WarmUp | None:
+    """A typed Melee may be a game that its fighters have never played."""
+    options = night.options
+    is_typed = options.melee in tuple(Game) and GAMES[Game(options.melee)].is_typed
+    is_to_come = night.has_melee and night.tourney.phase != Phase.DONE
+    if not (is_typed and is_to_come) or jouster.gone:
+        return None
+    is_fighter = jouster.status == Status.HOST_CHAMPION or jouster == night.challenger
+    return WarmUp(options.melee, options.tapping) if is_fighter else None
 
 
 def _check_in(night: Night, jouster: Jouster) -> CheckIn | None:
@@ -169,6 +247,7 @@ def own_panel(night: Night, jouster: Jouster, own: OwnBouts, *, riding: bool) ->
         portrait=portrait(night, jouster),
         prospect=None if riding else _prospect(night, jouster, own),
         check_in=_check_in(night, jouster),
+        warm_up=None if riding else _warm_up(night, jouster),
         choose_virtue=crowned and not tourney.virtue and not riding,
         virtue=tourney.virtue if crowned and not riding else "",
     )

@@ -1,14 +1,30 @@
-"""A jouster's phone. It is the only board that holds a sealed ploy, and only its owner's."""
+"""A jouster's seat. It is the only board that holds a sealed ploy, and only its owner's.
+
+A knight who is not riding watches the lists. Those regions are built once, and shared by every such seat.
+"""
 
 from typing import NamedTuple
 
-from tilts.models import Bout, BoutState, FavourState, Jouster, Phase
+from tilts.models import Bout, BoutState, FavourState, Jouster, Kind, Phase
 from tilts.models.night import Night
+from tilts.rules.draws import pools
+from tilts.rules.games import GAMES
+from tilts.rules.odds import known_pass_odds
 from tilts.rules.sides import Side
 
-from . import cards, contests, odds, prospects
+from . import brackets, cards, contests, crowd, grudges, odds, picks, prospects, situation
 from .games import board_of
 from .regions import Region
+
+LIVE_BOUTS_WATCHED = 4
+_NO_PRIMER = Region("primer", "rider.no_primer")
+_NO_STANDS = tuple(Region(name, "rider.absent") for name in ("spotlight", "ballots", "leaders"))
+_AT_REST = (
+    Region("controls", "rider.idle"),
+    Region("situation", "rider.situation", ""),
+    Region("chances", "rider.chances"),
+    _NO_PRIMER,
+)
 
 
 class Offer(NamedTuple):
@@ -23,6 +39,12 @@ class TakenBack(NamedTuple):
     idle: bool
 
 
+class OwnPool(NamedTuple):
+    letter: str
+    rows: tuple[brackets.TableRow, ...]
+    going_on: frozenset[str]
+
+
 def _offers(night: Night, jouster: Jouster) -> Region:
     def build() -> dict[str | None, list[Offer]]:
         found: dict[str | None, list[Offer]] = {}
@@ -35,44 +57,108 @@ def _offers(night: Night, jouster: Jouster) -> Region:
     return Region("offers", "rider.offers", tuple(offers))
 
 
-def _taken_back(bout: Bout | None) -> TakenBack | None:
-    if bout is None or not bout.taken_back:
-        return None
-    return TakenBack(**bout.taken_back)
+def _taken_back(bout: Bout | None) -> Region:
+    view = TakenBack(**bout.taken_back) if bout and bout.taken_back else None
+    return Region("taken-back", "rider.taken_back", view)
 
 
-def _on_show(live: Bout | None, last: Bout | None) -> list[Bout]:
-    """The last bout stays until the next has a move, or one called at once would hide the pass that won it."""
-    if live and live.moves:
-        return [live]
-    return [bout for bout in (live, last) if bout and bout.setup]
+def _pool(night: Night, jouster: Jouster) -> Region:
+    def build() -> dict[str, Region]:
+        found = {}
+        tables = brackets.pool_tables(night)
+        for number, group in enumerate(night.groups() if tables else (), 1):
+            letter = pools.letter(number)
+            going_on = frozenset(night.tourney.seats[seat] for seat in group.going_on)
+            region = Region("own-pool", "rider.pool", OwnPool(letter, tuple(tables[letter]), going_on))
+            found |= {row.knight.id: region for row in tables[letter]}
+        return found
+
+    return night.remember("own pools", night.draw_stamp, build).get(jouster.id) or Region("own-pool", "rider.pool")
+
+
+def _situation(night: Night, bout: Bout, side: Side) -> str:
+    game = GAMES[bout.setup["game"]]
+    if game.is_typed:
+        tally = bout.position.tally
+        return situation.of_points(tally.score, tally.target, side)
+    tilt = bout.position
+    if tilt.mid_pass:
+        return ""
+    return situation.of_tilt(tilt, side, known_pass_odds(tilt) if night.options.show_odds else None)
+
+
+def _own_card(night: Night, jouster: Jouster, bout: Bout) -> Region:
+    return cards.card(night, bout, own=bout.side_of(jouster.id))
+
+
+def _always(night: Night, jouster: Jouster, own: prospects.OwnBouts, *, riding: bool) -> list[Region]:
+    return [
+        _taken_back(night.bouts.get(own.coming or "")),
+        prospects.own_panel(night, jouster, own, riding=riding),
+        _offers(night, jouster),
+        grudges.panel(night, jouster.id),
+        _pool(night, jouster),
+        night.remember("war for seats", night.draw_stamp, lambda: contests.war(night)),
+    ]
+
+
+def _riding(night: Night, jouster: Jouster, own: prospects.OwnBouts, live: Bout) -> list[Region]:
+    """The last bout stays until this one has a move, or one called at once would hide the pass that won it."""
+    last = night.bouts.get(own.last or "")
+    shown = [live, last] if last and last.setup and not live.moves else [live]
+
+    def build() -> list[Region]:
+        side = live.side_of(jouster.id) or Side.A
+        return [
+            Region("lists", "cards.lists", None, [_own_card(night, jouster, bout) for bout in shown]),
+            board_of(live).controls(night, live, side),
+            Region("situation", "rider.situation", _situation(night, live, side)),
+            odds.by_ploy(night, live, side),
+            board_of(live).primer(night) or _NO_PRIMER,
+            *_NO_STANDS,
+            *_always(night, jouster, own, riding=True),
+        ]
+
+    stamp = (night.draw_stamp, night.stamp("Grudge"), tuple(bout.version for bout in shown), odds.computed)
+    return night.remember(("rider", jouster.id), stamp, build)
+
+
+def _watched_cards(night: Night) -> dict[str, Region]:
+    """By bout: the first few that are live, then the latest results."""
+
+    def build() -> dict[str, Region]:
+        on_show = cards.on_show(night)
+        live = [bout for bout in on_show if bout.state == BoutState.LIVE]
+        done = [bout for bout in on_show if bout.state != BoutState.LIVE]
+        return {bout.id: cards.card(night, bout) for bout in live[:LIVE_BOUTS_WATCHED] + done}
+
+    return night.remember("watched from seats", (night.tourney.version, odds.computed), build)
+
+
+def _stands(night: Night) -> list[Region]:
+    """What a seat shares with the crowd, apart from the cards."""
+    if night.tourney.kind != Kind.TOURNEY:
+        return list(_NO_STANDS)
+    return [crowd.spotlight(night), *picks.regions(night)]
+
+
+def _watching(night: Night, jouster: Jouster, own: prospects.OwnBouts) -> list[Region]:
+    last = night.bouts.get(own.last or "")
+    coming = night.bouts.get(own.coming or "")
+
+    def build() -> tuple[dict[str, Region], list[Region]]:
+        own_cards = {last.id: _own_card(night, jouster, last)} if last and last.setup else {}
+        return own_cards, [*_AT_REST, *_always(night, jouster, own, riding=False)]
+
+    stamp = (night.draw_stamp, night.stamp("Grudge"), last and last.version, coming and coming.version)
+    own_cards, regions = night.remember(("watcher", jouster.id), stamp, build)
+    shown = _watched_cards(night) | own_cards
+    return [Region("lists", "cards.lists", None, list(shown.values())), *regions, *_stands(night)]
 
 
 def board(night: Night, jouster: Jouster) -> list[Region]:
     own = prospects.own_bouts(night, jouster.id)
     coming = night.bouts.get(own.coming or "")
-    live = coming if coming and coming.state == BoutState.LIVE else None
-    shown = _on_show(live, night.bouts.get(own.last or ""))
-
-    def build() -> list[Region]:
-        side = Side.A
-        controls = Region("controls", "rider.idle")
-        primer = None
-        if live:
-            side = live.side_of(jouster.id) or Side.A
-            controls = board_of(live).controls(night, live, side)
-            primer = board_of(live).primer(night)
-        own_cards = [cards.card(night, bout, own=bout.side_of(jouster.id)) for bout in shown]
-        return [
-            Region("lists", "cards.lists", None, own_cards),
-            controls,
-            Region("taken-back", "rider.taken_back", _taken_back(coming)),
-            prospects.own_panel(night, jouster, own, riding=live is not None),
-            _offers(night, jouster),
-            contests.war(night),
-            odds.by_ploy(night, live, side),
-            primer or Region("primer", "rider.no_primer"),
-        ]
-
-    versions = tuple(bout.version for bout in shown)
-    return night.remember(("rider", jouster.id), (night.draw_stamp, versions, odds.computed), build)
+    if coming and coming.state == BoutState.LIVE:
+        return _riding(night, jouster, own, coming)
+    return _watching(night, jouster, own)

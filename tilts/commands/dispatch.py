@@ -10,7 +10,7 @@ from tilts.fields.values import Values
 from tilts.models import Part
 from tilts.refusals import Stale
 
-from . import sightings
+from . import grudges, sightings
 from .act import acting
 from .catalogue import Answer, named, parse
 from .progress import sync_after_move
@@ -50,5 +50,6 @@ def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mappin
             sync_after_move(act, act.night.bouts[subject_id])
         if act.undone and not act.has_announced(act.undone[0]):
             act.announce(*act.undone)  # a bout ridden again can make the rest of its series needless
+        grudges.sync_grudges(act, is_move=command.is_move)
         sightings.note_answer(act, answer)
     return answer or {"ok": True}

@@ -96,7 +96,7 @@ def create(actor: Actor, params: NewTourney) -> Answer:
     return {"code": tourney.code}
 
 
-def _single_bout(act: Act, params: Friendly) -> Answer:
+def single_bout(act: Act, params: Friendly) -> Answer:
     act.set_options(**params.model_dump(exclude={"a", "b"}), melee="none", favours=False, auto_lists=1)
     knights = registry.enrol(act, [params.a, params.b], Status.ENTERED)
     draw.start(act, draw.Seeding(seeding="entry"))
@@ -107,7 +107,7 @@ def _single_bout(act: Act, params: Friendly) -> Answer:
 def create_friendly(actor: Actor, params: Friendly) -> Answer:
     name = naming.bill(params.a.name, params.b.name)
     with founding(Tourney(host_id=require_host(actor), kind=Kind.FRIENDLY, name=name), actor) as act:
-        return _single_bout(act, params)
+        return single_bout(act, params)
 
 
 def create_practice(actor: Actor, code: str, params: Practice) -> Answer:
@@ -125,7 +125,7 @@ def create_practice(actor: Actor, code: str, params: Practice) -> Answer:
     tourney.chosen = {"show_odds": night.options.show_odds}
     with founding(tourney, Actor()) as act:
         bout = Friendly(game=params.game, tapping=params.tapping, rules=night.options.rules, a=you, b=squire)
-        answer = _single_bout(act, bout)
+        answer = single_bout(act, bout)
     return {"code": answer["code"], "bout": answer["bout"], **answer["jousters"][0]}
 
 

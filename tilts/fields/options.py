@@ -63,6 +63,7 @@ class Options(ChatOptions):
     melee: MeleeGame = "swordplay"
     rules: HouseRules = HouseRules()
     virtues: Flag = True
+    grudge_matches: Flag = Field(True, description="Two knights who are out may fight a bout that counts for nothing.")
 
     about: Story = Field("", description="The invitation's story.")
     place: Sentence = Field("", description="Where it is held, in the game or out of it.")

@@ -5,6 +5,7 @@ from .claim import Claim, ClaimState
 from .cry import Cry, CryKind
 from .discord import DiscordChannel
 from .favour import Favour, FavourState
+from .grudge import Grudge, GrudgeState
 from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
 from .picks import Fan, Leaderboard, Pick, Picker
@@ -26,6 +27,8 @@ __all__ = [
     "Fan",
     "Favour",
     "FavourState",
+    "Grudge",
+    "GrudgeState",
     "Invitation",
     "Jouster",
     "Kind",

@@ -2,15 +2,17 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tilts import commands
 from tilts.access import links
 from tilts.access.actors import Role
 from tilts.access.keys import Badge, Holder
+from tilts.boards import grudges as grudge_board
 from tilts.boards import prospects
-from tilts.commands import registry, sightings, tourneys
-from tilts.commands.catalogue import named
+from tilts.commands import grudges, registry, sightings, tourneys
+from tilts.commands.catalogue import Answer, named
 from tilts.models import BoutState, Phase
 from tilts.models.favour import CANCELLED
 from tilts.paths import url
@@ -66,7 +68,9 @@ def ride(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if here.party.jouster is None:
         return redirect(here.url("join"))
-    page = here.live_page("ride/ride.html", "ride", me=here.party.jouster.id, parent=here.night.tourney.parent_id)
+    parent = here.night.tourney.parent_id
+    is_grudge = grudges.is_match(here.night)
+    page = here.live_page("ride/ride.html", "ride", me=here.party.jouster.id, parent=parent, is_grudge=is_grudge)
     return returning.remember_seat(here, page)
 
 
@@ -86,12 +90,19 @@ def profile(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def summons(request: HttpRequest, code: str) -> HttpResponse:
-    """For a jouster at practice: whether the real lists want them."""
+    """For a jouster at practice: whether the real lists want them, and whether their grudge match is still on."""
     here = visit(request, code)
     own = prospects.own_bouts(here.night, here.party.jouster.id if here.party.jouster else "")
     state = here.night.bouts[own.coming].state if own.coming else None
     soon = state == BoutState.READY and not own.ahead
-    return here.page("ride/summons.html", called=state == BoutState.LIVE, soon=soon)
+    match = request.GET.get("match")
+    is_off = bool(match and not grudges.is_on(here.night, match))
+    return here.page("ride/summons.html", called=state == BoutState.LIVE, soon=soon, is_off=is_off)
+
+
+def _to_side_bout(place: Answer) -> HttpResponse:
+    seconds = tourneys.PRACTICE_LASTS.total_seconds()  # a browser keeps only so many cookies for one site
+    return grant(redirect(url("ride", place["code"])), place["code"], place["key"], seconds)
 
 
 @get_or_post
@@ -100,9 +111,18 @@ def practice(request: HttpRequest, code: str) -> HttpResponse:
     if request.method != "POST":
         return here.page("ride/practice.html")
     params = posted_params(request, tourneys.Practice)
-    answer = tourneys.create_practice(here.party.actor, here.night.code, params)
-    seconds = tourneys.PRACTICE_LASTS.total_seconds()  # a browser keeps only so many cookies for one site
-    return grant(redirect(url("ride", answer["code"])), answer["code"], answer["key"], seconds)
+    return _to_side_bout(tourneys.create_practice(here.party.actor, here.night.code, params))
+
+
+@get_or_post
+def grudge(request: HttpRequest, code: str) -> HttpResponse:
+    """Lists the knights who can be challenged. Posting leads to the match that has been agreed."""
+    here = visit(request, code, Role.JOUSTER)
+    assert here.party.jouster is not None
+    if request.method == "POST":
+        return _to_side_bout(grudges.take_place(here.party.actor, here.night.code))
+    me = here.party.jouster.id
+    return here.page("ride/grudge.html", me=me, rivals=grudge_board.rivals(here.night, me))
 
 
 @get_or_post
@@ -119,3 +139,6 @@ def favour(request: HttpRequest, code: str) -> HttpResponse:
     lost = token.state if token else _lost_place(here, Holder.GIVER)
     barred = here.night.no_tokens_because()
     return _sign_up(here, "tourneys.ask", "ride/ask.html", "favour", lost=lost, barred=barred)
+
+
+ROUTES = [path("t/<slug:code>/grudge/", grudge, name="grudge")]

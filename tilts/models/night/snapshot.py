@@ -13,6 +13,7 @@ from tilts.models.bout import MELEE, Bout, BoutState
 from tilts.models.claim import Claim
 from tilts.models.cry import Cry
 from tilts.models.favour import PAID, Favour, FavourState
+from tilts.models.grudge import Grudge
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
 from tilts.models.picks import Leaderboard
@@ -30,7 +31,7 @@ from .memo import Memo
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
-PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim, Cry, Leaderboard)
+PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim, Cry, Leaderboard, Grudge)
 
 # Stamps beside the one that each kind of row has under its own name.
 SETTINGS = "Tourney"  # the tourney's own row
@@ -162,6 +163,28 @@ class Night:
         if self.has_melee:
             riding.update(each.id for each in (self.challenger, self.host_champion) if each)
         return frozenset(each.id for each in self.jousters.values() if each.id in riding and not each.gone)
+
+    def knights_out(self) -> frozenset[str]:
+        """Those of the draw whom only a correction could bring back. In a table, a tie may yet call on anyone."""
+
+        def build() -> frozenset[str]:
+            if self.format.is_table and self.tourney.phase == Phase.TILT:
+                return frozenset()
+            riding = self.still_riding()
+            return frozenset(holder for holder in self.tourney.seats if holder and holder not in riding)
+
+        return self.remember("out", self.draw_stamp, build)
+
+    def free_for_grudges(self) -> frozenset[str]:
+        """Those who are out, and still here with a phone of their own."""
+
+        def build() -> frozenset[str]:
+            if self.tourney.kind != Kind.TOURNEY or not self.options.grudge_matches:
+                return frozenset()
+            out = [self.jousters[knight] for knight in self.knights_out()]
+            return frozenset(each.id for each in out if not (each.gone or each.phoneless or each.computer))
+
+        return self.remember("free for grudges", self.draw_stamp, build)
 
     def no_tokens_because(self) -> str:
         """Why a spectator cannot ask for one: "over", "closed" or "sold_out". Empty if they can."""
