@@ -24,7 +24,7 @@ def test_watching_seats_share_one_rendering_of_a_pass(host, monkeypatch):
         changes = list(regions.changes(shown, list(phone(night, index).values())))
         assert any('data-ploys="dodge dodge"' in change.content for change in changes)
         counts.add(len(rendered))
-    assert len(counts) == 1
+    assert len(counts) == 1, rendered
 
 
 def test_a_knight_who_is_called_sees_their_own_bout_alone(host):

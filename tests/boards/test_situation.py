@@ -109,7 +109,17 @@ def test_every_sentence_is_true_under_every_house_rule():
             ends = futures(tilt)
             for side, table in product(SIDES, (odds.pass_odds(tilt), None)):
                 heard.add(check(situation.of_tilt(tilt, side, table), tilt, side, ends))
-    assert heard == {*WAYS_TO_WIN, *OUT_OF_REACH, LEVEL, None}
+    assert heard >= {*WAYS_TO_WIN, LEVEL, None}
+
+
+def test_a_lead_is_out_of_reach_only_once_the_crest_could_not_close_it():
+    for lances, crest in product(range(6), (True, False)):
+        tilt = ride(("dodge", "dodge"), passes=4)
+        a, b = tilt.riders
+        tilt = tilt._replace(riders=(a._replace(crest=crest), b._replace(lances=lances)))
+        for side in SIDES:
+            upshot = check(situation.of_tilt(tilt, side, None), tilt, side, [])
+            assert (upshot in OUT_OF_REACH) == (lances > 3 + crest)
 
 
 def test_one_lance_behind_an_opponent_who_cannot_be_hurt():

@@ -139,7 +139,7 @@ def _stands(night: Night) -> list[Region]:
     """What a seat shares with the crowd, apart from the cards."""
     if night.tourney.kind != Kind.TOURNEY:
         return list(_NO_STANDS)
-    return [crowd.spotlight(night), *picks.regions(night)]
+    return night.remember("stands", night.tourney.version, lambda: [crowd.spotlight(night), *picks.regions(night)])
 
 
 def _watching(night: Night, jouster: Jouster, own: prospects.OwnBouts) -> list[Region]:
