@@ -14,7 +14,7 @@ const POLL_MS = isCrowd ? 2500 : 1000;
 const CROWDED_POLL_MS = isSpectator ? 15000 : POLL_MS;
 const CROWDED_REOPEN_MS = isSpectator ? 60000 : 10000;
 const NEWS_SECONDS = 20; // how long the server may hold a spectator's poll while nothing happens
-const REQUEST_LENGTH = 256; // each is padded to this, so that its size does not tell which ploy it holds
+const MOST_PADDING = 600; // characters
 const REOPEN_MS = 1500;
 const TRY_LATER = 1013;
 const TOO_MANY_REQUESTS = 429;
@@ -147,9 +147,15 @@ export async function poll() {
   }
 }
 
-export function say(message, length = 0) {
+/** White space of a random length and pattern, so that a command's size does not tell its ploy, compressed or not. */
+function padding() {
+  const length = Math.floor(Math.random() * MOST_PADDING);
+  return Array.from({ length }, () => " \t\n\r"[Math.floor(Math.random() * 4)]).join("");
+}
+
+export function say(message, trailing = "") {
   if (state !== "live" || socket?.readyState !== WebSocket.OPEN) return false;
-  socket.send(JSON.stringify(message).padEnd(length));
+  socket.send(JSON.stringify(message) + trailing);
   return true;
 }
 
@@ -161,7 +167,7 @@ function ping() {
 export function request(message, patience) {
   const ref = ++lastRef;
   return new Promise((resolve) => {
-    if (!say({ ...message, ref }, REQUEST_LENGTH)) return resolve(null);
+    if (!say({ ...message, ref }, padding())) return resolve(null);
     askedAt ||= Date.now();
     awaited.set(ref, resolve);
     setTimeout(() => resolve(null), patience);

@@ -145,9 +145,9 @@ async def test_one_address_can_cheer_only_as_loud_as_a_hall(night, monkeypatch):
         await stands.join()
         found, knight = await hub.hub_of(night.code), night.ids[0]
         for address in [HALL] * 5000 + ["198.51.100.1"]:
-            found.cheer(knight, address)
+            found.cheer(knight, address, "fan")
         assert found.cheers == {knight: hub.MOST_CHEERS + 1}
         monkeypatch.setattr(hub, "CHEERING_SECONDS", -1)
         await hub.sweep()
-        found.cheer(knight, HALL)
+        found.cheer(knight, HALL, "fan")
         assert found.cheers == {knight: 1}

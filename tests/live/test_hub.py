@@ -10,6 +10,7 @@ from tilts import notify, workers
 from tilts.boards import regions
 from tilts.live import hub, visit
 from tilts.models import Jouster
+from tilts.models.picks import Fan
 from tilts.notify import presence
 from tilts.workers import run_quick
 
@@ -211,3 +212,20 @@ async def test_a_hub_that_nobody_uses_is_closed(night, monkeypatch):
         await viewer.leave()
         await hub.sweep()
         assert hub._hubs == {}
+
+
+@on_a_loop
+async def test_a_socket_is_one_fan_and_jousters_hear_the_cheers(night, bout, monkeypatch):
+    monkeypatch.setattr(visit, "CHEER_SECONDS", 0)
+    async with stands_at(night) as stands:
+        phone = await stands.join("ride", night.keys[bout["a"]])
+        for tokens in (["anne", "bors"], ["anne"], [7, "kay"], ["not one"]):
+            fan = await stands.join()
+            for token in tokens:
+                fan.send(cheer=bout["a"], fan=token)
+        found = await hub.hub_of(night.code)
+        await until(lambda: found.cheers.total() == 6)
+        await hub.sweep()
+        await until(lambda: phone.answers)
+        assert phone.answers == [{"cheers": {bout["a"]: 6}}]
+        assert await run_quick(Fan.objects.count) == 3

@@ -38,6 +38,7 @@ class Spectator:
         self.agreed = self.next().headers.get("Sec-WebSocket-Extensions")
         assert self.protocol.handshake_exc is None
         self.greeting = self.hears('"whole"')
+        self.cost_of_arriving = self.received
         self.texts, self.received = [], 0
 
     def flush(self):
@@ -213,15 +214,37 @@ def test_a_bad_message_closes_only_its_own_socket(watch, quiet_night, first_byte
 
 
 def test_no_frames_size_tells_which_ploy_was_sealed(site, watch):
+    """Not the crowd's, and not the knight's own to somebody who sees only sizes."""
     night = site.host.tourney(2, start=True, show_odds=False)
     bout = night.call()
     night.seal(bout, "a", PLOYS[-1])
     phone = watch(night, screen="ride", key=night.keys[bout["a"]])
     crowd = watch(night)
-    assert phone.agreed is None
+    sizes = set()
     for ploy in PLOYS:
+        phone.received = 0
         night.seal(bout, "a", ploy)
-        phone.hears(f"{ploy.capitalize()} is sealed")
+        version = json.loads(phone.hears(f"{ploy.capitalize()} is sealed"))["v"]
+        reloaded = watch(night, screen="ride", key=night.keys[bout["a"]])
+        digits = len(str(version))
+        sizes.add((phone.received - digits, reloaded.cost_of_arriving - digits))
+    assert len(sizes) == 1
     crowd.say(PING)
     crowd.hears("pong")
     assert crowd.changes == []
+
+
+def test_a_phone_stays_in_step_through_plain_and_compressed_frames(site, watch):
+    night = site.host.tourney(4, start=True, show_odds=False)
+    phone, plain = (watch(night, offer, "ride", night.keys[night.ids[0]]) for offer in ("permessage-deflate", ""))
+    while night.bouts("ready"):
+        night.ride_out(night.call())
+    site.host.post(f"/jousters/{night.ids[0]}/edit", name="The last word")
+    for each in (phone, plain):
+        each.hears("The last word")
+    assert phone.changes == plain.changes
+    assert phone.received < plain.received
+
+
+def test_staffs_sockets_are_plain(watch, quiet_night):
+    assert watch(quiet_night, screen="host", key=quiet_night.host.key).agreed is None

@@ -13,6 +13,7 @@ from .cohorts import Cohort, Cohorts
 
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 LARGE = ("draw", "roll")  # regions that change only with `Night.draw_stamp`
+SECRET = "controls"  # the region that shows a knight their sealed ploy; compressed, its size would tell which
 BATCH = 512  # sockets written to before the loop gets a turn
 
 
@@ -49,8 +50,9 @@ class Write(NamedTuple):
 class Greeting:
     """The whole screen at one version, made once in each form for all who arrive while it is current."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, is_secret: bool) -> None:
         self.text = text
+        self._is_secret = is_secret
         self._plain = b""
         self._deflated = b""
         self._cohort: Cohort | None = None
@@ -60,10 +62,11 @@ class Greeting:
         wire.send(self._plain)
 
     def send_deflated(self, wire: Any, cohorts: Cohorts) -> None:
+        """If it holds a secret it goes plain all the same, and the cohort starts with no history."""
         if self._cohort is None:
-            message = self.text.encode(errors="replace")
-            self._deflated = wire.deflated_frame(message, b"")
-            self._cohort = cohorts.found(message)
+            history = b"" if self._is_secret else self.text.encode(errors="replace")
+            self._deflated = wire.deflated_frame(history, b"") if history else wire.frame(self.text)
+            self._cohort = cohorts.found(history)
         self._cohort.wires[wire] = None
         wire.send(self._deflated)
 
@@ -93,7 +96,7 @@ class Audience:
         if brief not in self._greetings:
             shown = [each for each in self.shown if not (brief and each.id in LARGE)]
             shown.reverse()  # the lists come last, where the next compressed frames can point back to them
-            self._greetings[brief] = Greeting(regions.whole(self.version, shown))
+            self._greetings[brief] = Greeting(regions.whole(self.version, shown), is_secret=self.screen == "ride")
         greeting = self._greetings[brief]
         if not socket.wire:
             self._others.add(socket)
@@ -118,19 +121,24 @@ class Audience:
         board = screens.board(self.screen, night, self.party)
         changes = [] if board is self.shown else list(regions.changes(self.shown, board))
         self.version, self._drawn, self.shown = night.tourney.version, night.draw_stamp, board
-        if changes:
-            self._greetings = {}
-            await self._send_changes(regions.frames(self.version, changes))
-
-    async def _send_changes(self, texts: Sequence[str]) -> None:
-        messages = [text.encode(errors="replace") for text in texts]
+        if not changes:
+            return
+        self._greetings = {}
         self._cohorts.regroup()
+        texts = regions.frames(self.version, changes)
+        if any(change.id == SECRET for change in changes):
+            await self.tell(*texts)
+        else:
+            await self._tell_deflated(texts)
+
+    async def _tell_deflated(self, texts: Sequence[str]) -> None:
+        messages = [text.encode(errors="replace") for text in texts]
         writes = [Write(list(cohort.wires), cohort.frames(messages)) for cohort in self._cohorts]
         await self._send(texts, self._plain, writes)
 
-    async def tell(self, text: str) -> None:
-        """Something short that is no part of the screen. It goes plain, so it may come between any two changes."""
-        await self._send([text], self._wires.values(), [])
+    async def tell(self, *texts: str) -> None:
+        """These go plain and stay out of every history, so they may come between any two other frames."""
+        await self._send(texts, self._wires.values(), [])
 
     async def _send(self, texts: Sequence[str], plain: Iterable[Any], writes: list[Write]) -> None:
         """Whoever is admitted meanwhile is greeted with the new state, so must get none of these."""

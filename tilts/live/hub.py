@@ -30,6 +30,7 @@ GONE, BROKEN = 4404, 1011
 MOST_CHEERS = 600  # from an address in CHEERING_SECONDS: two each for a hall of 300
 CHEERING_SECONDS = 10
 ONLOOKER = 4  # served last
+HEAR_CHEERS = ("crowd", "ride")
 CROWD = ("crowd", Actor())
 
 _hubs: dict[str, "Hub"] = {}
@@ -42,6 +43,7 @@ class Hub:
         self.audiences: dict[tuple[str, Actor], Audience] = {}
         self.commands = asyncio.Lock()  # first come, first served: arrival decides a typed joust
         self.cheers: Counter[str] = Counter()
+        self._fans: set[tuple[str, str]] = set()  # of those cheers: a knight, and who cheered them
         self._cheerers: Counter[str] = Counter()
         self.used_at = self._reported_at = self._cheering_since = time.monotonic()
         self._delivered = night.tourney.version
@@ -64,11 +66,12 @@ class Hub:
             self._expected.add(version)
             self._stirred.set()
 
-    def cheer(self, jouster_id: str, address: str) -> None:
+    def cheer(self, jouster_id: str, address: str, fan: str) -> None:
         household = rates.household(address)
         if jouster_id in self.night.jousters and self._cheerers[household] < MOST_CHEERS:
             self._cheerers[household] += 1
             self.cheers[jouster_id] += 1
+            self._fans.add((jouster_id, fan))
 
     async def admit(self, screen: str, actor: Actor, socket: Socket, version_held: int) -> Audience:
         key = CROWD if screen == "crowd" else (screen, actor._replace(address=""))
@@ -78,7 +81,7 @@ class Hub:
         await audience.admit(socket, version_held)
         if audience.jouster_id:
             presence.report(self.code, [audience.jouster_id])
-        if key is CROWD and self.cheered:
+        if screen in HEAR_CHEERS and self.cheered:
             await socket.say(encode({"cheers": self.cheered}))
         return audience
 
@@ -142,8 +145,10 @@ class Hub:
             self._notice_presence()
         elif message["type"] == "cheers":
             self.cheered |= message["totals"]
-            if crowd := self.audiences.get(CROWD):
-                await crowd.tell(encode({"cheers": message["totals"]}))
+            text = encode({"cheers": message["totals"]})
+            for audience in list(self.audiences.values()):
+                if audience.screen in HEAR_CHEERS:
+                    await audience.tell(text)
         else:
             self._redraw = True
             self._stirred.set()
@@ -184,7 +189,7 @@ class Hub:
         since, self._delivered = self._delivered, self.night.tourney.version
         concerned = {knight for bout in self.night.bouts.values() if bout.version > since for knight in bout.knights}
 
-        # When nothing has changed but moves in live bouts, the phones of other knights and of givers stay as they are.
+        # When nothing has changed but moves in live bouts, the pages of givers stay as they are.
         only_moves = self.night.draw_stamp <= since and not self._redraw
         self._redraw = False
 
@@ -197,7 +202,7 @@ class Hub:
         for audience in self.audiences.values():
             if rank(audience) != ONLOOKER:
                 due.append(audience)
-            elif not only_moves:
+            elif audience.jouster_id or not only_moves:
                 self._owed[audience] = None
         for count, audience in enumerate(sorted(due, key=rank), 1):
             await self._show(audience)
@@ -240,7 +245,8 @@ class Hub:
             self._cheerers.clear()
         if self.cheers:
             batch, self.cheers = self.cheers, Counter()
-            await run_quick(cheers.count, self.code, batch)
+            fans, self._fans = self._fans, set()
+            await run_quick(cheers.count, self.code, batch, fans)
         return None
 
     async def close(self) -> None:

@@ -1,6 +1,7 @@
 """What every socket does: it is checked, greeted with its whole screen, and answered until it closes."""
 
 import re
+import secrets
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
@@ -20,10 +21,24 @@ from .room import TRY_LATER, Holder, enter_rooms, leave_rooms
 Message = dict[str, Any]
 FLOOD_FRAMES, FLOOD_SECONDS, FLOODED = 200, 5.0, 1008
 CHEER_SECONDS = 0.4
+FAN_LENGTH = 32
+# The many. The others are few, and show private words beside strangers', which compression could give away.
+DEFLATED_SCREENS = ("crowd", "ride")
 
 
 class Visit:
-    __slots__ = ("_audience", "_cheered_at", "_counting_since", "_frames", "address", "code", "hub", "scope", "socket")
+    __slots__ = (
+        "_audience",
+        "_cheered_at",
+        "_counting_since",
+        "_fan",
+        "_frames",
+        "address",
+        "code",
+        "hub",
+        "scope",
+        "socket",
+    )
     hub: Hub
 
     def __init__(self, scope: dict[str, Any], send: Send) -> None:
@@ -33,6 +48,7 @@ class Visit:
         self.socket = Socket(send, scope.get("extensions", {}).get("tiltyard.wire"))
         self._audience: Audience | None = None
         self._cheered_at = 0.0
+        self._fan = ""
         self._counting_since = time.monotonic()
         self._frames = 0
 
@@ -47,8 +63,7 @@ class Visit:
         self.hub = hub
         enter_rooms(self.socket, self.scope, self.address, holder)
         if self.socket.wire:
-            # How well a private frame compresses, in either direction, could tell an eavesdropper what is in it.
-            self.socket.wire.may_deflate = screen == "crowd"
+            self.socket.wire.may_deflate = screen in DEFLATED_SCREENS
         await self.socket.send({"type": "websocket.accept"})
         self._audience = await hub.admit(screen, actor, self.socket, _version_held(self.scope))
 
@@ -87,7 +102,7 @@ class Visit:
             if "ping" in message:
                 return {"pong": round(time.time(), 2)}
             if isinstance(knight := message.get("cheer"), str):
-                self._cheer(knight)
+                self._cheer(knight, message.get("fan"))
                 return None
             if not (isinstance(message.get("do"), str) and isinstance(message.get("id", ""), str)):
                 raise Invalid("A message must name its command in `do`, and what it is about in `id`.")
@@ -95,11 +110,18 @@ class Visit:
         except Refusal as refusal:
             return {"ref": ref, "status": refusal.status, **refusal.body}
 
-    def _cheer(self, jouster_id: str) -> None:
+    def _cheer(self, jouster_id: str, token: object) -> None:
+        self._fan = self._fan or _fan_named(token)  # a socket is one person, whatever it says later
         now = time.monotonic()
         if now - self._cheered_at >= CHEER_SECONDS:
             self._cheered_at = now
-            self.hub.cheer(jouster_id, self.address)
+            self.hub.cheer(jouster_id, self.address, self._fan)
+
+
+def _fan_named(token: object) -> str:
+    if isinstance(token, str) and token.isascii() and token.isalnum():
+        return token[:FAN_LENGTH]
+    return secrets.token_hex(8)
 
 
 def _version_held(scope: Mapping[str, Any]) -> int:
