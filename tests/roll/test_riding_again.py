@@ -2,6 +2,7 @@
 
 from tests.records.nights import browser
 from tests.roll.months import bring, entry, knight, refused, ride_again, won_by_isolde
+from tilts.commands import hosts
 
 AGAIN = "Ride again as <bdi>{}</bdi>"
 
@@ -115,3 +116,19 @@ def test_thats_me_gives_a_knight_of_the_roll_only_by_a_hosts_word(host):
         ride_again(night, first_key(past))
     night.ids.append(ride_again(night, stranger.post(f"/tourneys/{night.code}/collect", ticket=ticket)["key"])["id"])
     assert (entry(night, 1)["knight"], entry(night, 1)["virtue"]) == (knight(past, 1), "ardour")
+
+
+def test_a_link_that_a_cohost_got_for_a_returning_knight_serves_only_where_they_help(host, make_host):
+    past = won_by_isolde(host)
+    helper = make_host("Elaine")
+    shared, also_shared, private = (host.tourney() for _ in range(3))
+    for night in (shared, also_shared):
+        hosts.accept_invitation(hosts.open_invitation(night.do("invite")["id"]), helper.user)
+    bring(private, knight(past, 1))
+    key = helper.post(f"/tourneys/{shared.code}/jousters", knight=knight(past, 1))["key"]
+    with refused(409, "no knight's"):
+        ride_again(private, key)
+    assert private.code not in browser().get(f"/k/{key}/").text
+    assert ride_again(also_shared, key)["status"] == "entered"
+    newcomer = helper.post(f"/tourneys/{shared.code}/jousters", name="Tor", body=4, handling=4)["key"]
+    assert ride_again(private, newcomer)["status"] == "entered"

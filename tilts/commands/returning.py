@@ -39,7 +39,7 @@ def _new_entry(act: Act, knight: LastingKnight, params: Return) -> Jouster:
 def ride_again(act: Act, params: Return) -> Answer:
     """Enters the knight whose `key` this is or, if they are entered already, gives tonight's key."""
     rates.JOINS.spend(act.party.actor.address, act.tourney.code)
-    knight = knights.proved_by(read_badge(params.key))
+    knight = knights.proved_by(read_badge(params.key), act.night)
     if knight is None or knight.host_id != act.tourney.host_id:
         raise Illegal("That link is no knight's of this host. It may have been replaced.", field="key")
     entry = registry.entry_of(act.night, knight.id) or _new_entry(act, knight, params)

@@ -71,13 +71,13 @@ def remember_seat(here: Visit, response: HttpResponse) -> HttpResponse:
     return remember(here.request, response, links.of_jouster(here.party.jouster))
 
 
-def _forget(request: HttpRequest, response: HttpResponse, knight_id: str) -> HttpResponse:
-    proved = {key: knights.proved_by(read_badge(key)) for key in _keys(request)}
+def _forget(here: Visit, response: HttpResponse, knight_id: str) -> HttpResponse:
+    proved = {key: knights.proved_by(read_badge(key), here.night) for key in _keys(here.request)}
     return _keep(response, [key for key, knight in proved.items() if knight is None or knight.id != knight_id])
 
 
 def _offer(night: Night, key: str) -> Offer | None:
-    knight = knights.proved_by(read_badge(key))
+    knight = knights.proved_by(read_badge(key), night)
     if knight is None or knight.host_id != night.tourney.host_id:
         return None
     is_entered = registry.entry_of(night, knight.id) is not None
@@ -106,7 +106,7 @@ def ride_again(request: HttpRequest, code: str) -> HttpResponse:
     if request.method != "POST":
         return redirect(here.url("crowd"))
     if "forget" in request.POST:
-        return _forget(request, redirect(here.url("join")), request.POST["forget"][:32])
+        return _forget(here, redirect(here.url("join")), request.POST["forget"][:32])
     try:
         fields = form_fields(Return, request.POST)
         answer = commands.run("tourneys.ride-again", here.party.actor, here.night.code, fields=fields)
