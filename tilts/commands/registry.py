@@ -1,6 +1,6 @@
 """Entries: making them, changing them, and their private links."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from tilts import addresses
@@ -10,7 +10,7 @@ from tilts.fields.entries import Amendment, Bearing, Enrolment, Entries, NewEntr
 from tilts.models import Jouster, Kind, Phase, Status
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
-from tilts.models.roll import KnightState, earned_virtues, roll_of
+from tilts.models.roll import KnightState, LastingKnight, roll_of, virtues_by_knight
 from tilts.refusals import Illegal, Invalid, Missing, NameTaken
 from tilts.rules import arms
 from tilts.rules.draws.terms import FIELD_LIMIT
@@ -121,16 +121,14 @@ def _newcomer(act: Act, params: SignUp, status: Status, borne: set[str]) -> Jous
     return jouster
 
 
-def _returner(act: Act, params: Enrolment, status: Status) -> Jouster:
-    knight = roll_of(act.tourney.host_id).filter(id=params.knight).first()
+def _returner(act: Act, params: Enrolment, status: Status, knight: LastingKnight | None, earned: list[str]) -> Jouster:
     if knight is None:
         raise Missing("There is no such knight on this host's roll.", field="knight")
     if entry_of(act.night, knight.id):
         raise Illegal(f"{knight.label} is entered already.", field="knight")
     if knight.state == KnightState.RETIRED:
         raise Illegal(f"{knight.label} has retired. The host can bring them back, on the roll.", field="knight")
-    virtue = virtues.usual(earned_virtues(knight.id, but=act.tourney.code))
-    jouster = Jouster(knight_id=knight.id, status=status, virtue=virtue, **knight.likeness)
+    jouster = Jouster(knight_id=knight.id, status=status, virtue=virtues.usual(earned), **knight.likeness)
     try:
         describe(act, jouster, params)
     except Invalid as refusal:
@@ -139,18 +137,21 @@ def _returner(act: Act, params: Enrolment, status: Status) -> Jouster:
 
 
 def enrol(
-    act: Act, entries: Iterable[SignUp], status: Status | None = None, *, self_made: bool = False
+    act: Act, entries: Sequence[SignUp], status: Status | None = None, *, self_made: bool = False
 ) -> list[Jouster]:
     borne = {jouster.arms for jouster in act.night.jousters.values()}
     origin = strangers.origin(act) if self_made else ""
     # Sign-ups and the host's entries are counted apart, so that neither can shut the other out.
     room = ENTRY_LIMIT - sum(bool(jouster.origin) == bool(origin) for jouster in act.night.jousters.values())
+    knight_ids = [each.knight for each in entries if isinstance(each, Enrolment) and each.knight]
+    knights = roll_of(act.tourney.host_id).in_bulk(knight_ids)
+    earned = virtues_by_knight(knight_ids, but=act.tourney.code) if knight_ids else {}
     enrolled: list[Jouster] = []
     for params in entries:
         if len(enrolled) >= room:
             raise Illegal(f"The registry is full: it holds at most {ENTRY_LIMIT} entries, reserves included.")
         if isinstance(params, Enrolment) and params.knight:
-            jouster = _returner(act, params, status or _place(act))
+            jouster = _returner(act, params, status or _place(act), knights.get(params.knight), earned[params.knight])
         else:
             jouster = _newcomer(act, params, status or _place(act), borne)
         jouster.origin = origin

@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney, revocations
 from tilts.models.night import Night
-from tilts.models.roll import CARRIED, KnightState
+from tilts.models.roll import CARRIED, NAMING, KnightState
 
 
 def likeness_of(entry: Jouster) -> dict[str, Any]:
@@ -30,6 +30,7 @@ def sync_roll(before: Night, after: Night, entries: list[Jouster]) -> None:
     if after.tourney.kind != Kind.TOURNEY:
         return
     newcomers = []
+    changes = {}
     for entry in entries:
         was = before.jousters.get(entry.id)
         if entry.knight_id is None:
@@ -39,9 +40,12 @@ def sync_roll(before: Night, after: Night, entries: list[Jouster]) -> None:
         elif _is_only_a_computer(after, entry):
             entry.knight_id = None
         else:
-            _carry_forward(after, was, entry)
+            if news := _news_for_the_roll(after, was, entry):
+                changes[entry.knight_id] = news
             if was and entry.generation > was.generation:
                 end_links(entry.knight_id)
+    if changes:
+        _carry_forward(changes)
     if newcomers:
         LastingKnight.objects.bulk_create(newcomers)
 
@@ -53,24 +57,32 @@ def _is_only_a_computer(night: Night, entry: Jouster) -> bool:
     return not Jouster.objects.filter(knight_id=entry.knight_id).exclude(id=entry.id).exists()
 
 
-def _carry_forward(night: Night, was: Jouster | None, entry: Jouster) -> None:
+def _news_for_the_roll(night: Night, was: Jouster | None, entry: Jouster) -> dict[str, Any]:
+    """What has changed in an entry, and is to go with its knight."""
     tourney = night.tourney
     if entry.status == Status.PENDING or tourney.is_copy:
-        return
+        return {}
     changes = likeness_of(entry)
     if was and was.status != Status.PENDING:
         changes = {name: value for name, value in changes.items() if value != getattr(was, name)}
     if night.format.between_houses:
         changes.pop("house", None)  # it is only the side that they take tonight
-    if not changes:
-        return
     is_history = tourney.phase == Phase.DONE or (was is None and tourney.is_drawn)
-    later_entries = Jouster.objects.filter(knight_id=entry.knight_id, tourney__created_at__gt=tourney.created_at)
-    if is_history and later_entries.exists():
-        return
-    for knight in LastingKnight.objects.filter(id=entry.knight_id).exclude(state=KnightState.DELETED):
-        knight.take_on(changes)
-        knight.save(update_fields=["name", "house", "arms", "particulars"])
+    if changes and is_history and _has_ridden_since(entry, tourney):
+        return {}
+    return changes
+
+
+def _has_ridden_since(entry: Jouster, tourney: Tourney) -> bool:
+    return Jouster.objects.filter(knight_id=entry.knight_id, tourney__created_at__gt=tourney.created_at).exists()
+
+
+def _carry_forward(changes: dict[str, dict[str, Any]]) -> None:
+    """`changes` is by the knights' ids."""
+    for knight in LastingKnight.objects.filter(id__in=changes).exclude(state=KnightState.DELETED):
+        if not changes[knight.id].items() <= knight.likeness.items():
+            knight.take_on(changes[knight.id])
+            knight.save(update_fields=[*NAMING, "particulars"])
 
 
 def end_links(knight_id: str) -> None:

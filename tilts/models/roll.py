@@ -69,7 +69,15 @@ def counted_tourneys() -> models.QuerySet[Tourney]:
     return Tourney.objects.filter(kind=Kind.TOURNEY, is_copy=False)
 
 
+def virtues_by_knight(knight_ids: list[str], but: str = "") -> dict[str, list[str]]:
+    """Those earned, the latest first, leaving out the tourney whose code is `but`."""
+    won = counted_tourneys().filter(champion__knight_id__in=knight_ids).exclude(virtue="").exclude(code=but)
+    earned: dict[str, list[str]] = {each: [] for each in knight_ids}
+    for knight_id, virtue in won.order_by("-created_at").values_list("champion__knight_id", "virtue"):
+        if virtue not in earned[knight_id]:
+            earned[knight_id].append(virtue)
+    return earned
+
+
 def earned_virtues(knight_id: str, but: str = "") -> list[str]:
-    """The latest first, leaving out what was earned at the tourney whose code is `but`."""
-    won = counted_tourneys().filter(champion__knight_id=knight_id).exclude(virtue="").exclude(code=but)
-    return list(dict.fromkeys(won.order_by("-created_at").values_list("virtue", flat=True)))
+    return virtues_by_knight([knight_id], but)[knight_id]
