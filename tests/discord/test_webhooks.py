@@ -111,6 +111,7 @@ def test_neither_the_webhook_nor_a_jousters_id_is_in_a_page_a_file_or_the_log(ni
     caplog.set_level(logging.DEBUG)
     home = f"/t/{night.code}"
     rider = Browser.by_link(night.keys[night.ids[0]])
+    assert f"{home}/ping/" in rider.get(f"{home}/profile/").text
     rider.fill(f"{home}/ping/", "discord_id", discord_id=USER)
     assert USER in rider.get(f"{home}/ping/").text
     discord.faults += ["hang up", (429, {"retry_after": 1}), (500, "Oh.")]
