@@ -12,7 +12,7 @@ from .visits import visit
 
 
 # Such a window has no address of its own, so the desk puts this page in a frame there.
-@csp_replace({"frame-ancestors": ["'self'"]})
+@csp_replace({"frame-ancestors": ["'self'"]})  # type: ignore[arg-type]  # its hints allow a view no arguments
 @xframe_options_sameorigin
 @require_safe
 def small_desk(request: HttpRequest, code: str) -> HttpResponse:
