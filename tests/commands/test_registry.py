@@ -155,7 +155,7 @@ def test_a_knight_changes_their_own_entry_until_the_draw_and_then_only_their_arm
     knight, path = night.knight(night.ids[0]), f"/jousters/{night.ids[0]}/profile"
     knight.post(path, body=5, dedication="For the Queen")
     night.do("start")
-    with refused(409, "Only your arms can be changed now"):
+    with refused(409, "Only your arms and pronouns can be changed now"):
         knight.post(path, body=6)
     knight.post(path, body=5, arms=entry(night, 2)["arms"])
     assert (entry(night, 1)["body"], entry(night, 1)["arms"]) == (5, entry(night, 2)["arms"])

@@ -37,6 +37,12 @@ class JousterFacts(Schema):
     title: str
     house: str
     dedication: str
+    short_name: str = Field(description="Empty if it is left to be guessed.")
+    pronouns: str
+    entrance: str
+    salute: str
+    victory: str
+    defeat: str
     arms: str
     body: int | None
     handling: int | None

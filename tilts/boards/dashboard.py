@@ -17,6 +17,7 @@ class RegistryRow(NamedTuple):
     portrait: Portrait
     notes: str
     cautions: tuple[str, ...]
+    words: tuple[str, ...]  # of their own, which approving them lets the herald say
 
 
 class Counts(NamedTuple):
@@ -28,13 +29,15 @@ class Counts(NamedTuple):
 def _registered(night: Night, jouster: Jouster, present: frozenset[str]) -> Region:
     row = desk.attendance(night, jouster, present)
     seen = portrait(night, jouster)
+    words: tuple[str, ...] = ()
     if jouster.status == Status.PENDING:
         approve = Action("Approve", command("jousters.approve", id=jouster.id, seen=jouster.version))
+        words = jouster.own_words
         refuse = Action(
             "Refuse", command("jousters.remove", id=jouster.id), ask=f"The entry of {jouster.name} is deleted."
         )
         row = row._replace(actions=(approve, refuse))
-    view = RegistryRow(row, seen, jouster.notes, seen.stats.cautions if seen.stats else ())
+    view = RegistryRow(row, seen, jouster.notes, seen.stats.cautions if seen.stats else (), words)
     return Region(f"entry-{jouster.number}", "host.entry", view)
 
 

@@ -242,10 +242,13 @@ def is_fixed(night: Night, jouster: Jouster) -> bool:
 
 @command(Role.JOUSTER)
 def profile(act: Act, jouster: Jouster, params: Profile) -> None:
-    """Changes one's own entry. Once the host has approved it or made the draw, only the arms can change."""
-    changed = {name for name in params.model_fields_set if getattr(params, name) != getattr(jouster, name)} - {"arms"}
+    """Changes one's own entry. Once the host has approved it or made the draw, only arms and pronouns can change."""
+    changed = {name for name in params.model_fields_set if getattr(params, name) != getattr(jouster, name)}
+    changed -= {"arms", "pronouns"}  # chosen from lists, so they need nobody's approval
     if changed and is_fixed(act.night, jouster):
-        raise Illegal("Only your arms can be changed now. Ask the host for anything else.", field=min(changed))
+        raise Illegal(
+            "Only your arms and pronouns can be changed now. Ask the host for anything else.", field=min(changed)
+        )
     if "house" in changed:
         _require_a_side(act.night, params.house)
     amend(act, jouster, params)

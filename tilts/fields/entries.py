@@ -13,6 +13,12 @@ class Bearing(Values):
     title: Title = ""
     house: Words = Field("", description="It also tells true namesakes apart.")
     dedication: Sentence = ""
+    short_name: Title = Field("", description="What the herald calls them once introduced; guessed if empty.")
+    pronouns: Literal["they", "she", "he"] = "they"
+    entrance: Sentence = Field("", description="How they enter the parade, as the herald is to tell it.")
+    salute: Sentence = Field("", description="What they say when called to the lists.")
+    victory: Sentence = Field("", description="What they say on winning.")
+    defeat: Sentence = Field("", description="What they say on losing.")
     arms: Words = Field("", description="field-division-second-charge-colour; generated from the name if empty.")
 
 

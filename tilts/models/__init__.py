@@ -9,6 +9,7 @@ from .grudge import Grudge, GrudgeState
 from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
 from .picks import Fan, Leaderboard, Pick, Picker
+from .phrasebook import Phrasebook
 from .pulse import Pulse
 from .roll import LastingKnight
 from .tourney import Kind, Notice, Part, Phase, Tourney
@@ -40,6 +41,7 @@ __all__ = [
     "Phase",
     "Pick",
     "Picker",
+    "Phrasebook",
     "Pulse",
     "Status",
     "Tourney",

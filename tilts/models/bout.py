@@ -98,6 +98,7 @@ class Bout(Part):
     setup = models.JSONField(default=dict)  # frozen at the call
     moves = models.JSONField(default=list)
     spent = models.JSONField(default=zeros)  # re-rolls
+    turns = models.JSONField(default=dict)  # for each phrase, which wording each use of it was dealt
 
     sealed = models.JSONField(default=blanks)  # secret until both are revealed
     hands = models.JSONField(default=list)  # for each pass, who gave each ploy if not its knight: "herald", "clock"

@@ -19,6 +19,12 @@ class Jouster(Part):
     title = models.CharField(max_length=80, blank=True)
     house = models.CharField(max_length=120, blank=True)
     dedication = models.CharField(max_length=280, blank=True)
+    short_name = models.CharField(max_length=60, blank=True)  # guessed if blank
+    pronouns = models.CharField(max_length=4, default="they")
+    entrance = models.CharField(max_length=280, blank=True)
+    salute = models.CharField(max_length=280, blank=True)
+    victory = models.CharField(max_length=280, blank=True)
+    defeat = models.CharField(max_length=280, blank=True)
     arms = models.CharField(max_length=60)
     notes = models.TextField(blank=True)  # for the host's eyes
 
@@ -39,3 +45,8 @@ class Jouster(Part):
     @property
     def gone(self) -> bool:
         return self.status in (Status.WITHDRAWN, Status.DISQUALIFIED)
+
+    @property
+    def own_words(self) -> tuple[str, ...]:
+        written = (self.short_name, self.dedication, self.entrance, self.salute, self.victory, self.defeat)
+        return tuple(filter(None, written))

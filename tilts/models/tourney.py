@@ -87,6 +87,9 @@ class Tourney(SharedRow):
     # Stored at the end, so that later rules cannot change them. Each is a `Standing` as a mapping.
     places = models.JSONField(default=list)
 
+    phrases = models.JSONField(default=dict)  # a copy of its host's `Phrasebook`
+    turns = models.JSONField(default=dict)  # how often each phrase has been used
+
     version = models.PositiveBigIntegerField(default=0)  # rises with every change
     stamps = models.JSONField(default=dict)  # the version at which each part of the tourney last changed
 

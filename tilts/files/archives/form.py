@@ -200,6 +200,7 @@ class Bout(Values):
     score: Two[Count]
     ended: Count
     picks: Two[Count] | None = None  # for each side, once they are closed
+    turns: Annotated[dict[Words, Annotated[ListOf[Amount], Field(max_length=MOVE_LIMIT)]], Field(max_length=999)] = {}
     log: Annotated[ListOf[LogEntry], Field(max_length=ROW_LIMIT)]
 
 
@@ -268,6 +269,8 @@ class Tourney(Values):
     check_in_open: bool | None = None
     field_before_draw: Annotated[ListOf[Number], Field(max_length=ENTRY_LIMIT)] = []
     hand_seeding: Annotated[ListOf[Number], Field(max_length=ENTRY_LIMIT)] = []
+    phrases: dict[str, list[str]] = {}
+    turns: Annotated[dict[Words, Amount], Field(max_length=999)] = {}
     melee_waived: bool = False
     ending: Ending | None = None
     places: Annotated[ListOf[Standing], Field(max_length=ENTRY_LIMIT)] = []

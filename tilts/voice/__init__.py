@@ -1,0 +1,1 @@
+"""The herald's words: a phrasebook, who is spoken of, and which wording comes next."""

@@ -1,0 +1,55 @@
+"""Choosing among a phrase's wordings, and speaking numbers."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from .people import Person
+from .phrases import Reworded, filled, wordings_of
+
+
+class Speaker:
+    """Says one text. Each use of a phrase takes the next turn that was dealt for it, or else counts on from `seed`."""
+
+    def __init__(self, reworded: Reworded, seed: int, dealt: Mapping[str, Sequence[int]] | None = None) -> None:
+        self._reworded = reworded
+        self._seed = seed
+        self._dealt = dealt or {}
+        self.uses: Counter[str] = Counter()
+
+    def say(self, key: str, **values: Person | str) -> str:
+        use = self.uses[key]
+        self.uses[key] += 1
+        turns = self._dealt.get(key, ())
+        turn = turns[use] if use < len(turns) else self._seed + use
+        wordings = wordings_of(key, self._reworded)
+        return filled(wordings[turn % len(wordings)], values)
+
+    def pick(self, key: str, place: int = 0, **values: Person | str) -> str:
+        """For a phrase whose wordings are in order."""
+        wordings = wordings_of(key, self._reworded)
+        return filled(wordings[min(place, len(wordings) - 1)], values)
+
+    def number(self, count: int) -> str:
+        return self.pick("words.numbers", count, digits=str(count))
+
+    def counted(self, count: int, things: str) -> str:
+        return self.pick(f"words.{things}", count, number=self.number(count))
+
+    def margin(self, ours: int, theirs: int, things: str) -> str:
+        return self.pick("words.margin", count=self.counted(ours, things), low=self.number(theirs))
+
+
+def stopped(sentence: str) -> str:
+    """For a user's words, which may have a stop of their own."""
+    return sentence if sentence.rstrip("\"'”’»)*").endswith((".", "!", "?", "…", "。", "！", "？")) else f"{sentence}."
+
+
+def quotable(words: str) -> str:
+    """Without the quotation marks that a wording will put round them."""
+    inside = words[1:-1]
+    is_quoted = words.startswith(('"', "“")) and words.endswith(('"', "”")) and '"' not in inside
+    return stopped(inside if is_quoted else words)
+
+
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

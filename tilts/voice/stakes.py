@@ -1,0 +1,84 @@
+"""What hangs on a bout and what led to it. None of this changes as later bouts are ridden."""
+
+from collections import Counter, defaultdict
+from operator import attrgetter
+
+from tilts.models import Bout, BoutState, Kind
+from tilts.models.bout import FOUGHT, MELEE, By
+from tilts.models.night import Night
+from tilts.rules.draws import Pairing
+from tilts.rules.names import folded
+from tilts.rules.sides import SIDES, Pair
+
+_SINGLE_BOUTS = {Kind.FRIENDLY: "A friendly bout", Kind.PRACTICE: "Practice"}
+_CONTESTED = (*FOUGHT, By.RULING, By.ELSEWHERE)
+
+
+def title(night: Night, bout: Bout) -> str:
+    """A single bout is drawn as a final, but nobody thinks of it as one."""
+    return _SINGLE_BOUTS.get(Kind(night.tourney.kind), bout.title)
+
+
+def _final(night: Night) -> Pairing | None:
+    """The last meeting that a bracket is sure to have."""
+    if night.tourney.kind != Kind.TOURNEY or not night.format.trees:
+        return None
+    for_the_title = [each for each in night.plan().pairings if each.section in ("main", "final")]
+    return max((each for each in for_the_title if each.note != "second_final"), key=attrgetter("round"), default=None)
+
+
+def occasion(night: Night, bout: Bout) -> str:
+    """The name of its phrase in the chapter of calls."""
+    if bout.key == MELEE:
+        return "melee"
+    if bout.section in ("third", "pool", "ride_off", "losers"):
+        return bout.section
+    final = night.remember("final", night.draw_stamp, lambda: _final(night))
+    if final is None or bout.section != final.section:
+        return "ordinary"
+    if bout.round > final.round:
+        return "second_final"
+    return {final.round: "final", final.round - 1: "semi_final"}.get(bout.round, "ordinary")
+
+
+def earlier_bouts(night: Night, bout: Bout, jouster_id: str | None) -> list[Bout]:
+    """Those that this knight had fought before this one, in order."""
+
+    def by_knight() -> dict[str | None, list[Bout]]:
+        fought = defaultdict(list)
+        for each in sorted(night.in_state(BoutState.DONE), key=attrgetter("ended")):
+            if each.by in _CONTESTED and each.winner_id:
+                for knight in each.knights:
+                    fought[knight].append(each)
+        return dict(fought)
+
+    fought = night.remember("fought", night.draw_stamp, by_knight).get(jouster_id, [])
+    return [each for each in fought if not bout.ended or each.ended < bout.ended]
+
+
+def series_wins(night: Night, bout: Bout) -> tuple[int, Pair[int]] | None:
+    """How many bouts its series is the best of, and each side's wins before it."""
+    pairing = night.pairing(bout) if night.options.best_of > 1 else None
+    if pairing is None or pairing.series is None:
+        return None
+    wins = pairing.series.wins if tuple(bout.seats) == pairing.seats else pairing.series.wins[::-1]
+    won = bout.side_of(bout.winner_id)
+    a, b = (wins[side] - int(side is won) for side in SIDES)
+    return pairing.series.best_of, (a, b)
+
+
+def war_wins(night: Night, bout: Bout) -> Pair[int] | None:
+    """The wins of each side's house before this bout."""
+
+    def running() -> dict[str, Pair[int]]:
+        wins: Counter[str] = Counter()
+        before = {}
+        for each in sorted(night.bouts.values(), key=attrgetter("round")):
+            if each.section == "main" and all(each.knights):
+                a, b = (wins[folded(night.rider(each, side).house)] for side in SIDES)
+                before[each.id] = a, b
+            if each.winner_id:
+                wins[folded(night.jousters[each.winner_id].house)] += 1
+        return before
+
+    return night.remember("war wins", night.draw_stamp, running).get(bout.id) if night.format.between_houses else None

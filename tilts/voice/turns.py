@@ -1,0 +1,50 @@
+"""Deals each use of a phrase the next of its wordings, as it happens.
+
+The night counts each phrase's uses, and a bout keeps the turns that it was dealt. So no wording comes again while
+another is unused, however the lists interleave, and telling a bout needs nothing from any other.
+"""
+
+from collections.abc import Iterable
+
+from tilts.models import Bout
+from tilts.models.night import Night
+from tilts.rules import games
+from tilts.rules.tilt import Tilt
+
+from . import bouts
+from .ceremony import first_turn
+from .passes import tell_passes, tell_points
+from .people import Person
+from .speaker import Speaker
+
+_ANYONE = Person("", "")  # names have no bearing on which phrases are used
+
+
+def _rehearse(speaker: Speaker, night: Night, bout: Bout, was: Bout) -> None:
+    """Says whatever is new, only to learn which phrases it needs."""
+    if bout.setup and not was.setup:
+        bouts.call(speaker, night, bout)
+    if bout.setup and bout.moves is not was.moves:
+        if games.of(bout.setup).is_typed:
+            list(tell_points(speaker, bout.position.tally, (_ANYONE, _ANYONE)))
+        else:
+            tilt: Tilt = bout.position
+            tell_passes(speaker, tilt, (_ANYONE, _ANYONE))
+    if (bout.by, bout.winner_id) != (was.by, was.winner_id):
+        bouts.victory(speaker, night, bout)
+        bouts.contest_score(speaker, night, bout)
+
+
+def deal(before: Night, night: Night, changed: Iterable[Bout]) -> None:
+    """Writes to the changed bouts and to the tourney, which must be a command's own copies."""
+    tourney = night.tourney
+    for bout in changed:
+        speaker = Speaker({}, 0)
+        _rehearse(speaker, night, bout, before.bouts.get(bout.id) or Bout())
+        for key, uses in speaker.uses.items():
+            held = bout.turns.get(key, [])
+            if uses > len(held):
+                start = tourney.turns.get(key, first_turn(night))
+                end = start + uses - len(held)
+                bout.turns = {**bout.turns, key: [*held, *range(start, end)]}
+                tourney.turns = {**tourney.turns, key: end}
