@@ -5,17 +5,16 @@ from random import Random
 import pytest
 
 from tests.rules.riding import random_ride, random_setup, ride
-from tilts.boards import prose
-from tilts.boards.prose import caption, purpose, stake, tell_pass, tell_tilt, working
-from tilts.rules.knights import Virtue
+from tilts.boards.prose import caption, purpose, stake, working
 from tilts.rules.tilt import KEEP, SPEND
-from tilts.rules.typed import REASONS
+from tilts.voice.passes import tell_passes, tell_tilt
+from tilts.voice.people import Person
+from tilts.voice.speaker import Speaker
 
 NAMES = ("Aldric", "Brenna")
 NIL = ("dodge", "dodge")
 TOKEN = {"token": True}
 SEEDS = range(15)
-ENDINGS = ("unhorsed", "wounds", "lances", "roll_off", "points", "ruling", "walkover", "forfeit", "elsewhere")
 GENDERED = re.compile(r"\b(he|she|him|her|his|hers|himself|herself|man|woman)\b", re.I)
 
 
@@ -25,34 +24,14 @@ def rides():
     return [random_ride(random_setup(chance), chance)[1] for _ in range(300)]
 
 
-def ceremonies(a, b):
-    """Each kind of proclamation that names both, as a function of the seed."""
-    return [
-        lambda seed: prose.present(a, dedication=b, virtue=Virtue.ARDOUR, favour="a glove", giver=b, seed=seed),
-        lambda seed: prose.honours("the May Tourney", a, runner_up=b, melee_victor=a, giver=b, seed=seed),
-        *(lambda seed, each=each: prose.summon((a, b), "Round 1", each, seed) for each in prose.Occasion),
-        *(lambda seed, by=by: prose.victory(a, b, by, (2, 1), seed) for by in ENDINGS),
-        *(lambda seed, reason=reason: prose.tell_point(a, b, reason, (1, 1), seed) for reason in REASONS),
-        lambda seed: tell_pass(ride(("shield", "helm"), 6, 6, 1, 6), 0, (a, b), seed).text,
-    ]
+def tell_pass(tilt, index, names, seed):
+    return tell_passes(Speaker({}, seed), tilt, [Person(name, name) for name in names])[index]
 
 
-def test_proclamations_vary_suit_anyone_and_keep_names_as_they_are():
-    a, b = "{{ 7 }} %s", r"{a} \1 {winner}"
-    for proclaim in ceremonies(a, b):
-        texts = [proclaim(seed) for seed in SEEDS]
-        assert len(set(texts[:4])) == 4
-        assert all(a in text and b in text and text.endswith((".", "!")) for text in texts)
-        assert not GENDERED.search(" ".join(texts))
-
-
-def test_fifteen_tilts_with_the_same_dice_all_read_differently():
-    tilt = ride(*[("shield", "helm"), 6, 1, 1] * 3)
-    stories = [tell_tilt(tilt, NAMES, seed) for seed in SEEDS]
-    assert len({story[0] for story in stories}) == 15
-    for story in stories:
-        sentences = re.split(r"(?<=[.!]) ", " ".join(story))
-        assert len(sentences) == len(set(sentences))
+def test_a_brief_fits_one_message_whatever_the_names(rides):
+    for names in (NAMES, ("騎" * 60, "🐎" * 60)):
+        for seed, (*_, end) in enumerate(rides):
+            assert 0 < len(tell_pass(end, -1, names, seed).brief.encode()) <= 255
 
 
 def test_what_was_said_stays_said_as_the_dice_arrive(rides):
@@ -87,17 +66,6 @@ def test_every_die_and_offer_has_its_words(rides):
                 assert purpose(tilt.die).startswith("to ")
                 assert 1 <= len(caption(after, -1, len(rolls) - 1).split()) <= 4
                 assert working(rolls[-1]).startswith(str(rolls[-1].face))
-
-
-def test_a_pass_in_full():
-    tilt = ride(("helm", "helm"), 2, 5, 1, SPEND, 4, 3, 2, 6, b=TOKEN)
-    assert tell_tilt(tilt, NAMES, 0) == [
-        "The flag drops for the first pass. Aldric aims high for the helm, and so does Brenna! "
-        "Brenna is first to couch the lance. Brenna's lance dips too soon. Wait! Brenna's favour catches the light. "
-        "A lance broken for Brenna, clean as a bell! Plate buckles, and Aldric takes a wound. "
-        "Aldric reels in the saddle! Aldric snatches at the reins and misses. Down goes Aldric, unhorsed!",
-        "Victory to Brenna, who has unhorsed Aldric!",
-    ]
 
 
 @pytest.mark.parametrize(
@@ -168,26 +136,3 @@ def test_working(tilt, text):
 )
 def test_stake(moves, text):
     assert stake(ride(*moves, b=TOKEN)) == text
-
-
-@pytest.mark.parametrize(
-    ("entry", "text"),
-    [
-        ({}, "Make way for Brenna!"),
-        ({"title": "Dame", "house": "Ashford"}, "Make way for Dame Brenna of Ashford!"),
-        ({"title": "the Bold"}, "Make way for Brenna the Bold!"),
-        ({"title": "Warden of the Fens", "house": "Ashford"}, "Make way for Brenna, Warden of the Fens, of Ashford!"),
-        ({"dedication": "the Queen!"}, "Make way for Brenna! Brenna rides this day for the Queen!"),
-        ({"favour": "a glove", "giver": "Cora"}, "Make way for Brenna! Brenna wears the favour of Cora: a glove."),
-    ],
-)
-def test_the_parade_says_what_is_known(entry, text):
-    assert prose.present("Brenna", **entry, seed=0) == text
-
-
-@pytest.mark.parametrize(
-    ("score", "standing"),
-    [((1, 0), "leads by one point to none"), ((2, 2), "level at two points each"), ((1, 2), "trails by one point")],
-)
-def test_a_point_gives_the_score(score, standing):
-    assert standing in prose.tell_point(*NAMES, "typo", score, 0)

@@ -7,11 +7,11 @@ from tilts.fields.chats import Telling
 from tilts.models import Bout, By, Cry, CryKind, Notice
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night, tellings
+from tilts.voice.speaker import joined
 
 from . import crowd, play_by_play
 from .games import board_of
 from .knights import names
-from .prose.voice import joined
 
 
 class Told(NamedTuple):
@@ -48,7 +48,7 @@ def _welcome(night: Night, cry: Cry, telling: Telling) -> _Words:
 
 
 def _parade(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words((crowd.presentation(night, cry.knights[0]),))
+    return _Words((play_by_play.presentation(night, cry.knights[0]),))
 
 
 def _draw(night: Night, cry: Cry, telling: Telling) -> _Words:

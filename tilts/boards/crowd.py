@@ -9,7 +9,7 @@ from tilts.models.happenings import What
 from tilts.models.night import RESULTS, Night
 from tilts.rules.draws import Qualifier, Source, pools
 
-from . import brackets, cards, contests, knights, prose, results
+from . import brackets, cards, contests, knights, play_by_play, results
 from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
@@ -101,39 +101,14 @@ def banner(night: Night) -> Region:
     return Region("banner", "crowd.banner", view)
 
 
-def presentation(night: Night, jouster_id: str) -> str:
-    jouster = night.jousters[jouster_id]
-    favour = night.worn_by(jouster_id)
-    return prose.present(
-        jouster.name,
-        title=jouster.title,
-        house=jouster.house,
-        dedication=jouster.dedication,
-        virtue=night.virtue_of(jouster),
-        favour=favour.description if favour else "",
-        giver=favour.giver if favour else "",
-        seed=jouster.number,
-    )
-
-
 def honours(night: Night) -> Honours:
     tourney = night.tourney
     named = nameplates(night)
     champion = night.jousters.get(tourney.champion_id or "")
     runner_up = named.get(tourney.runner_up_id)
     victor = named.get(night.melee.winner_id) if night.melee else None
-    favour = night.worn_by(tourney.champion_id)
     single = tourney.kind != Kind.TOURNEY
-    story = ""
-    if champion and not single:
-        story = prose.honours(
-            tourney.name,
-            night.label(champion.id),
-            runner_up=runner_up.name if runner_up else "",
-            melee_victor=victor.name if victor else "",
-            giver=favour.giver if favour else "",
-            seed=len(night.bouts),
-        )
+    story = play_by_play.honours(night)
     borne = tuple(portrait(night, each) for each in night.jousters.values() if night.worn_by(each.id))
     crowned = portrait(night, champion) if champion else None
     return Honours(
@@ -197,7 +172,7 @@ def spotlight(night: Night) -> Region:
     def build() -> Region:
         tourney = night.tourney
         if presented := tourney.presenting_id:
-            parade = Parade(portrait(night, night.jousters[presented]), presentation(night, presented))
+            parade = Parade(portrait(night, night.jousters[presented]), play_by_play.presentation(night, presented))
             return Region("spotlight", "crowd.parade", parade)
         if tourney.phase == Phase.PAGEANT:
             field = night.having(Status.ENTERED)

@@ -1,42 +1,27 @@
-"""A bout in words, whatever its game: its call, what was played, and its result."""
+"""A night in words, whatever its game: its ceremonies, and each bout's call, play and result."""
 
-from tilts.models import Bout, By, Kind
-from tilts.models.bout import MELEE
+from tilts.models import Bout, By
 from tilts.models.night import Night
 from tilts.rules.sides import Side
+from tilts.voice import bouts
+from tilts.voice.cast import spoken_names
+from tilts.voice.ceremony import draw, honours, new_round, presentation, welcome
+from tilts.voice.stakes import title
 
-from . import prose
 from .games import board_of
-from .knights import names
 from .regions import Region
 
-
-def title(night: Night, bout: Bout) -> str:
-    """A single bout is drawn as a final, but nobody thinks of it as one."""
-    tourney = night.tourney
-    if tourney.kind == Kind.PRACTICE:
-        return tourney.name
-    return "A friendly bout" if tourney.kind == Kind.FRIENDLY else bout.title
+__all__ = ["draw", "honours", "new_round", "presentation", "spoken_names", "title", "welcome"]
 
 
-def _key_of_final(night: Night) -> str | None:
-    """The last bout that a bracket is sure to have."""
-    if night.tourney.kind != Kind.TOURNEY or not night.format.trees:
-        return None
-    for_the_title = [each for each in night.plan().pairings if each.section in ("main", "final")]
-    certain = [each for each in for_the_title if each.note != "second_final"]
-    return max(certain, key=lambda each: each.round).key if certain else None
+def summons(night: Night, bout: Bout, *, brief: bool = False) -> str:
+    say = bouts.bare_call if brief else bouts.call
+    return say(bouts.speaker_for(night, bout), night, bout)
 
 
-def _occasion(night: Night, bout: Bout) -> prose.Occasion:
-    if bout.key == MELEE:
-        return prose.Occasion.MELEE
-    final = night.remember("final", night.draw_stamp, lambda: _key_of_final(night))
-    return prose.Occasion.FINAL if bout.key == final else prose.Occasion.ORDINARY
-
-
-def summons(night: Night, bout: Bout) -> str:
-    return prose.summon(names(night, bout), title(night, bout), _occasion(night, bout), bout.number)
+def briefs(night: Night, bout: Bout) -> list[str]:
+    """One chat message for each complete pass, or each point."""
+    return board_of(bout).briefs(night, bout) if bout.setup else []
 
 
 def replay(night: Night, bout: Bout) -> list[Region]:
@@ -60,10 +45,15 @@ def verdict(night: Night, bout: Bout) -> str:
 
 
 def victory(night: Night, bout: Bout) -> str:
-    """The result as the herald cries it."""
-    won = bout.side_of(bout.winner_id)
-    if won is None or not all(bout.knights):
-        return f"{verdict(night, bout)}." if bout.by else ""
-    both = names(night, bout)
-    score = bout.score[won], bout.score[won.other]
-    return prose.victory(both[won], both[won.other], bout.by, score, bout.number)
+    """The result as the herald cries it, with what it means and the knights' own words."""
+    return bouts.victory(bouts.speaker_for(night, bout), night, bout)
+
+
+def outcome(night: Night, bout: Bout) -> str:
+    """The result in one line."""
+    return bouts.outcome(bouts.speaker_for(night, bout), night, bout)
+
+
+def contest_score(night: Night, bout: Bout) -> str:
+    """Of its series or war, once the bout is over."""
+    return bouts.contest_score(bouts.speaker_for(night, bout), night, bout)

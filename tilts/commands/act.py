@@ -16,9 +16,11 @@ from tilts.access.actors import Actor, Role, party_to
 from tilts.models import Bout, BoutState, Jouster, LogEntry, Notice, Part, Tourney
 from tilts.models.happenings import Happening, What
 from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, lineage, load
+from tilts.models.phrasebook import phrases_of
 from tilts.models.shared_rows import private_copy, share
 from tilts.refusals import Unavailable
 from tilts.rules.draws import Plan
+from tilts.voice import turns
 
 from . import news, pick_scores, roll_keeping
 from .events import committed
@@ -116,6 +118,9 @@ class Act:
     def save(self) -> bool:
         """Whether there was anything to save."""
         tourney = self.tourney
+        if self.is_first and self.is_news:
+            tourney.phrases = phrases_of(tourney.host_id)
+        self._deal_wordings()
         if self.is_news:
             news.record(self)
         entries = [row for row in self._touched.values() if isinstance(row, Jouster)]
@@ -124,12 +129,21 @@ class Act:
         if Jouster.__name__ in stamped:
             roll_keeping.sweep(roll_keeping.knights_let_go(self.before, self.night))
         changes = _changes(self.before.tourney, tourney)
-        if changes.keys() - {"version"}:
+        if changes.keys() - {"version", "turns"}:
             stamped.add(SETTINGS)
         if stamped:
             tourney.stamps = lineage.stamps_after(tourney, stamped)
             Tourney.objects.filter(code=tourney.code).update(**changes, stamps=tourney.stamps)
         return bool(stamped)
+
+    def _deal_wordings(self) -> None:
+        bouts = [bout for bout in self.touched(Bout) if bout.state != BoutState.VOID]
+        if bouts:
+            # Nothing more will change, so this night, unlike the fork, can remember what it works out.
+            decided = Night.blank(self.tourney).succeeded_by(self.night)
+            if self.plan:
+                decided.plan(self.plan)
+            turns.deal(self.before, decided, bouts)
 
     def _save_rows(self) -> set[str]:
         """Gives the stamps that this changes."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tilts.boards.chronicle import Chronicle, Front
 from tilts.boards.knights import Portrait
-from tilts.boards.prose.voice import joined
+from tilts.voice.speaker import joined
 
 # A forum makes mentions, links and smileys of bare text, whatever is escaped. A space of no width parts them.
 _LIVELY = re.compile(r"[@#:](?=\S)|(?<=\w)\.(?=\w)")

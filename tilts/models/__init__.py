@@ -8,8 +8,8 @@ from .favour import Favour, FavourState
 from .grudge import Grudge, GrudgeState
 from .hosts import ApiKey, Cohost, Invitation
 from .jouster import Jouster, Status
-from .picks import Fan, Leaderboard, Pick, Picker
 from .phrasebook import Phrasebook
+from .picks import Fan, Leaderboard, Pick, Picker
 from .pulse import Pulse
 from .roll import LastingKnight
 from .tourney import Kind, Notice, Part, Phase, Tourney
@@ -39,9 +39,9 @@ __all__ = [
     "Notice",
     "Part",
     "Phase",
+    "Phrasebook",
     "Pick",
     "Picker",
-    "Phrasebook",
     "Pulse",
     "Status",
     "Tourney",

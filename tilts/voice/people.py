@@ -25,7 +25,7 @@ _LEADING_RANKS = re.compile(rf"^(?:(?:{_RANKS})\.? )+", re.I)
 _BYNAME = re.compile(r",| [(\"“–—-]| (?:of|the|de|du|von|van|af|ap) ", re.I)
 # Words that are no name without the next: St. Hilda, Little John, J. Hale.
 _HALF_NAME = re.compile(r"\w{1,3}\.|\w|st|saint|san|santa|old|young|little|big|mad|black|red|de|la|le|el|al|van", re.I)
-_EPITHET = re.compile(r"^(?:the|of|an?) |\b(?:knight|rider)\b| \d+$", re.I)
+_EPITHET = re.compile(r"^(?:the|of|an?) |\b(?:knight|rider)\b| \d+ $", re.I)
 
 
 @lru_cache(maxsize=4096)
@@ -33,13 +33,13 @@ def guesses(name: str) -> tuple[str, ...]:
     """What a knight might be called, shortest first."""
     unranked = _LEADING_RANKS.sub("", name)
     given = _BYNAME.split(unranked)[0].strip()
-    if not given or _EPITHET.search(given):
+    if not given or _EPITHET.search(f"{given} "):
         return (name,)
     words = given.split()
     halves = next((place for place, word in enumerate(words) if not _HALF_NAME.fullmatch(word)), len(words))
     first = " ".join(words[: halves + 1])
     ranked = name.removesuffix(unranked) + first
-    return tuple(dict.fromkeys((first, given, ranked, unranked, name)))
+    return tuple(dict.fromkeys((first, ranked, given, unranked, name)))
 
 
 def short_names(knights: Sequence[Person]) -> list[str]:

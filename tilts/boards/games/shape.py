@@ -1,7 +1,7 @@
 """What the screens ask of every game. Each method is given a bout that has been called."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from tilts.boards.next_action import Action
@@ -85,11 +85,13 @@ class GameBoard(ABC):
     def api_fields(self, bout: Bout) -> dict[str, object]:
         """The fields of `BoutFacts` that this game fills while it is live."""
 
+    @abstractmethod
     def stories(self, night: Night, bout: Bout) -> list[str]:
-        return [play.story for play in self.plays(night, bout) if play.story]
+        """Each pass or point, told in full."""
 
-    def passages(self, night: Night, bout: Bout) -> Iterable[Passage]:
-        return map(Passage, self.stories(night, bout))
+    @abstractmethod
+    def briefs(self, night: Night, bout: Bout) -> list[str]:
+        """Each that is complete, in one chat message."""
 
     def beats(self, night: Night, bout: Bout, index: int) -> list[Passage]:
         """One pass or point, in the smallest pieces that it can be shown in."""

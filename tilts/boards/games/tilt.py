@@ -1,14 +1,11 @@
 """The tilt on screen: sealed ploys, then dice."""
 
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from tilts.boards import prose
 from tilts.boards.clock import Clock, clock
 from tilts.boards.knights import names
 from tilts.boards.next_action import Action, command
-from tilts.boards.prose.voice import joined
 from tilts.boards.regions import Region
 from tilts.models import Bout
 from tilts.models.night import Night
@@ -16,6 +13,9 @@ from tilts.rules.dice import FACES, Die
 from tilts.rules.knights import Ploy
 from tilts.rules.sides import Side
 from tilts.rules.tilt import Ending, Tilt
+from tilts.voice.bouts import speaker_for
+from tilts.voice.cast import riders
+from tilts.voice.passes import Telling, tell_passes
 
 from .shape import GameBoard, Kit, Mark, Passage, Progress, Question
 
@@ -90,11 +90,14 @@ def _fallen(tilt: Tilt) -> Side | None:
     return tilt.winner.other
 
 
-def _shown_pass(night: Night, bout: Bout, index: int) -> ShownPass:
+def _told(night: Night, bout: Bout) -> list[Telling]:
+    return tell_passes(speaker_for(night, bout), bout.position, riders(night, bout))
+
+
+def _shown_pass(bout: Bout, index: int, told: Telling) -> ShownPass:
     tilt: Tilt = bout.position
     ploys, _, rolls = tilt.passes[index]
     is_last = index == len(tilt.passes) - 1
-    told = prose.tell_pass(tilt, index, names(night, bout), bout.number)
     sentences = [each for each in told.sentences if each]
     return ShownPass(
         number=index + 1,
@@ -105,21 +108,6 @@ def _shown_pass(night: Night, bout: Bout, index: int) -> ShownPass:
         complete=not (is_last and tilt.mid_pass),
         fallen=_fallen(tilt) if is_last else None,
     )
-
-
-def _pauses(bout: Bout) -> list[set[int]]:
-    """For each pass, after how many dice it stopped for a re-roll to be offered."""
-    found: list[set[int]] = []
-    rolled = 0
-    for move in bout.moves:
-        if isinstance(move, int):
-            rolled += 1
-        elif isinstance(move, str):
-            found[-1].add(rolled)
-        else:
-            found.append(set())
-            rolled = 0
-    return found
 
 
 def _may_reroll(tilt: Tilt, side: Side) -> bool:
@@ -139,7 +127,8 @@ class TiltBoard(GameBoard):
     def margin_text(self, margin: tuple[int, ...]) -> str:
         match margin:
             case (unhorsings, lances):
-                return f"{unhorsings} {'unhorsing' if unhorsings == 1 else 'unhorsings'}, {lances:+} lances"
+                falls = "unhorsing" if unhorsings == 1 else "unhorsings"
+                return f"{unhorsings} {falls}, {lances:+} {'lance' if abs(lances) == 1 else 'lances'}"
         return ""
 
     def mark(self, bout: Bout, side: Side) -> Mark:
@@ -165,38 +154,24 @@ class TiltBoard(GameBoard):
         return Progress(stage, "The herald will reveal the ploys" if all(bout.sealed) else "")
 
     def plays(self, night: Night, bout: Bout) -> list[ShownPass]:
-        return [_shown_pass(night, bout, index) for index in range(len(bout.position.passes))]
+        return [_shown_pass(bout, index, told) for index, told in enumerate(_told(night, bout))]
 
     def latest_play(self, night: Night, bout: Bout, region_id: str) -> Region:
-        return Region(region_id, self.play_macro, _shown_pass(night, bout, len(bout.position.passes) - 1))
+        told = _told(night, bout)
+        return Region(region_id, self.play_macro, _shown_pass(bout, len(told) - 1, told[-1]))
 
     def stories(self, night: Night, bout: Bout) -> list[str]:
-        """Without captioning every die, since a chronicle asks for hundreds."""
-        tilt: Tilt = bout.position
-        both = names(night, bout)
-        return [prose.tell_pass(tilt, index, both, bout.number).text for index in range(len(tilt.passes))]
+        return [told.text for told in _told(night, bout)]
 
-    def passages(self, night: Night, bout: Bout) -> Iterator[Passage]:
-        """A pass is told in as many pieces as it was shown in, so that a line once copied never changes."""
-        tilt: Tilt = bout.position
-        both = names(night, bout)
-        by_the_die = night.options.pace == "herald" or night.options.dice == "table"
-        for index, pauses in enumerate(_pauses(bout)):
-            rolls = tilt.passes[index].rolls
-            sentences = prose.tell_pass(tilt, index, both, bout.number).sentences
-            dice = (f"{both[roll.die.side]} {prose.purpose(roll.die)}: {prose.working(roll)}" for roll in rolls)
-            workings = ["", *dice, ""]
-            stops = range(len(rolls) + 1) if by_the_die else pauses
-            cuts = {0, len(sentences)} | {rolled + 1 for rolled in stops}
-            for start, end in pairwise(sorted(cuts)):
-                yield Passage(joined(*sentences[start:end]), " · ".join(filter(None, workings[start:end])))
+    def briefs(self, night: Night, bout: Bout) -> list[str]:
+        return [told.brief for told in _told(night, bout) if told.brief]
 
     def beats(self, night: Night, bout: Bout, index: int) -> list[Passage]:
         tilt: Tilt = bout.position
         both = names(night, bout)
         rolls = tilt.passes[index].rolls
         dice = (f"{both[roll.die.side]} {prose.purpose(roll.die)}: {prose.working(roll)}" for roll in rolls)
-        return list(map(Passage, prose.tell_pass(tilt, index, both, bout.number).sentences, ["", *dice, ""]))
+        return list(map(Passage, _told(night, bout)[index].sentences, ["", *dice, ""]))
 
     def controls(self, night: Night, bout: Bout, side: Side) -> Region:
         tilt: Tilt = bout.position

@@ -3,9 +3,7 @@
 from abc import abstractmethod
 from typing import NamedTuple
 
-from tilts.boards import prose
 from tilts.boards.clock import Clock, clock
-from tilts.boards.knights import names
 from tilts.boards.next_action import Action, command
 from tilts.boards.regions import Region
 from tilts.models import Bout
@@ -15,6 +13,9 @@ from tilts.rules import games
 from tilts.rules.sides import BY_LETTER, SIDES, Pair, Side
 from tilts.rules.swordplay import plain
 from tilts.rules.typed import REASONS, exchanges
+from tilts.voice.bouts import speaker_for
+from tilts.voice.cast import riders
+from tilts.voice.passes import one_message, tell_points
 
 from .shape import GameBoard, Mark, Progress, Question
 
@@ -116,7 +117,7 @@ class TypedBoard(GameBoard):
         return Cue("The judge asks: READY?", (_READY, _NAY))
 
     def margin_text(self, margin: tuple[int, ...]) -> str:
-        return f"{margin[0]:+} points" if margin else ""
+        return f"{margin[0]:+} {'point' if abs(margin[0]) == 1 else 'points'}" if margin else ""
 
     def mark(self, bout: Bout, side: Side) -> Mark:
         if bout.engaged:
@@ -134,7 +135,7 @@ class TypedBoard(GameBoard):
     def plays(self, night: Night, bout: Bout) -> list[ShownExchange]:
         start = games.begin(bout.setup)
         tally = start.tally
-        both = names(night, bout)
+        stories = self.stories(night, bout)
         shown = []
         for number, (places, point) in enumerate(exchanges(start, bout.moves), 1):
             counted = set(places)
@@ -144,11 +145,15 @@ class TypedBoard(GameBoard):
                 shown.append(ShownExchange(number, lines, tally.score))
                 continue
             tally = tally.award(*point)
-            scorer = point.side
-            score = tally.score[scorer], tally.score[scorer.other]
-            story = prose.tell_point(both[scorer], both[scorer.other], point.reason, score, bout.number + number)
-            shown.append(ShownExchange(number, lines, tally.score, scorer, REASONS[point.reason], story))
+            story = stories[number - 1]
+            shown.append(ShownExchange(number, lines, tally.score, point.side, REASONS[point.reason], story))
         return shown
+
+    def stories(self, night: Night, bout: Bout) -> list[str]:
+        return list(tell_points(speaker_for(night, bout), bout.position.tally, riders(night, bout)))
+
+    def briefs(self, night: Night, bout: Bout) -> list[str]:
+        return [one_message(story) for story in self.stories(night, bout)]
 
     def latest_exchange(self, night: Night, bout: Bout) -> ShownExchange | None:
         def build() -> ShownExchange | None:

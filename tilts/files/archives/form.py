@@ -39,6 +39,7 @@ from tilts.models.tourney import Ending
 from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms
 from tilts.rules.knights import ENTRY_LIMIT, Virtue
+from tilts.voice.phrases import checked
 
 FORMAT = "tiltyard-archive"
 VERSION = 2
@@ -269,7 +270,7 @@ class Tourney(Values):
     check_in_open: bool | None = None
     field_before_draw: Annotated[ListOf[Number], Field(max_length=ENTRY_LIMIT)] = []
     hand_seeding: Annotated[ListOf[Number], Field(max_length=ENTRY_LIMIT)] = []
-    phrases: dict[str, list[str]] = {}
+    phrases: Annotated[dict[str, ListOf[str]], _read_by(checked)] = {}
     turns: Annotated[dict[Words, Amount], Field(max_length=999)] = {}
     melee_waived: bool = False
     ending: Ending | None = None

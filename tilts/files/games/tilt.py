@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, PlainValidator
 
-from tilts.boards.prose import tell_tilt
 from tilts.fields.values import Flag, Save, Stat, Values
 from tilts.files.sheet_values import ListOfTwo, SheetPart, checked, expected, in_lower_case, one_of, within
 from tilts.refusals import Illegal, Invalid
@@ -15,6 +14,7 @@ from tilts.rules.knights import PLATE, Knight, Ploy, Virtue
 from tilts.rules.names import tidy
 from tilts.rules.sides import BY_LETTER, Pair
 from tilts.rules.tilt import KEEP, SPEND, Move, Tilt
+from tilts.voice.passes import tell_tilt
 
 from .shape import GameFiles, Sheet
 
