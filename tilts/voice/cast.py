@@ -37,6 +37,7 @@ def riders(night: Night, bout: Bout) -> Pair[Person]:
 
 def spoken_names(night: Night) -> set[str]:
     def build() -> set[str]:
-        return {name for each in cast(night).values() for name in (each.short, each.full)}
+        names = {name for each in cast(night).values() for name in (each.short, each.full)}
+        return names | {name.removeprefix("The ") for name in names}
 
     return night.remember("spoken names", night.cast_stamp, build)

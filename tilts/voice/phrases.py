@@ -95,7 +95,10 @@ def filled(wording: str, values: Mapping[str, Person | str]) -> str:
 
     def value_of(found: re.Match[str]) -> str:
         value = values[found["name"]]
-        return _spoken_of(value, found["form"], found["choices"]) if isinstance(value, Person) else value
+        text = _spoken_of(value, found["form"], found["choices"]) if isinstance(value, Person) else value
+        opens_sentence = wording[: found.start()].rstrip()[-1:] in ("", ".", "!", "?", "“")
+        # The Black Knight is the Black Knight in mid-sentence.
+        return text if opens_sentence or not text.startswith("The ") else f"t{text[1:]}"
 
     return _PLACEHOLDER.sub(value_of, wording)
 

@@ -10,13 +10,15 @@ from tilts.rules.draws import Pairing
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES, Pair
 
-_SINGLE_BOUTS = {Kind.FRIENDLY: "A friendly bout", Kind.PRACTICE: "Practice"}
 _CONTESTED = (*FOUGHT, By.RULING, By.ELSEWHERE)
 
 
 def title(night: Night, bout: Bout) -> str:
     """A single bout is drawn as a final, but nobody thinks of it as one."""
-    return _SINGLE_BOUTS.get(Kind(night.tourney.kind), bout.title)
+    tourney = night.tourney
+    if tourney.kind == Kind.PRACTICE:
+        return tourney.name
+    return "A friendly bout" if tourney.kind == Kind.FRIENDLY else bout.title
 
 
 def _final(night: Night) -> Pairing | None:
