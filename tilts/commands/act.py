@@ -120,8 +120,8 @@ class Act:
         tourney = self.tourney
         if self.is_first and self.is_news:
             tourney.phrases = phrases_of(tourney.host_id)
-        self._deal_wordings()
         if self.is_news:
+            self._deal_wordings()
             news.record(self)
         entries = [row for row in self._touched.values() if isinstance(row, Jouster)]
         roll_keeping.sync_roll(self.before, self.night, entries)
