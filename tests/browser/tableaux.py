@@ -180,6 +180,8 @@ def tilt(host, names=16):
         night.call(other)
     yield seat(night, "sealed", bout["b"])
     yield from watched(night, "tilting")
+    riding = {each[side] for each in night.bouts("live") for side in "ab"}
+    yield seat(night, "watching", next(knight for knight in night.ids if knight not in riding))
     yield at(night, "crowd/bout.html", "amending", f"bouts/{bout['id']}/")
     night.seal(bout, "a", "shield")
     roll(night, bout, 6, 6, 1, 6)
@@ -189,6 +191,11 @@ def tilt(host, names=16):
         night.on(live, "result", winner=live["a"])
     night.rule_out()
     night.do("host-champion", name="The Green Knight")
+    yield seat(night, "warming-up", night.ids[0])
+    yield at(night, "ride/grudge.html", "choosing", "grudge/", jouster=night.keys[bout["b"]])
+    rival = night.knight(bout["b"]).get(f"/tourneys/{night.code}/grudges")["rivals"][0]
+    night.knight(bout["b"]).post(f"/jousters/{bout['b']}/challenge", rival=rival)
+    yield seat(night, "challenged", rival)
     yield from watched(night, "melee", "crowd", "hall")
     melee = night.call()
     yield from watched(night, "melee-called", "hall")

@@ -1,0 +1,54 @@
+"""A jouster's one page for the whole night."""
+
+from playwright.sync_api import expect
+
+from tests.browser.gestures import MOTION, button, follow, live, press, roll, seat, shows
+
+NOTE_NOTIFICATIONS = """
+window.notified = [];
+window.Notification = class { static permission = "granted"; constructor(words) { notified.push(words); } close() {} };
+document.hasFocus = () => false;
+"""
+
+
+def test_a_waiting_knight_watches_and_cheers_until_they_are_called_and_ride_by_the_keys(screens, host):
+    night = host.tourney(4, start=True, dice="table")
+    page = screens.wide(key=night.keys[night.ids[1]], **MOTION)
+    page.add_init_script(NOTE_NOTIFICATIONS)
+    page.reload()
+    live(page)
+    other = night.call()
+    press(page, "Cheer Knight 1")
+    expect(page.locator("[data-cheer='0'] b")).to_have_text("1")
+    night.ride(other, "shield", "helm")
+    roll(night, other, 1, 1)
+    expect(page.locator("body.playing")).to_be_attached()
+
+    own = night.call()
+    expect(page).to_have_title("Your move! Your seat · Midsummer")
+    assert page.evaluate("notified") == ["You are next!", "You are called to the lists!"]
+    shows(page, "Level with three passes to ride.")
+    expect(page.locator("#stage")).to_be_visible()
+    page.keyboard.press("3")
+    shows(page, "Crest is sealed")
+    assert night.knight(night.ids[1]).get(f"/bouts/{own['id']}")["my_ploy"] == "crest"
+
+
+def test_two_knights_who_are_out_fight_a_grudge_match_until_one_is_brought_back(screens, host):
+    night = host.tourney(4, start=True)
+    lost = night.bouts("ready")
+    for bout in lost:
+        night.on(bout, "result", winner=bout["a"])
+    challenger = seat(screens, night, 2)
+    rival = seat(screens, night, 3)
+    follow(challenger, "Fight a grudge match")
+    press(challenger, "Knight 4")
+    shows(challenger, "You have challenged")
+    press(rival, "Accept")
+    for phone in (challenger, rival):
+        expect(button(phone, "Helm")).to_be_visible()
+        assert night.code not in phone.url
+
+    night.on(lost[0], "reverse", confirm=True)
+    shows(rival, "Final: you are next")
+    shows(challenger, "Your grudge match with Knight 4 is off")
