@@ -7,6 +7,7 @@ from tilts.models.night import Night
 from tilts.rules.games import GAMES
 from tilts.rules.knights import Knight, Virtue
 from tilts.rules.sides import Pair
+from tilts.voice.people import honoured
 
 from .regions import Region
 
@@ -34,6 +35,14 @@ class Portrait(NamedTuple):
     virtue: Virtue | None
     favour: WornFavour | None
     status: str  # "" for one who is simply in the field
+
+    @property
+    def pledge(self) -> str:
+        """The dedication as a caption, however it was typed."""
+        whom = honoured(self.dedication)
+        if whom is None:
+            return f"“{self.dedication}”"
+        return f"Rides for {whom or 'no one'}" if self.dedication else ""
 
 
 def nameplates(night: Night) -> dict[str | None, Nameplate]:
