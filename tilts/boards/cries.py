@@ -9,7 +9,7 @@ from tilts.models.happenings import Happening, What
 from tilts.models.night import Night, tellings
 from tilts.voice.speaker import joined
 
-from . import crowd, play_by_play
+from . import play_by_play
 from .games import board_of
 from .knights import names
 
@@ -44,20 +44,21 @@ def _with_reason(text: str, why: str) -> str:
 
 
 def _welcome(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words((f"Welcome to {night.tourney.name}!",))
+    return _Words((play_by_play.welcome(night), f"Welcome to {night.tourney.name}!"))
 
 
 def _parade(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words((play_by_play.presentation(night, cry.knights[0]),))
+    return _Words((play_by_play.presentation(night, cry.knights[0]) or night.label(cry.knights[0]),))
 
 
 def _draw(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words(("The draw is made.",))
+    return _Words(("" if cry.undone else play_by_play.draw(night), "The draw is made."))
 
 
 def _round(night: Night, cry: Cry, telling: Telling) -> _Words:
     bout = _bout(night, cry)
-    return _Words((f"A new round begins: {bout.title}.",))
+    opening = "" if cry.undone else play_by_play.new_round(night, bout)
+    return _Words((opening, f"Next comes: {bout.title}."))
 
 
 def _call(night: Night, cry: Cry, telling: Telling) -> _Words:
@@ -66,7 +67,7 @@ def _call(night: Night, cry: Cry, telling: Telling) -> _Words:
     plain = f"{bout.title}: {a} v {b}."
     if bout.id not in night.bouts:
         return _Words((plain,))  # the draw that set its stakes is gone
-    return _Words((play_by_play.summons(night, bout), plain))
+    return _Words((play_by_play.summons(night, bout), play_by_play.summons(night, bout, brief=True), plain))
 
 
 def _play(night: Night, cry: Cry, telling: Telling) -> _Words:
@@ -78,7 +79,7 @@ def _play(night: Night, cry: Cry, telling: Telling) -> _Words:
     if telling == "full" or len(beats) == 1:
         return _Words((text,), dice)
     barest = f"Pass {cry.stage + 1}. {beats[-1].text}"
-    return _Words((text, barest), dice)
+    return _Words((text, play_by_play.briefs(night, bout)[cry.stage], barest), dice)
 
 
 def _result(night: Night, cry: Cry, telling: Telling) -> _Words:
@@ -89,7 +90,12 @@ def _result(night: Night, cry: Cry, telling: Telling) -> _Words:
         forms = (f"{wording.told(night, both)} Neither {'wins' if night.format.is_table else 'goes on'}.",)
     else:
         plain = f"{' v '.join(names(night, bout))}: {play_by_play.verdict(night, bout)}."
-        forms = (play_by_play.victory(night, bout), plain)
+        outcome = play_by_play.outcome(night, bout)
+        if cry.undone:
+            forms = (outcome, plain)  # it no longer decides anything
+        else:
+            score = play_by_play.contest_score(night, bout)
+            forms = (joined(play_by_play.victory(night, bout), score), joined(outcome, score), outcome, plain)
     return _Words(tuple(_with_reason(text, cry.why) for text in forms))
 
 
@@ -102,7 +108,7 @@ def _honours(night: Night, cry: Cry, telling: Telling) -> _Words:
     if not cry.knights:
         return _Words(("The tourney is over, with no champion.",))
     plain = wording.told(night, Happening(What.CROWNED, tuple(cry.knights)))
-    return _Words((plain,) if cry.undone else (crowd.honours(night).story, plain))
+    return _Words((plain,) if cry.undone else (play_by_play.honours(night), plain))
 
 
 _WORDS = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tilts.models import Cry, CryKind
 from tilts.models.night import Night, tellings
 
-from . import cries
+from . import cries, play_by_play
 from .next_action import command
 from .prose import chat
 from .regions import Region
@@ -46,8 +46,9 @@ class Lectern(NamedTuple):
 
 def _names(night: Night) -> set[str]:
     def build() -> set[str]:
-        names = {name for each in night.jousters.values() for name in (each.name, night.label(each.id), each.house)}
-        return names | {favour.giver for favour in night.favours.values()}
+        houses = {each.house for each in night.jousters.values()}
+        givers = {favour.giver for favour in night.favours.values()}
+        return {*play_by_play.spoken_names(night), *map(night.label, night.jousters), *houses, *givers}
 
     return night.remember("names kept whole", night.cast_stamp, build)
 
@@ -64,11 +65,21 @@ def _lines(night: Night, text: str, bookmark: chat.Bookmark | None = None) -> li
     )
 
 
-def _fitting(night: Night, told: cries.Told) -> str:
-    """The fullest wording that takes no more lines than any other."""
-    if not told.shorter or night.options.chosen_telling == "full":
-        return told.text
-    return min((told.text, *told.shorter), key=lambda text: len(_lines(night, text)))
+def _can_stand_alone(night: Night, told: cries.Told, first: chat.Line) -> bool:
+    """A ceremony says what matters first, so a brief telling can stop after one line of it."""
+    names_all = all(night.jousters[knight].name in first.text for knight in told.knights if knight in night.jousters)
+    return told.kind in (CryKind.DRAW, CryKind.HONOURS) and first.text.endswith((".", "!")) and names_all
+
+
+def _fitted(night: Night, told: cries.Told, bookmark: chat.Bookmark | None) -> list[chat.Line]:
+    """A brief telling has the fullest wording that takes no more lines than any other."""
+    if night.options.chosen_telling == "full":
+        return _lines(night, told.text, bookmark)
+    first, *rest = _lines(night, told.text)
+    if not rest or _can_stand_alone(night, told, first):
+        return [first]
+    fewest = min((told.text, *told.shorter), key=lambda text: len(_lines(night, text)))
+    return _lines(night, fewest, bookmark)
 
 
 def _cut(night: Night, cry: Cry) -> Cut:
@@ -77,7 +88,7 @@ def _cut(night: Night, cry: Cry) -> Cut:
     bookmark = None
     if cry.bookmark.get("telling") == telling:
         bookmark = chat.Bookmark(cry.bookmark["upto"], cry.bookmark["length"])
-    lines = _lines(night, _fitting(night, told), bookmark)
+    lines = _fitted(night, told, bookmark)
     if told.said:
         lines = [line._replace(said=True) for line in lines]
     return Cut(cry.id, told.kind, told.bout, cries.title(night, cry), tuple(lines), told.dice, told.said, cry.undone)

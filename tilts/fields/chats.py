@@ -14,7 +14,7 @@ MESSAGE_LENGTHS = {"wow": 255, "ffxiv": 500, "eso": 350, "gw2": 199, "discord": 
 # Averages of a knockout of tilts: the call and the result, a share of the rounds' cries, and the passes.
 _CRIES_ABOUT_A_BOUT = 2.4
 _PASSES_A_BOUT = 2.4
-_CHARACTERS_A_PASS = 360
+_CHARACTERS_A_PASS = 320
 
 
 class ChatOptions(Values):
