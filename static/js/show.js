@@ -127,6 +127,7 @@ async function playNext() {
   if (news?.pass) await playPass(news, held);
   apply(held);
   held = null;
+  if (news) feature(news.card); // a redrawn card has lost its class
   if (news && !news.pass && options.rests(news.card)) {
     const flourished = flourish(news);
     if (options.proclaimer && !isLive(news.card)) await flourished;

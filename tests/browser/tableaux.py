@@ -250,6 +250,20 @@ def tie(host):
     yield from watched(night, "tie", "crowd", "hall", "dashboard")
 
 
+def contests(host, names=GIVEN[:6]):
+    night = host.tourney(format="war")
+    for number, name in enumerate(names):
+        night.enter(name, house=worded(names, "House Pendragon") if number % 2 else "Lothian")
+    night.do("start", seeding="entry")
+    rule(night, 1)
+    night.call()
+    yield from watched(night, "war", "crowd", "hall", "overlay")
+    night = muster(host, names, format="pools")
+    rule(night, 1)
+    night.do("call-all")
+    yield from watched(night, "pools", "crowd", "hall")
+
+
 def crowded(host, format, names=64):
     night = muster(host, names, start=False, format=format)
     if format == "knockout":

@@ -32,6 +32,7 @@ def test_every_page_passes_axe_in_light_and_dark(screens, host, login):
         tableaux.tilt(host, 6),
         tableaux.typed_games(host),
         tableaux.tie(host),
+        tableaux.contests(host),
     ):
         tableaux.visit(page, screens.base, login, sight)
         page.evaluate(AXE_SCRIPT)

@@ -48,6 +48,7 @@ def test_awkward_names_break_no_layout(screens, host, login):
         tableaux.tilt(host, AWKWARD),
         tableaux.typed_games(host, (AWKWARD[0], AWKWARD[7])),
         tableaux.crowded(host, "swiss", AWKWARD),
+        tableaux.contests(host, AWKWARD),
     ):
         tableaux.visit(page, screens.base, login, sight)
         for size in (PHONE, WIDE):
