@@ -1,9 +1,12 @@
 // Cheers for the knights on the stage.
 import { hasSocket, say } from "./live.js";
-import { all, on, wantsStillness } from "./page.js";
+import { all, memory, on, wantsStillness } from "./page.js";
 import { featured } from "./show.js";
 
 const cheers = {};
+// The crowd's favourite is counted by people, not by taps.
+const fan = memory.get("fan") ?? Math.random().toString(36).slice(2);
+memory.set("fan", fan);
 
 const contenders = () => (featured() ? all(".corner [data-knight]", featured()) : all("[data-parade]"));
 const idOf = (knight) => knight.dataset.knight ?? knight.dataset.parade;
@@ -27,7 +30,7 @@ function wave(element) {
 }
 
 on("click", "[data-cheer]", (button) => {
-  say({ cheer: idOf(contenders()[button.dataset.cheer]) });
+  say({ cheer: idOf(contenders()[button.dataset.cheer]), fan });
   wave(button.querySelector(".icon"));
 });
 

@@ -9,7 +9,7 @@ from tilts.models.happenings import What
 from tilts.models.night import RESULTS, Night
 from tilts.rules.draws import Qualifier, Source, pools
 
-from . import brackets, cards, contests, knights, play_by_play, results
+from . import brackets, cards, contests, knights, picks, play_by_play, results
 from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
@@ -37,6 +37,7 @@ class Honours(NamedTuple):
     favours: tuple[Portrait, ...]
     single: bool  # one bout, not a tourney
     house: str  # that won a war
+    of_the_crowd: tuple[picks.Honour, ...]
 
 
 class Gathering(NamedTuple):
@@ -112,7 +113,16 @@ def honours(night: Night) -> Honours:
     borne = tuple(portrait(night, each) for each in night.jousters.values() if night.worn_by(each.id))
     crowned = portrait(night, champion) if champion else None
     return Honours(
-        night.code, crowned, runner_up, victor, tourney.virtue, story, borne, single, contests.winning_house(night)
+        code=night.code,
+        champion=crowned,
+        runner_up=runner_up,
+        melee_victor=victor,
+        virtue=tourney.virtue,
+        story=story,
+        favours=borne,
+        single=single,
+        house=contests.winning_house(night),
+        of_the_crowd=tuple(picks.honours(night)),
     )
 
 
@@ -188,7 +198,7 @@ def spotlight(night: Night) -> Region:
         is_lull = ready and not night.in_state(BoutState.LIVE)
         return Region("spotlight", "crowd.lull", _meeting(night, ready[0]) if is_lull else None)
 
-    return night.remember("spotlight", night.draw_stamp, build)
+    return night.remember("spotlight", (night.draw_stamp, night.stamp("Leaderboard")), build)
 
 
 def up_next(night: Night) -> Region:
@@ -244,6 +254,7 @@ def board(night: Night) -> list[Region]:
         banner(night),
         spotlight(night),
         up_next(night),
+        *picks.regions(night),
         brackets.draw(night),
         knights.roll(night),
         notices(night),
