@@ -9,15 +9,15 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from tilts.models import Bout, BoutState, By, Jouster, Tourney
-from tilts.models.bout import MELEE
+from tilts.models.bout import MELEE, UNRIDDEN
 from tilts.models.roll import counted_tourneys, roll_of
+from tilts.models.seasons import PublicHonours
 from tilts.rules.sides import BY_LETTER
 
 T = TypeVar("T")
 PAGE = 50
 BATCH = 100  # tourneys that are tallied together, and again only when one of them changes
 TALLIED = ("tourneys", "wins", "losses", "unhorsings", "titles")
-UNRIDDEN = (By.BYE, By.WALKOVER, By.FORFEIT)  # neither a win nor a loss
 
 
 class Page(NamedTuple, Generic[T]):
@@ -74,6 +74,18 @@ def champions(host_id: int, page: int = 0) -> Page[Crowned]:
         victor_id, victor = victors.get(row.code, (None, None))
         crowned.append(Crowned._make((*row, victor, victor_id == row.champion_id)))
     return Page(crowned, page, len(rows) > PAGE)
+
+
+def public_champions(host_id: int, page: int = 0) -> Page[Crowned]:
+    """Without the codes and ids that would open an unlisted tourney."""
+    found = champions(host_id, page)
+    ours = Tourney.objects.filter(code__in=[row.code for row in found.rows], listed=True)
+    listed = set(ours.values_list("code", flat=True))
+    return found._replace(rows=[row if row.code in listed else row._replace(id="", code="") for row in found.rows])
+
+
+def public_code(host_id: int) -> str | None:
+    return PublicHonours.objects.filter(host_id=host_id).values_list("code", flat=True).first()
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tilts.models import Bout, Jouster, Status
 from tilts.models.night import Night
+from tilts.paths import url
 from tilts.rules.games import GAMES
 from tilts.rules.knights import Knight, Virtue
 from tilts.rules.sides import Pair
@@ -43,6 +44,11 @@ class Portrait(NamedTuple):
         if whom is None:
             return f"“{self.dedication}”"
         return f"Rides for {whom or 'no one'}" if self.dedication else ""
+
+
+class OnTheRoll(NamedTuple):
+    portrait: Portrait
+    href: str  # of their lasting record
 
 
 def nameplates(night: Night) -> dict[str | None, Nameplate]:
@@ -95,10 +101,15 @@ def public_entries(night: Night) -> list[Jouster]:
     return [jouster for jouster in night.jousters.values() if jouster.status != Status.PENDING]
 
 
+def _on_the_roll(night: Night, jouster: Jouster) -> OnTheRoll:
+    has_page = jouster.knight_id and not night.tourney.is_copy
+    return OnTheRoll(portrait(night, jouster), url("career", night.code, str(jouster.knight_id)) if has_page else "")
+
+
 def roll(night: Night) -> Region:
     def build() -> Region:
         entries = public_entries(night)
-        rows = [Region(f"knight-{each.number}", "roll.knight", portrait(night, each)) for each in entries]
+        rows = [Region(f"knight-{each.number}", "roll.knight", _on_the_roll(night, each)) for each in entries]
         return Region("roll", "roll.roll", len(rows), rows)
 
     return night.remember("roll", night.purse_stamp, build)

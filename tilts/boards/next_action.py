@@ -46,7 +46,9 @@ def _draws(night: Night) -> list[Action]:
         return []
     by_lot = Action("Draw by lot", command("tourneys.start"))
     by_hand = Action("Seed by hand", href=url("seeding", night.code))
-    return [by_hand, by_lot] if night.tourney.hand_seeding else [by_lot, by_hand]
+    by_table = [Action("Seed by the season's table", command("tourneys.start", seeding="season"))]
+    others = [by_lot, *by_table] if night.options.season else [by_lot]
+    return [by_hand, *others] if night.tourney.hand_seeding else [*others, by_hand]
 
 
 def _parade(night: Night, drawing: list[Action]) -> Advice:

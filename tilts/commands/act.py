@@ -22,7 +22,7 @@ from tilts.refusals import Unavailable
 from tilts.rules.draws import Plan
 from tilts.voice import turns
 
-from . import news, pick_scores, roll_keeping
+from . import news, pick_scores, rivalries, roll_keeping
 from .events import committed
 
 P = TypeVar("P", bound=Part)
@@ -223,6 +223,7 @@ def acting(code: str, actor: Actor) -> Iterator[Act]:
         act = Act(load(code, lock=True), actor)
         yield act
         pick_scores.settle(act)
+        rivalries.note(act)
         changed = act.save()
     if changed:
         act.publish()

@@ -12,6 +12,7 @@ from tilts.refusals import Illegal, Invalid, Stale
 from tilts.rules import draws
 from tilts.rules.draws.terms import FIELD_LIMIT
 
+from . import seasons
 from .act import Act
 from .admission import Opening, share_places
 from .catalogue import command
@@ -25,7 +26,7 @@ class Presentation(Values):
 
 
 class Seeding(Values):
-    seeding: Literal["random", "entry", "hand"] = "random"
+    seeding: Literal["random", "entry", "hand", "season"] = "random"
     order: list[Id] = Field([], max_length=FIELD_LIMIT, description="For `hand`: every knight's id, top seed first.")
 
 
@@ -81,6 +82,9 @@ def start(act: Act, params: Seeding) -> None:
     seats = _field(act)
     if params.seeding == "random":
         act.chance.shuffle(seats)
+    elif params.seeding == "season":
+        act.chance.shuffle(seats)
+        seats = seasons.seeded(act, seats)
     elif params.seeding == "hand":
         if sorted(params.order) != sorted(seats):
             raise Invalid("The order must name every knight in the field once. Has the field changed?", field="order")

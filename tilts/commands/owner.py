@@ -9,6 +9,7 @@ from tilts.access.actors import Actor
 from tilts.fields.values import Flag, Values, Words
 from tilts.models import ApiKey, Cohost, Invitation, Kind, LastingKnight, Tourney, revocations
 from tilts.models.hosts import Tiding, owner_id
+from tilts.models.seasons import Season
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unconfirmed
 
 from . import hosts, staff
@@ -67,6 +68,7 @@ def remove_host(actor: Actor, host_id: str, params: Removal) -> Answer:
     with writing():
         Tourney.objects.filter(host=host, kind=Kind.PRACTICE).update(host_id=heir)
         LastingKnight.objects.filter(host=host).update(host_id=heir, generation=F("generation") + 1)
+        Season.objects.filter(host=host).update(host_id=heir)
         host.delete()
     return {"ok": True, "tourneys": inherited}
 

@@ -20,7 +20,7 @@ from tilts.refusals import Illegal, Invalid
 from tilts.rules.games import Game
 from tilts.rules.names import folded
 
-from . import discord, draw, naming, registry, roll_keeping
+from . import discord, draw, naming, registry, roll_keeping, seasons
 from .act import Act, acting, founding, writing
 from .admission import share_places
 from .catalogue import Answer, command
@@ -76,6 +76,7 @@ def _apply(act: Act, params: Settings) -> None:
     if act.night.options.best_of > 1 and "best_of" not in act.night.format.settings:
         advice = "Choose single bouts first, or keep to a knockout."
         raise Invalid(f"A series needs a knockout, with or without pools. {advice}", field="best_of")
+    seasons.check_membership(act)
     if act.tourney.starts_at != act.before.tourney.starts_at:
         act.tourney.check_in_open = None
     if act.night.check_in_is_open(act.now):
@@ -90,6 +91,8 @@ def create(actor: Actor, params: NewTourney) -> Answer:
         if model.tourney.kind != Kind.TOURNEY:
             raise Illegal("That is a single bout, and has no tourney's settings to copy.", field="copy_of")
         tourney.chosen = model.tourney.chosen
+        if not seasons.is_open_to(tourney.host_id, model.options.season):
+            tourney.chosen = tourney.chosen | {"season": None}
     with founding(tourney, actor) as act:
         _apply(act, params)
         discord.start_as_usual(act)

@@ -10,7 +10,7 @@ from tilts.rules.games import GAMES, Game
 from tilts.rules.knights import TiltRules
 
 from .chats import ChatOptions
-from .values import Between, Flag, Passes, Points, Sentence, Story, Title, Values, Words
+from .values import Between, Flag, Id, Passes, Points, Sentence, Story, Title, Values, Words
 
 _USUAL = TiltRules()
 _MELEES = [*(game.value for game in Game), "elsewhere", "none"]
@@ -65,6 +65,7 @@ class Options(ChatOptions):
     virtues: Flag = True
     grudge_matches: Flag = Field(True, description="Two knights who are out may fight a bout that counts for nothing.")
 
+    season: Id | None = Field(None, description="The code of one of the host's seasons.")
     about: Story = Field("", description="The invitation's story.")
     place: Sentence = Field("", description="Where it is held, in the game or out of it.")
     prizes: Story = ""

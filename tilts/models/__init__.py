@@ -12,6 +12,7 @@ from .phrasebook import Phrasebook
 from .picks import Fan, Leaderboard, Pick, Picker
 from .pulse import Pulse
 from .roll import LastingKnight
+from .seasons import PublicHonours, Season
 from .tourney import Kind, Notice, Part, Phase, Tourney
 
 __all__ = [
@@ -42,7 +43,9 @@ __all__ = [
     "Phrasebook",
     "Pick",
     "Picker",
+    "PublicHonours",
     "Pulse",
+    "Season",
     "Status",
     "Tourney",
 ]

@@ -52,6 +52,7 @@ class Timer(StrEnum):
 
 
 FOUGHT = (By.UNHORSED, By.WOUNDS, By.LANCES, By.ROLL_OFF, By.POINTS)
+UNRIDDEN = (By.BYE, By.WALKOVER, By.FORFEIT)  # in records that outlast the night, neither a win nor a loss
 
 
 def zeros() -> list[int]:
@@ -118,6 +119,8 @@ class Bout(Part):
     score = models.JSONField(default=zeros)
     ended = models.PositiveBigIntegerField(default=0)  # the tourney's version then, which orders results
 
+    past_wins = models.JSONField(default=zeros)  # over each other on earlier nights, as of the call
+    defender = models.CharField(max_length=1, blank=True)  # the side that won the host's last tourney
     picks = models.JSONField(default=dict)  # how many people picked each knight, by id; empty until picks close
 
     _replayed: tuple[object, object, Any] | None = None

@@ -42,7 +42,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         params = posted_params(request, tourneys.NewTourney)
         return go(request, url("dashboard", tourneys.create(actor, params)["code"]))
-    context = {"options": Options(), "copy_of": "", "name": ""}
+    context = {"options": Options().model_copy(update={"season": request.GET.get("season")}), "copy_of": "", "name": ""}
     if "copy" in request.GET:
         copied = visit(request, request.GET["copy"], Role.HOST).night
         context = {"options": copied.options, "copy_of": copied.code, "name": copied.tourney.name}

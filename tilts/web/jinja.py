@@ -15,6 +15,7 @@ from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 from markupsafe import Markup
 
+from tilts.boards import seasons
 from tilts.boards.hosting import standing
 from tilts.boards.next_action import command
 from tilts.boards.regions import INNER
@@ -87,6 +88,7 @@ def environment(**options: Any) -> Environment:
         "command": command,
         "remembered_knights": returning.offers,
         "standing_of": standing,
+        "seasons_of": seasons.choices,
         "INNER": INNER,
         "PHASES": dict(Phase.choices),
         "GAME_NAMES": games.GAME_NAMES,

@@ -72,7 +72,6 @@ urlpatterns = [
     path("host/site/", site.this_site, name="this-site"),
     path("host/site/sharing/", sharing.panel, name="sharing"),
     path("host/site/backups/<slug:backup_id>/", site.backup, name="backup"),
-    path("host/honour/", records.roll_of_honour, name="roll-of-honour"),
     path("host/import/", records.import_archive, name="import-archive"),
     *discord.ROUTES,
     *roll.ROUTES,

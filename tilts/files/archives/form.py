@@ -200,6 +200,8 @@ class Bout(Values):
     by: By | None
     score: Two[Count]
     ended: Count
+    past_wins: Two[Count] = (0, 0)
+    defender: Literal["", "a", "b"] = ""
     picks: Two[Count] | None = None  # for each side, once they are closed
     turns: Annotated[dict[Words, Annotated[ListOf[Amount], Field(max_length=MOVE_LIMIT)]], Field(max_length=999)] = {}
     log: Annotated[ListOf[LogEntry], Field(max_length=ROW_LIMIT)]

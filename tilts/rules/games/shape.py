@@ -65,6 +65,9 @@ class GameRules(ABC, Generic[S]):
     def rerolls_spent(self, state: S) -> Pair[int]:
         return 0, 0
 
+    def ploys(self, moves: Sequence[Any], side: Side) -> list[str]:
+        return []
+
     def wounds_left(self, state: S, side: Side) -> int | None:
         return None
 

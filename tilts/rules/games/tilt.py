@@ -61,5 +61,8 @@ class TiltGame(GameRules[Tilt]):
         first = state.passes[0].before if state.passes else state.riders
         return first[0].rerolls - state.riders[0].rerolls, first[1].rerolls - state.riders[1].rerolls
 
+    def ploys(self, moves: Sequence[Any], side: Side) -> list[str]:
+        return [move[side] for move in moves if _are_ploys(move)]
+
     def wounds_left(self, state: Tilt, side: Side) -> int:
         return state.riders[side].wounds

@@ -1,0 +1,125 @@
+"""The pages that outlast a night: seasons, knights' records and the roll of honour."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from tilts.addresses import site_address
+from tilts.boards import careers, honour
+from tilts.boards import seasons as board
+from tilts.commands import seasons
+from tilts.files.seasons import table_csv
+from tilts.paths import url
+from tilts.refusals import Missing
+
+from .forms import posted_params
+from .visits import actor_of, asked_number, get_or_post, go, host_of, visit
+
+ROWS = 100
+NIGHTS = 30
+
+
+def _unlisted(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+    response = render(request, template, context)
+    response["X-Robots-Tag"] = "noindex"
+    return response
+
+
+@get_or_post
+def mine(request: HttpRequest) -> HttpResponse:
+    actor, host_id = host_of(request)
+    if request.method == "POST":
+        return go(request, url("season", seasons.create(actor, posted_params(request, seasons.SeasonName))["code"]))
+    return render(request, "host/seasons.html", {"seasons": list(board.of_host(host_id))})
+
+
+@require_safe
+def season(request: HttpRequest, season_code: str) -> HttpResponse:
+    actor = actor_of(request)
+    found = seasons.find(season_code, actor)
+    return _unlisted(
+        request,
+        "records/season.html",
+        season=board.overview(found),
+        is_host=actor.host_id == found.host_id,
+        address=site_address(request),
+        rows=asked_number(request, "rows", ROWS),
+        nights=asked_number(request, "nights", NIGHTS),
+    )
+
+
+@require_POST
+def change(request: HttpRequest, season_code: str) -> HttpResponse:
+    actor, _ = host_of(request)
+    found = seasons.own(season_code, actor)
+    verb = request.POST.get("do", "")
+    if verb not in seasons.ACTIONS:
+        raise Missing("There is no such command.")
+    action = seasons.ACTIONS[verb]
+    action.do(found, posted_params(request, action.params))
+    return go(request, url("seasons") if verb == "delete" else url("season", season_code))
+
+
+@require_safe
+def table(request: HttpRequest, season_code: str) -> HttpResponse:
+    return table_csv(seasons.find(season_code, actor_of(request)))
+
+
+@require_safe
+def career_in_season(request: HttpRequest, season_code: str, knight_id: str) -> HttpResponse:
+    found = seasons.find(season_code, actor_of(request))
+    career = careers.career(careers.from_season(found), knight_id)
+    return _unlisted(request, "records/career.html", career=career, back=found.name, back_to=url("season", found.code))
+
+
+@require_safe
+def career_in_tourney(request: HttpRequest, code: str, knight_id: str) -> HttpResponse:
+    here = visit(request, code)
+    career = careers.career(careers.from_tourney(here.night), knight_id)
+    back = here.night.tourney.name
+    return _unlisted(request, "records/career.html", career=career, back=back, back_to=here.url("crowd"))
+
+
+@require_safe
+def whole_career(request: HttpRequest, knight_id: str) -> HttpResponse:
+    _, host_id = host_of(request)
+    career = careers.career(careers.of_host(host_id), knight_id)
+    return _unlisted(
+        request, "records/career.html", career=career, back="Roll of honour", back_to=url("roll-of-honour")
+    )
+
+
+@get_or_post
+def own_honours(request: HttpRequest) -> HttpResponse:
+    actor, host_id = host_of(request)
+    if request.method == "POST":
+        seasons.publish_honours(actor, posted_params(request, seasons.Publicity))
+        return go(request, request.path)
+    champions = honour.champions(host_id, asked_number(request, "champions", 0))
+    knights = honour.records(host_id, asked_number(request, "knights", 0))
+    context = {"champions": champions, "knights": knights, "is_host": True, "code": honour.public_code(host_id)}
+    return render(request, "records/honour.html", context | {"address": site_address(request)})
+
+
+@require_safe
+def public_honours(request: HttpRequest, honours_code: str) -> HttpResponse:
+    host_id = seasons.find_honours(honours_code, actor_of(request))
+    champions = honour.public_champions(host_id, asked_number(request, "champions", 0))
+    knights = honour.records(host_id, asked_number(request, "knights", 0))
+    return _unlisted(request, "records/honour.html", champions=champions, knights=knights, is_host=False)
+
+
+ROUTES = [
+    path("host/seasons/", mine, name="seasons"),
+    path("host/honour/", own_honours, name="roll-of-honour"),
+    path("host/careers/<slug:knight_id>/", whole_career, name="whole-career"),
+    path("honour/<slug:honours_code>/", public_honours, name="public-honours"),
+    path("s/<slug:season_code>/", season, name="season"),
+    path("s/<slug:season_code>/do/", change, name="change-season"),
+    path("s/<slug:season_code>/table.csv", table, name="season-table"),
+    path("s/<slug:season_code>/careers/<slug:knight_id>/", career_in_season, name="season-career"),
+    path("t/<slug:code>/careers/<slug:knight_id>/", career_in_tourney, name="career"),
+]
