@@ -187,6 +187,8 @@ class Mischief:
             "pass": [game.number if isinstance(game, Tilt) else 1] * 19 + [1],
             "ploy": [*Ploy],
             "present": [True, True, False],
+            "discord_id": ["222222222222222222", None],
+            "webhook": [None, "not an address"],
             "reserve": [jouster.id for jouster in night.having("reserve")] or everyone,
             "rival": everyone,
             "said": [True, False],

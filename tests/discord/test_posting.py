@@ -6,12 +6,13 @@ from hypothesis import strategies as st
 
 from tests.discord.stand_in import THREAD_ID, WEBHOOK
 from tilts.access.actors import Actor
-from tilts.boards import discord_text
+from tilts.boards import discord_text, play_by_play
 from tilts.commands import discord as commands
 from tilts.commands.act import acting
 from tilts.discord import rounds
 from tilts.discord.courier import TAKEN_BACK
 from tilts.discord.delay import SCENE_SECONDS
+from tilts.models.night import load
 from tilts.rules.draws import Format
 
 USER = "222222222222222222"
@@ -67,6 +68,18 @@ def test_a_typed_game_is_posted_too(host, discord, poster, game):
     poster.finish()
     (message,) = discord.having("### ")
     assert len(message.versions) == 2
+
+
+def test_a_result_in_a_series_gives_its_score(host, discord, poster):
+    night = host.tourney(2, start=True, best_of=3)
+    night.do("discord", webhook=WEBHOOK)
+    bout = night.call()
+    night.on(bout, "result", winner=bout["a"])
+    poster.finish()
+    now = load(night.code)
+    score = play_by_play.contest_score(now, now.bouts[bout["id"]])
+    assert score
+    assert discord.texts[-1].count(score) == 1
 
 
 def test_sixteen_lists_keep_within_the_limits_by_merging_edits(host, discord, poster):

@@ -1,12 +1,11 @@
 """The door for programs: JSON under /api/v1."""
 
-from . import actions, discord, hosting, judging, reading, records, roll, rosters, sharing, site
+from . import actions, hosting, judging, reading, records, roll, rosters, sharing, site
 from .door import api
 
 __all__ = [
     "actions",
     "api",
-    "discord",
     "hosting",
     "judging",
     "reading",

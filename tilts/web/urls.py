@@ -5,7 +5,6 @@ from tilts.files.forum_posts import Markup
 
 from . import (
     claims,
-    discord,
     entrance,
     front,
     hosting,
@@ -73,7 +72,6 @@ urlpatterns = [
     path("host/site/sharing/", sharing.panel, name="sharing"),
     path("host/site/backups/<slug:backup_id>/", site.backup, name="backup"),
     path("host/import/", records.import_archive, name="import-archive"),
-    *discord.ROUTES,
     *roll.ROUTES,
     *returning.ROUTES,
     path("t/<slug:code>/", include(tourney)),
