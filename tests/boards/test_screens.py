@@ -4,11 +4,12 @@ from html import unescape
 
 import pytest
 
-from tilts.boards import crowd, dashboard, desk, herald_lines, next_action, play_by_play, regions, rider
+from tilts.boards import crowd, dashboard, desk, herald_lines, next_action, regions, rider
 from tilts.boards.games import BOARDS
 from tilts.models.night import load
 from tilts.rules.games import Game
 from tilts.rules.swordplay import OPENING
+from tilts.voice import stakes
 
 # Both are hit, wounded and reeling, and both recover after one of them spends a favour.
 LONGEST_PASS = (1, 6, 6, 1, 1, 6, 6, 1, 1)
@@ -153,8 +154,8 @@ def test_only_the_final_is_called_as_one_whatever_the_bouts_are_titled(host, mon
     night = host.tourney(4, start=True, format=format, third_place=True)
     night.rule_out()
     now = load(night.code)
-    monkeypatch.setattr(play_by_play, "title", lambda night, bout: "Runde")
-    called_as_final = [bout.title for bout in now.bouts.values() if "Final" in play_by_play.summons(now, bout)]
+    monkeypatch.setattr(stakes, "title", lambda night, bout: "Runde")
+    called_as_final = [bout.title for bout in now.bouts.values() if stakes.occasion(now, bout) == "final"]
     assert called_as_final == ["Final"] * finals
 
 
