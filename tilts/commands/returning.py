@@ -17,7 +17,7 @@ from .act import Act
 from .catalogue import Answer, command
 
 
-class Return(Values):
+class Comeback(Values):
     key: str = Field(max_length=100, description="The knight's own, or that of any entry of theirs with this host.")
     house: Words = Field("", description="For a war, or to tell namesakes apart.")
     body: Stat | None = Field(None, description="If tonight needs other stats than they have.")
@@ -25,7 +25,7 @@ class Return(Values):
     virtue: Virtue | None = Field(None, description="One that they have earned. The usual is the latest.")
 
 
-def _new_entry(act: Act, knight: LastingKnight, params: Return) -> Jouster:
+def _new_entry(act: Act, knight: LastingKnight, params: Comeback) -> Jouster:
     if params.virtue and params.virtue not in earned_virtues(knight.id):
         raise Illegal(f"{knight.name} has not earned that Virtue.", field="virtue")
     changes = params.model_dump(exclude={"key"}, exclude_defaults=True)
@@ -36,7 +36,7 @@ def _new_entry(act: Act, knight: LastingKnight, params: Return) -> Jouster:
 
 
 @command(Role.ANYONE)
-def ride_again(act: Act, params: Return) -> Answer:
+def ride_again(act: Act, params: Comeback) -> Answer:
     """Enters the knight whose `key` this is or, if they are entered already, gives tonight's key."""
     rates.JOINS.spend(act.party.actor.address, act.tourney.code)
     knight = knights.proved_by(read_badge(params.key), act.night)

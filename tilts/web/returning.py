@@ -14,7 +14,7 @@ from tilts import commands
 from tilts.access import knights, links
 from tilts.access.keys import Badge, read_badge
 from tilts.commands import registry
-from tilts.commands.returning import Return
+from tilts.commands.returning import Comeback
 from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney
 from tilts.models.night import Night
 from tilts.models.roll import KnightState, earned_virtues
@@ -108,7 +108,7 @@ def ride_again(request: HttpRequest, code: str) -> HttpResponse:
     if "forget" in request.POST:
         return _forget(here, redirect(here.url("join")), request.POST["forget"][:32])
     try:
-        fields = form_fields(Return, request.POST)
+        fields = form_fields(Comeback, request.POST)
         answer = commands.run("tourneys.ride-again", here.party.actor, here.night.code, fields=fields)
     except Refusal as refusal:
         offer = _offer(here.night, request.POST.get("key", ""))
