@@ -148,6 +148,8 @@ class Mischief:
             )
         if verb in ("jousters", "host-champion") or command.name == "jousters.edit":
             return self.entry() | ({"late": True} if verb == "jousters" else {})
+        if verb == "ride-again":
+            return {"key": chance.choice([*(links.of_jouster(each).key for each in night.jousters.values()), "0"])}
         if verb == "claim":
             return {"jouster": chance.choice([*night.jousters, "0"])}
         if verb in ("join", "profile"):
@@ -171,6 +173,7 @@ class Mischief:
             "claim": [*night.rows(Claim), "0"],
             "cohost": [*night.rows(Cohost), "0"],
             "confirm": [True, True, False],
+            "counts": [True, False],
             "cries": [[*night.rows(Cry)][-3:], ["0"]],
             "cry": [*night.rows(Cry), "0"],
             "description": ["a ribbon", "a glove"],

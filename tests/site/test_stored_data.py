@@ -10,6 +10,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.guild import Refused
 from tests.site.processes import LOOPBACK, ROOT, Server, refusal, serving, sql, tiltyard
 from tourney_site import stopping
 
@@ -139,6 +140,8 @@ def test_a_restore_uses_no_version_again_and_revives_no_key(site, tmp_path):
     with site:
         key, herald, knight = host.post("/keys"), night.do("herald"), night.ids[0]
         invitation = host.post("/invitations")
+        other_night = host.tourney()
+        lasting = other_night.do("jousters", knight=night.facts()["jousters"][0]["knight"])["key"]
         site.run("backup", tmp_path / "earlier")
         host.send("DELETE", f"/keys/{key['id']}")
         host.send("DELETE", f"/invitations/{invitation['id']}")
@@ -150,7 +153,9 @@ def test_a_restore_uses_no_version_again_and_revives_no_key(site, tmp_path):
         assert host.using(key["key"]).raw("GET", "/keys")[0] == 401
         ended = [herald["link"], invitation["link"], f"/k/{night.keys[knight]}/"]
         assert [site.ask(link).status for link in ended + fresh] == [404, 404, 404, 200, 200]
-        assert "(4 in all)" in host.get("/warnings")["warnings"][0]
+        with pytest.raises(Refused, match="replaced"):
+            night.do("ride-again", key=lasting)
+        assert "(5 in all)" in host.get("/warnings")["warnings"][0]
 
 
 def test_a_backup_of_the_first_release_restores_and_serves(tmp_path):

@@ -5,10 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from tilts.access.lookup import spelt
 from tilts.boards import roll as board
 from tilts.commands import hosts, roll
-from tilts.models.roll import KnightState, earned_virtues
+from tilts.models.roll import KnightState, LastingKnight, earned_virtues
 
 from . import answers
 from .door import actor, answer, parse_body, route
+
+
+def _own_knight(request: HttpRequest, id: str) -> LastingKnight:
+    """Asked before a body is read, so that whoever may not make the call is told that instead."""
+    return roll.find(hosts.require_account(actor(request)), id)
 
 
 @route("GET", "/knights")
@@ -24,7 +29,7 @@ def knights(request: HttpRequest, search: str = "", tourney: str = "") -> HttpRe
 @route("GET", "/knights/{id}")
 def knight(request: HttpRequest, id: str) -> HttpResponse:
     """What a knight brings to their next night, the Virtues that they have earned, and their entries."""
-    found = roll.find(hosts.require_account(actor(request)), id)
+    found = _own_knight(request, id)
     return answer(
         {
             "id": found.id,
@@ -40,28 +45,28 @@ def knight(request: HttpRequest, id: str) -> HttpResponse:
 @route("POST", "/knights/{id}/merge", takes=roll.Merging)
 def merge(request: HttpRequest, id: str) -> HttpResponse:
     """Makes another knight's nights, titles and links this one's."""
-    hosts.require_account(actor(request))
+    _own_knight(request, id)
     return answer(roll.merge(actor(request), id, parse_body(request, roll.Merging)))
 
 
 @route("POST", "/knights/{id}/part", takes=roll.Parting)
 def part(request: HttpRequest, id: str) -> HttpResponse:
     """Undoes a merging, or makes a new knight of some entries. Gives that knight's `id`."""
-    hosts.require_account(actor(request))
+    _own_knight(request, id)
     return answer(roll.part(actor(request), id, parse_body(request, roll.Parting)))
 
 
 @route("POST", "/knights/{id}/retire", takes=roll.Retirement, gives=answers.Done)
 def retire(request: HttpRequest, id: str) -> HttpResponse:
     """Retires a knight, who keeps their record but cannot be entered, or brings them back."""
-    hosts.require_account(actor(request))
+    _own_knight(request, id)
     return answer(roll.retire(actor(request), id, parse_body(request, roll.Retirement)))
 
 
 @route("POST", "/knights/{id}/delete", takes=roll.Erasure, gives=answers.Done)
 def delete(request: HttpRequest, id: str) -> HttpResponse:
     """Deletes a knight, and wipes their name, arms and words from every tourney."""
-    hosts.require_account(actor(request))
+    _own_knight(request, id)
     return answer(roll.delete(actor(request), id, parse_body(request, roll.Erasure)))
 
 

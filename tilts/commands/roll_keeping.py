@@ -93,7 +93,8 @@ def end_links(knight_id: str) -> None:
     while ids:
         knights = LastingKnight.objects.filter(id__in=ids)
         knights.update(generation=F("generation") + 1)
-        revocations.record_generations(LastingKnight, "generation", dict(knights.values_list("id", "generation")))
+        for knight in knights:
+            revocations.record_knights_links(LastingKnight, knight.id, knight.generation, knight.ended_links)
         ids = list(LastingKnight.objects.filter(merged_into__in=ids).values_list("id", flat=True))
 
 

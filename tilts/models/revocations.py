@@ -27,6 +27,12 @@ def record_generations(kind: type[Model], field: str, generations: dict[str, int
         _record(kind, {"pk__in": ids, f"{field}__lt": generation}, {field: generation})
 
 
+def record_knights_links(kind: type[Model], knight_id: str, generation: int, ended_links: dict[str, int]) -> None:
+    _record(
+        kind, {"pk": knight_id, "generation__lt": generation}, {"generation": generation, "ended_links": ended_links}
+    )
+
+
 def record_password(kind: type[Model], old_hash: str, new_hash: str) -> None:
     _record(kind, {"password": old_hash}, {"password": new_hash})  # a hash is salted, so it names one host
 
