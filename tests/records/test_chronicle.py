@@ -63,7 +63,10 @@ def test_the_story_keeps_up_with_play_and_with_a_change_of_name(host):
 def test_only_hosts_are_offered_the_private_downloads(host):
     night = host.tourney()
     offered = [re.findall(r'/([\w.]+)" download', page(night, host=who).text) for who in (None, host)]
-    assert offered == [["results.csv"], ["results.csv", "registry.csv", "ledger.csv", "archive.json"]]
+    assert offered == [
+        ["keepsake.html", "champion.png", "draw.png", "results.csv"],
+        ["keepsake.html", "champion.png", "draw.png", "results.csv", "registry.csv", "ledger.csv", "archive.json"],
+    ]
 
 
 def test_a_long_chronicle_comes_in_parts_that_leave_no_bout_out(host, monkeypatch):
@@ -111,4 +114,4 @@ def test_whatever_a_forum_would_act_on_is_defused(text, markdown, bbcode):
 
 
 def test_an_unknown_markup_is_refused_with_the_choices(host):
-    assert "'markdown' or 'bbcode'" in post(host.tourney(), "html")
+    assert "'markdown', 'bbcode' or 'recap'" in post(host.tourney(), "html")

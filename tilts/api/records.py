@@ -1,12 +1,14 @@
 """Calls for the lasting record: chronicles, downloads, archives and the roll of honour."""
 
+from typing import Literal
+
 from django.http import HttpRequest, HttpResponse
 
 from tilts.access.actors import Role
 from tilts.addresses import site_address
 from tilts.boards import chronicle, honour
 from tilts.commands import hosts
-from tilts.files import archives, downloads, forum_posts
+from tilts.files import archives, downloads, forum_posts, invitation, recap
 from tilts.files.forum_posts import Markup
 
 from . import answers
@@ -14,11 +16,34 @@ from .door import actor, answer, route
 from .reading import tourney_for
 
 
-@route("GET", "/tourneys/{code}/chronicle", gives="text/plain", public=True)
-def story(request: HttpRequest, code: str, format: Markup = Markup.MARKDOWN) -> HttpResponse:
-    """The whole chronicle, as text for a forum."""
-    text = forum_posts.written(chronicle.chronicle(tourney_for(request, code)), format, site_address(request).url)
+def _text(text: str) -> HttpResponse:
     return HttpResponse(text, content_type="text/plain; charset=utf-8")
+
+
+@route("GET", "/tourneys/{code}/chronicle", gives="text/plain", public=True)
+def story(
+    request: HttpRequest,
+    code: str,
+    format: Literal["markdown", "bbcode", "recap"] = "markdown",
+    markup: Markup = Markup.MARKDOWN,
+) -> HttpResponse:
+    """The whole chronicle, as text for a forum. A `recap` is at most 2,000 characters, in the `markup` asked for."""
+    night = tourney_for(request, code)
+    if format == "recap":
+        return _text(recap.written(night, markup))
+    return _text(forum_posts.written(chronicle.chronicle(night), Markup(format), site_address(request).url))
+
+
+@route("GET", "/tourneys/{code}/invitation", gives="text/plain", public=True)
+def invitation_text(request: HttpRequest, code: str) -> HttpResponse:
+    """The invitation, as one Discord message."""
+    return _text(invitation.for_discord(tourney_for(request, code), site_address(request).url))
+
+
+@route("GET", "/tourneys/{code}/calendar.ics", gives="text/calendar", public=True)
+def calendar(request: HttpRequest, code: str) -> HttpResponse:
+    """The tourney as an event for a calendar, if it has a time."""
+    return downloads.calendar(tourney_for(request, code), site_address(request).url)
 
 
 def _offer(name: str, wanted: downloads.Download) -> None:
@@ -26,7 +51,7 @@ def _offer(name: str, wanted: downloads.Download) -> None:
         night = tourney_for(request, code, wanted.allowed)
         return downloads.response(night, name)
 
-    path = f"/tourneys/{{code}}/{name.removesuffix('.json')}"
+    path = f"/tourneys/{{code}}/{name.removesuffix('.json').removesuffix('.html')}"
     download.__doc__ = f"{wanted.holds}\n\nFor {wanted.allowed.wording}."
     route("GET", path, gives=wanted.media_type, public=Role.ANYONE in wanted.allowed)(download)
 

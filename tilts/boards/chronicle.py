@@ -1,5 +1,6 @@
 """A tourney's story as anyone may read it: so far, or whole."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 from itertools import groupby
@@ -11,7 +12,7 @@ from tilts.paths import url
 from tilts.refusals import Missing
 from tilts.rules.sides import Side
 
-from . import brackets, crowd, knights, play_by_play
+from . import brackets, contests, crowd, knights, overview, picks, play_by_play
 from .games import BOARDS, board_of
 from .knights import Nameplate, Portrait, nameplates
 
@@ -25,6 +26,7 @@ class Tale(NamedTuple):
     won: Side | None
     passages: tuple[str, ...]
     ending: str
+    contest: str  # the score of its series
 
 
 class Chapter(NamedTuple):
@@ -32,9 +34,16 @@ class Chapter(NamedTuple):
     tales: tuple[Tale, ...]
 
 
-class Placing(NamedTuple):
+class Honour(NamedTuple):
     title: str
-    knight: Nameplate
+    name: str
+    arms: str = ""  # if it went to a knight
+    note: str = ""
+    is_foremost: bool = False  # so that it heads the picture of the draw
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.name}, {self.note}" if self.note else self.name
 
 
 class Front(NamedTuple):
@@ -46,13 +55,11 @@ class Front(NamedTuple):
     finished: bool
     crowned: str  # what the winner is called
     champion: Portrait | None
-    virtue: str
-    winning_house: str
-    pools: dict[str, tuple[brackets.TableRow, ...]]  # by their letters
-    placings: tuple[Placing, ...]
+    honours: tuple[Honour, ...]  # a champion's comes first
     story: str
     roll: tuple[Portrait, ...]
-    standings: tuple[brackets.TableRow, ...]
+    tables: tuple[overview.Table, ...]
+    armies: tuple[contests.Army, ...]
     margins: tuple[str, ...]  # what each number of a standing's margin counts
     houses: tuple[brackets.House, ...]
     notices: tuple[crowd.ShownNotice, ...]
@@ -65,47 +72,74 @@ class Chronicle(NamedTuple):
     parts: int
 
 
-def _placings(night: Night, honours: crowd.Honours) -> tuple[Placing, ...]:
-    if honours.single:
-        return ()
-    honoured = {night.tourney.champion_id, night.tourney.runner_up_id}
-    others = [row for row in night.standings() if night.tourney.seats[row.seat] not in honoured]
-    has_third = honours.runner_up and others and others[0].why != "level"
-    third = others[0].seat if has_third else None
-    placed = {
-        "Victor of the Melee": honours.melee_victor,
-        "Runner-up": honours.runner_up,
-        "Third": None if third is None else nameplates(night)[night.tourney.seats[third]],
-    }
-    return tuple(Placing(title, knight) for title, knight in placed.items() if knight)
+def _third(night: Night) -> Nameplate | None:
+    tourney = night.tourney
+    honoured = {tourney.champion_id, tourney.runner_up_id}
+    others = [row for row in night.standings() if tourney.seats[row.seat] not in honoured]
+    if not others or others[0].why == "level":
+        return None
+    return nameplates(night)[tourney.seats[others[0].seat]]
+
+
+def _final_series(night: Night) -> str:
+    finalists = {night.tourney.champion_id, night.tourney.runner_up_id}
+    pairings = (night.pairing(bout) for bout in night.bouts.values() if set(bout.knights) == finalists)
+    scores = [pairing.series.wins for pairing in pairings if pairing and pairing.series]
+    wins = max(scores, key=sum, default=(0, 0))
+    return f"beaten {max(wins)}–{min(wins)} in the series" if any(wins) else ""
+
+
+def _crowned(won: crowd.Honours) -> str:
+    return "Victor" if won.single else "Champion"
+
+
+def _honours(night: Night, won: crowd.Honours) -> Iterator[Honour]:
+    """The one list of honours. The chronicle, forum posts, recap, keepsake and champion's picture all show it."""
+    if won.champion:
+        yield Honour(_crowned(won), won.champion.knight.name, won.champion.knight.arms, is_foremost=True)
+    if won.single:
+        return
+    if won.house:
+        yield Honour("Winning house", won.house, is_foremost=True)
+    if won.virtue:
+        yield Honour("Earned", f"Virtue of {won.virtue.title()}")
+    if won.melee_victor:
+        yield Honour("Victor of the Melee", won.melee_victor.name, won.melee_victor.arms)
+    if won.runner_up:
+        yield Honour("Runner-up", won.runner_up.name, won.runner_up.arms, _final_series(night))
+    if won.runner_up and (third := _third(night)):
+        yield Honour("Third", third.name, third.arms)
+    for each in picks.honours(night):
+        yield Honour(each.title, each.name, note=each.detail)
 
 
 def _front(night: Night) -> Front:
     tourney = night.tourney
     honours = crowd.honours(night)
     finished = tourney.phase == Phase.DONE
-    has_table = tourney.is_drawn and night.format.is_table
     return Front(
         name=tourney.name,
         billing=f"{night.game.name} · {'A single bout' if honours.single else night.format.name}",
         held_at=tourney.starts_at or tourney.created_at,
         finished=finished,
-        crowned="Victor" if honours.single else "Champion",
+        crowned=_crowned(honours),
         champion=honours.champion,
-        virtue=tourney.virtue,
-        winning_house=honours.house,
-        pools={letter: tuple(rows) for letter, rows in brackets.pool_tables(night).items()},
-        placings=_placings(night, honours),
+        honours=tuple(_honours(night, honours)),
         story=honours.story if finished else "",
         roll=tuple(knights.portrait(night, each) for each in knights.public_entries(night)),
-        standings=tuple(brackets.standings(night)) if has_table else (),
+        tables=overview.tables(night),
+        armies=contests.armies(night),
         margins=BOARDS[night.options.game].margins,
-        houses=brackets.houses(night) if tourney.is_drawn else (),
+        houses=brackets.houses(night) if tourney.is_drawn and not night.format.between_houses else (),
         notices=tuple(crowd.shown_notice(night, each) for each in night.rows(Notice).values()),
     )
 
 
-def _tale(night: Night, bout: Bout) -> Tale:
+def front(night: Night) -> Front:
+    return night.remember("chronicle", (night.draw_stamp, night.stamp("Notice", "Leaderboard")), partial(_front, night))
+
+
+def _tale(night: Night, bout: Bout, contest: str) -> Tale:
     return Tale(
         bout.number,
         url("bout", night.code, bout.id),
@@ -113,6 +147,7 @@ def _tale(night: Night, bout: Bout) -> Tale:
         bout.side_of(bout.winner_id),
         tuple(board_of(bout).stories(night, bout)) if bout.setup else (),
         play_by_play.victory(night, bout) or "This bout is still being fought.",
+        contest,
     )
 
 
@@ -127,19 +162,20 @@ def bouts_told(night: Night) -> list[Bout]:
 
 def _chapters(night: Night, bouts: list[Bout]) -> tuple[Chapter, ...]:
     def tale(bout: Bout) -> Tale:
-        return night.remember(("tale", bout.id), (bout.version, night.cast_stamp), partial(_tale, night, bout))
+        contest = contests.running_score(night, bout)
+        valid_for = bout.version, night.cast_stamp, contest
+        return night.remember(("tale", bout.id), valid_for, partial(_tale, night, bout, contest))
 
     return tuple(Chapter(title, tuple(map(tale, each))) for title, each in groupby(bouts, lambda bout: bout.title))
 
 
 def chronicle(night: Night, part: int | None = None) -> Chronicle:
     """One part of it, or with no number the whole."""
-    front = night.remember("chronicle", (night.draw_stamp, night.stamp("Notice")), partial(_front, night))
     bouts = bouts_told(night)
     if part is None:
-        return Chronicle(front, _chapters(night, bouts), 1, 1)
+        return Chronicle(front(night), _chapters(night, bouts), 1, 1)
     starts = range(0, len(bouts) or 1, BOUTS_TO_A_PART)
     if not 1 <= part <= len(starts):
         raise Missing("The chronicle has no such part.")
     first = starts[part - 1]
-    return Chronicle(front, _chapters(night, bouts[first : first + BOUTS_TO_A_PART]), part, len(starts))
+    return Chronicle(front(night), _chapters(night, bouts[first : first + BOUTS_TO_A_PART]), part, len(starts))

@@ -15,10 +15,11 @@ from tilts.models.night import Night
 from tilts.refusals import Missing
 from tilts.rules.sides import SIDES
 
-from . import archives, csv_exports
+from . import archives, csv_exports, invitation, keepsake, pictures
 
 CSV = "text/csv"
 JSON = "application/json"
+PNG = "image/png"
 
 
 class Download(NamedTuple):
@@ -30,6 +31,21 @@ class Download(NamedTuple):
 
 
 DOWNLOADS = {
+    "keepsake.html": Download(
+        "Keepsake",
+        "The whole chronicle and every replay, in one file that opens with no server.",
+        Role.ANYONE,
+        "text/html",
+        keepsake.written,
+    ),
+    "champion.png": Download(
+        "The champion",
+        "A picture of the champion or, until there is one, the title.",
+        Role.ANYONE,
+        PNG,
+        pictures.champion,
+    ),
+    "draw.png": Download("The draw", "A picture of the bracket or the table.", Role.ANYONE, PNG, pictures.draw),
     "results.csv": Download(
         "Results",
         "Every finished bout, for a spreadsheet.",
@@ -58,11 +74,12 @@ DOWNLOADS = {
 
 
 def headers(night: Night, name: str, media_type: str) -> dict[str, str]:
-    """The file is named after the tourney, with only its letters and digits."""
+    """The file is named after the tourney, with only its letters and digits. A picture is shown, not saved."""
+    is_picture = media_type == PNG
     stem = slugify(night.tourney.name, allow_unicode=True)[:40] or "tourney"
     return {
-        "Content-Type": f"{media_type}; charset=utf-8",
-        "Content-Disposition": str(content_disposition_header(True, f"{stem}-{name}")),
+        "Content-Type": media_type if is_picture else f"{media_type}; charset=utf-8",
+        "Content-Disposition": str(content_disposition_header(not is_picture, f"{stem}-{name}")),
     }
 
 
@@ -72,6 +89,10 @@ def response(night: Night, name: str) -> HttpResponse:
     if content.startswith(archives.GZIP):
         return HttpResponse(content, headers=headers(night, f"{name}.gz", "") | {"Content-Type": "application/gzip"})
     return HttpResponse(content, headers=headers(night, name, wanted.media_type))
+
+
+def calendar(night: Night, site: str) -> HttpResponse:
+    return HttpResponse(invitation.for_calendar(night, site), headers=headers(night, "calendar.ics", "text/calendar"))
 
 
 def score_sheet(night: Night, bout: Bout) -> bytes:

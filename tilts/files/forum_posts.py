@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
 from tilts.boards.chronicle import Chronicle, Front
 from tilts.boards.knights import Portrait
 from tilts.voice.speaker import joined
+
+MESSAGE_LENGTH = 2000  # Discord's
 
 # A forum makes mentions, links and smileys of bare text, whatever is escaped. A space of no width parts them.
 _LIVELY = re.compile(r"[@#:](?=\S)|(?<=\w)\.(?=\w)")
@@ -70,6 +73,19 @@ DIALECTS = {
 }
 
 
+def length(text: str) -> int:
+    """As the strictest chat counts it, with an emoji as two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"
+
+
+def dateline(front: Front) -> str:
+    return f"{front.billing} · {day(front.held_at)}{'' if front.finished else ' · The story so far'}"
+
+
 def _particulars(it: Portrait) -> str:
     stats = it.stats and f"Body {it.stats.body}, Handling {it.stats.handling}, Save {it.stats.armour_save}+"
     virtue = it.virtue and f"Virtue of {it.virtue.title()}"
@@ -77,32 +93,27 @@ def _particulars(it: Portrait) -> str:
     return " · ".join(filter(None, (it.title, it.house, stats, virtue, dedication, it.status)))
 
 
-def _honours(front: Front) -> Iterator[tuple[str, str]]:
-    if front.champion:
-        yield front.crowned, front.champion.knight.name
-    if front.virtue:
-        yield "Virtue earned", front.virtue.title()
-    yield from ((title, knight.name) for title, knight in front.placings)
-
-
 def _opening(front: Front, dialect: Dialect) -> Iterator[str]:
-    yield from dialect.section("The honours", _honours(front))
+    yield from dialect.section("The honours", ((each.title, each.in_words) for each in front.honours))
     if front.story:
         yield dialect.plain(front.story)
     yield from dialect.section("The roll", ((each.knight.name, _particulars(each)) for each in front.roll))
     worn = ((each.knight.name, each.favour) for each in front.roll if each.favour)
     favours = ((name, f"{it.description}, from {it.giver}{'' if it.rerolls else ' (spent)'}") for name, it in worn)
     yield from dialect.section("The favours", favours)
-    table = ((f"{row.rank}. {row.knight.name}", f"won {row.wins}, lost {row.losses}") for row in front.standings)
-    yield from dialect.section("The standings", table)
+    for table in front.tables:
+        rows = ((f"{row.rank}. {row.knight.name}", f"won {row.wins}, lost {row.losses}") for row in table.rows)
+        yield from dialect.section(table.title, rows)
+    for army in front.armies:
+        warriors = ((each.knight.name, f"won {each.wins}{', out' if each.is_out else ''}") for each in army.knights)
+        yield from dialect.section(f"{army.house}: {army.wins} won", warriors)
     yield from dialect.section("The houses", ((each.name, f"won {each.wins}") for each in front.houses))
 
 
 def _blocks(chronicle: Chronicle, dialect: Dialect, site: str) -> Iterator[str]:
     front, chapters, part, parts = chronicle
     yield dialect.heading(1, front.name + (f", part {part} of {parts}" if parts > 1 else ""))
-    day = f"{front.held_at.day} {front.held_at:%B %Y}"
-    yield f"{front.billing} · {day}{'' if front.finished else ' · The story so far'}"
+    yield dateline(front)
     if part == 1:
         yield from _opening(front, dialect)
     for chapter in chapters:
@@ -111,6 +122,8 @@ def _blocks(chronicle: Chronicle, dialect: Dialect, site: str) -> Iterator[str]:
             yield dialect.heading(3, " v ".join(knight.name for knight in tale.knights))
             yield from map(dialect.plain, tale.passages)
             yield f"{dialect.strong(tale.ending)} {dialect.link.format(text='Replay', url=site + tale.href)}"
+            if tale.contest:
+                yield dialect.plain(tale.contest)
     if part == 1:
         notices = ((f"By {each.by}", joined(each.text, each.why and f"({each.why})")) for each in front.notices)
         yield from dialect.section("Rulings and corrections", notices)

@@ -17,8 +17,10 @@ from markupsafe import Markup
 
 from tilts.boards import seasons
 from tilts.boards.hosting import standing
+from tilts.boards.invitation import invitation
 from tilts.boards.next_action import command
 from tilts.boards.regions import INNER
+from tilts.files.invitation import for_discord
 from tilts.models import Phase
 from tilts.paths import url
 from tilts.refusals import NameTaken
@@ -89,6 +91,8 @@ def environment(**options: Any) -> Environment:
         "remembered_knights": returning.offers,
         "standing_of": standing,
         "seasons_of": seasons.choices,
+        "invitation": invitation,
+        "invitation_for_discord": for_discord,
         "INNER": INNER,
         "PHASES": dict(Phase.choices),
         "GAME_NAMES": games.GAME_NAMES,

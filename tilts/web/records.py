@@ -2,12 +2,13 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tilts.access import lookup
 from tilts.addresses import site_address
 from tilts.boards import chronicle, honour
-from tilts.files import archives, downloads, forum_posts
+from tilts.files import archives, downloads, forum_posts, recap
 from tilts.files.downloads import DOWNLOADS
 from tilts.files.forum_posts import DIALECTS, Markup
 from tilts.models import Bout
@@ -35,6 +36,18 @@ def forum_post(request: HttpRequest, code: str, markup: Markup) -> HttpResponse:
     told = chronicle.chronicle(here.night, asked_number(request, "part", 1))
     text = forum_posts.written(told, markup, site_address(request).url)
     return here.page("records/forum_post.html", chronicle=told, dialect=DIALECTS[markup], text=text)
+
+
+@require_safe
+def morning_after(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code)
+    recaps = {dialect.name: recap.written(here.night, markup) for markup, dialect in DIALECTS.items()}
+    return here.page("records/recap.html", recaps=recaps)
+
+
+@require_safe
+def calendar(request: HttpRequest, code: str) -> HttpResponse:
+    return downloads.calendar(visit(request, code).night, site_address(request).url)
 
 
 @require_safe
@@ -71,3 +84,9 @@ def import_archive(request: HttpRequest) -> HttpResponse:
             refusal = error
     context = {"host": actor.host_name, "refusal": refusal}
     return render(request, "records/import.html", context, status=refusal.status if refusal else 200)
+
+
+ROUTES = [
+    path("t/<slug:code>/recap/", morning_after, name="recap"),
+    path("t/<slug:code>/calendar.ics", calendar, name="calendar"),
+]

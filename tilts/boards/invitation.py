@@ -1,0 +1,113 @@
+"""What people want to know before they come: the host's own words, and this tourney's rules in ours."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from tilts.fields.options import Options
+from tilts.models.night import Night
+from tilts.rules.draws import FORMATS, Format
+from tilts.rules.games import GAMES, Game
+
+_FORMATS = {
+    Format.KNOCKOUT: "A knockout: lose once and you are out.",
+    Format.DOUBLE_ELIMINATION: "Double elimination: you are out only when you have lost twice.",
+    Format.ROUND_ROBIN: "A round robin: everyone meets everyone, and the most wins take it.",
+    Format.SWISS: "Swiss: nobody is knocked out, and each round pairs knights with like records.",
+    Format.POOLS: "Pools, where you meet everyone in yours, and then a knockout of the best.",
+    Format.WAR: "A war of two houses: the winner stays on, until one house has nobody left.",
+}
+_SERIES = {
+    "final": "The final is",
+    "semi_finals": "From the semi-finals, meetings are",
+    "start": "Knockout meetings are",
+}
+
+
+class Invitation(NamedTuple):
+    name: str
+    billing: str
+    starts_at: datetime | None
+    about: str
+    place: str
+    prizes: str
+    rules: tuple[str, ...]
+
+
+def _counted(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"
+
+
+def _the_draw(options: Options) -> Iterator[str]:
+    rules = FORMATS[options.format]
+    yield _FORMATS[options.format]
+    if rules.between_houses and options.first_house and options.second_house:
+        yield f"Ride for {options.first_house} or for {options.second_house}."
+    if "rounds" in rules.settings and options.rounds:
+        yield f"It lasts {_counted(options.rounds, 'round', 'rounds')}."
+    if "advance" in rules.settings:
+        yield f"{_counted(options.advance or 2, 'knight goes', 'knights go')} on from each pool."
+    if "best_of" in rules.settings and options.best_of > 1:
+        yield f"{_SERIES[options.best_of_from]} the best of {options.best_of}."
+    if "third_place" in rules.settings and options.third_place:
+        yield "There is a bout for third place."
+
+
+def _the_tilt(options: Options) -> Iterator[str]:
+    rules = options.rules
+    yield f"A tilt is {_counted(rules.passes, 'pass', 'passes')}, and a lance breaks on a {rules.lance_breaks_on}."
+    if rules.naturals:
+        yield "To hit and to wound, a 6 always succeeds and a 1 always fails."
+    if rules.carry_wounds:
+        yield "Wounds carry over from one tilt to the next."
+    yield {
+        "own": "Bring your own Body and Handling.",
+        "equal": "Every knight has the same stats.",
+        "budget": f"Share {options.budget} points between Body and Handling, from 2 to 6 each.",
+    }[options.stats]
+    if options.ploy_seconds:
+        yield f"You have {_counted(options.ploy_seconds, 'second', 'seconds')} to choose a ploy."
+    if options.dice == "table":
+        yield "Dice are rolled in the game."
+    if options.virtues:
+        yield "The champion earns a Virtue, and past champions may bear theirs."
+    if options.favours:
+        price = f"costs {options.price:,} {options.currency}" if options.price else "is free"
+        yield f"A spectator's favour gives a knight a re-roll, and {price}."
+
+
+def _the_typed_game(options: Options) -> Iterator[str]:
+    points = options.rules.of(options.game)["points"]
+    yield f"The first to {_counted(points, 'point', 'points')} wins a bout."
+    yield "Moves are tapped, not typed." if options.tapping else "Moves are typed, so bring a keyboard."
+    if options.judge == "herald":
+        yield "A person judges each exchange."
+
+
+def _taking_part(options: Options) -> Iterator[str]:
+    if options.melee in list(Game):
+        yield f"The winner may then meet the host's Champion in the Melee: {GAMES[Game(options.melee)].name.lower()}."
+    elif options.melee == "elsewhere":
+        yield "The winner may then meet the host's Champion in the Melee."
+    if options.cap:
+        yield f"There are {options.cap} places, and later entries are reserves."
+    if options.check_in:
+        yield "Check in on the night, or you will not be drawn."
+
+
+def house_rules(options: Options) -> tuple[str, ...]:
+    the_game = _the_typed_game if GAMES[options.game].is_typed else _the_tilt
+    return (*_the_draw(options), *the_game(options), *_taking_part(options))
+
+
+def invitation(night: Night) -> Invitation:
+    options = night.options
+    return Invitation(
+        name=night.tourney.name,
+        billing=f"{night.game.name} · {night.format.name}",
+        starts_at=night.tourney.starts_at,
+        about=options.about,
+        place=options.place,
+        prizes=options.prizes,
+        rules=house_rules(options),
+    )
