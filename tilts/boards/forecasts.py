@@ -54,4 +54,5 @@ def outlooks(night: Night) -> tuple[Outlook, ...]:
     field = len(night.having(Status.ENTERED))
     if night.tourney.phase != Phase.PAGEANT or field < 2:
         return ()
-    return tuple(filter(None, (outlook(night.options, format, field) for format in FORMATS)))
+    pasted = not night.posts_to_discord
+    return tuple(filter(None, (outlook(night.options, format, field, pasted=pasted) for format in FORMATS)))

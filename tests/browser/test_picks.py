@@ -1,0 +1,29 @@
+from playwright.sync_api import expect
+
+from tests.browser.gestures import button, fill, live, press, seat, shows
+
+
+def test_a_spectator_names_themself_once_and_follows_their_score(screens, host):
+    night = host.tourney(["Isolde", "Kay", "Bors", "Maud"], start=True)
+    first, second = night.bouts("ready")
+    phone = live(screens.phone(f"/t/{night.code}/"))
+    ballots = phone.locator("#ballots")
+    press(ballots, "Maud")
+    fill(phone.locator("#picker-name"), name="Wat")
+    press(phone, "Make my pick")
+    shows(phone, "You have no points yet", "#own-score")
+    with phone.expect_response("**/do/"):
+        press(ballots, "Kay")
+    phone.reload()
+    for name, is_picked in (("Maud", "true"), ("Isolde", "false"), ("Kay", "true")):
+        expect(button(ballots, name)).to_have_attribute("aria-pressed", is_picked)
+
+    kay = seat(screens, night, 1)
+    expect(button(kay.locator("#ballots"), "Bors")).to_be_hidden()
+    press(kay.locator("#ballots"), "Isolde")
+    shows(kay, "You have no points yet", "#own-score")
+
+    night.on(first, "result", winner=night.ids[3])
+    night.on(second, "result", winner=night.ids[1])
+    shows(phone, "You have 2 points, and are number 1 of 2", "#own-score")
+    shows(kay, "Wat 2", "#leaders")
