@@ -27,6 +27,7 @@ Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 LARGEST_QUICK_BODY = 16 * 1024
+PICTURE_ENDINGS = (".png", "/keepsake", "/keepsake.html")
 
 
 class OneHopHandler(ASGIHandler):
@@ -85,7 +86,9 @@ async def _read(scope: Scope, receive: Receive, standing: Standing) -> bytes:
 
 
 def _job(scope: Scope, body: bytes) -> Job:
-    """Imports, and forms with a password to hash, must not take the threads that ploys need."""
+    """Imports, pictures, and forms with a password to hash, must not take the threads that ploys need."""
     if len(body) > LARGEST_QUICK_BODY or b"password" in body or scope["path"] in settings.ARCHIVE_PATHS:
+        return Job.SLOW
+    if scope["path"].endswith(PICTURE_ENDINGS):
         return Job.SLOW
     return Job.WRITE if scope["method"] == "POST" else Job.READ

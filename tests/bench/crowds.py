@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import statistics
 import sys
 import time
 from pathlib import Path
@@ -20,13 +21,14 @@ async def fan_out():
         before = server.megabytes
         lists.crowd = await lists.room.fill(f"/ws/t/{lists.night.code}/", CROWD)
         each = (server.megabytes - before) * 1024 / CROWD
-        seconds, size = [], 0
+        seconds, sizes = [], []
         for bout in lists.next_bouts()[:11]:
             seconds.append((await lists.ride(bout))[1])
-            size = max(size, len(lists.crowd[0].last))
+            sizes.append(len(lists.crowd[0].last))
             await asyncio.sleep(0.3)
         await lists.room.empty()
     ours = report(f"Tiltyard, at {each:.0f} KB a socket", seconds[1:])
+    size = statistics.median_low(sizes)
     with started([sys.executable, str(Path(__file__).with_name("floor.py")), str(size)]) as floor:
         room, seconds = Room(floor.port), []
         crowd = await room.fill("/", CROWD)
