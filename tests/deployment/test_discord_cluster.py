@@ -22,6 +22,6 @@ def test_several_processes_post_once(tmp_path_factory):
                 first.kill()
                 night.on(night.bouts("live")[0], "result", winner=night.ids[0])
                 night.rule_out()
-                wait_for(lambda: discord.having("## The honours"))
-    assert len(discord.texts) == len(set(discord.texts)) == 7
+                wait_for(lambda: discord.having("How it was won"))
+    assert len(discord.texts) == len(set(discord.texts)) == 8
     assert "Traceback" not in first.complaints() + second.complaints()

@@ -6,12 +6,14 @@ from hypothesis import strategies as st
 
 from tests.discord.stand_in import THREAD_ID, WEBHOOK
 from tilts.access.actors import Actor
-from tilts.boards import discord_text, play_by_play
+from tilts.boards import play_by_play
 from tilts.commands import discord as commands
 from tilts.commands.act import acting
 from tilts.discord import rounds
 from tilts.discord.courier import TAKEN_BACK
 from tilts.discord.delay import SCENE_SECONDS
+from tilts.discord.text import ROOM, in_messages
+from tilts.files.forum_posts import length
 from tilts.models.night import load
 from tilts.rules.draws import Format
 
@@ -29,7 +31,7 @@ def test_a_whole_night_is_one_message_a_bout_between_the_draw_and_the_honours(ni
         while night.bout(bout)["state"] == "live":
             night.ride(bout)
             poster.finish()
-    test, invitation, draw, *bouts, honours = discord.messages
+    test, invitation, draw, *bouts, honours, recap = discord.messages
     assert test.text == commands.TEST_MESSAGE
     assert "Midsummer" in invitation.text
     assert "- Ash v Dogwood\n- Birch v Cedar" in draw.text
@@ -38,6 +40,8 @@ def test_a_whole_night_is_one_message_a_bout_between_the_draw_and_the_honours(ni
     assert all(each.text.endswith("**") for each in bouts)
     champion = next(each["name"] for each in night.facts()["jousters"] if each["id"] == night.facts()["champion"])
     assert champion in honours.text
+    assert champion in recap.text
+    assert [picture[:4] for picture in honours.files] == [b"\x89PNG"]
     assert discord.refusals == discord.pinged == []
 
 
@@ -82,6 +86,18 @@ def test_a_result_in_a_series_gives_its_score(host, discord, poster):
     assert discord.texts[-1].count(score) == 1
 
 
+def test_a_seasons_table_ends_the_night(host, discord, poster):
+    season = host.post("/seasons", name="The *winter* league")["code"]
+    night = host.tourney(["Ash", "Birch"], start=True, season=season)
+    night.do("discord", webhook=WEBHOOK)
+    night.rule_out()
+    poster.finish()
+    heading, first, second = discord.texts[-1].splitlines()
+    assert heading == r"## The \*winter\* league"
+    assert first.startswith("**1.** Ash: ")
+    assert second.startswith("**2.** Birch: ")
+
+
 def test_sixteen_lists_keep_within_the_limits_by_merging_edits(host, discord, poster):
     night = host.tourney(32, start=True)
     night.do("discord", webhook=WEBHOOK)
@@ -120,11 +136,11 @@ def test_nothing_is_posted_until_the_crowd_has_seen_the_pass(night, discord, pos
 def test_a_correction_is_posted_with_its_reason_and_what_it_undid_is_taken_back(night, discord, poster):
     night.rule_out()
     poster.finish()
-    (honours,) = discord.having("## The honours")
+    honours = discord.messages[-2]
     night.on(night.bouts()[-1], "reverse", why="The *wrong* button", confirm=True)
     poster.finish()
     assert (honours.text, honours.files) == (TAKEN_BACK, [])
-    correction, new_honours = discord.texts[-2:]
+    correction, new_honours, _ = discord.texts[-3:]
     assert "reversed in favour of Birch" in correction
     assert r"The \*wrong\* button" in correction
     assert "Birch" in new_honours
@@ -159,7 +175,7 @@ def test_a_jouster_is_pinged_at_each_call_and_never_else(night, discord, poster)
 
 
 def test_names_stay_text(host, discord, poster):
-    names = ["@everyone", f"<@{USER}>", "[a](http://b.example)", "# ||x|| **y"]
+    names = ["@everyone", f"<@{USER}>", "[a](http://b.example)", "# ||x|| **y discord.gg/z"]
     night = host.tourney(names, start=True, name="@here `z`")
     night.do("discord", webhook=WEBHOOK)
     night.ride_out(night.call())
@@ -167,7 +183,7 @@ def test_names_stay_text(host, discord, poster):
     poster.finish()
     everything = "\n".join(discord.texts)
     assert "everyone" in everything
-    assert [each for each in [*names, "@here", "`z`"] if each in everything] == []
+    assert [each for each in [*names, "discord.gg", "@here", "`z`"] if each in everything] == []
     assert discord.pinged == []
 
 
@@ -183,8 +199,8 @@ def test_a_long_bout_of_long_names_stays_one_message(host, discord, poster):
 
 @given(st.lists(st.builds(str.__mul__, st.text("a \\🐎", max_size=6), st.integers(1, 1500)), max_size=4))
 def test_any_lines_are_cut_to_fit_with_nothing_lost(lines):
-    messages = discord_text.in_messages(lines)
-    assert all(0 < discord_text.length(each) <= discord_text.ROOM for each in messages)
+    messages = in_messages(lines)
+    assert all(0 < length(each) <= ROOM for each in messages)
     assert "".join("".join(messages).split()) == "".join("".join(lines).split())
 
 
@@ -193,7 +209,7 @@ def test_another_feature_can_post_after_the_honours(night, discord, poster):
     with acting(night.code, Actor()) as act:
         commands.post(act, "## The season\nAsh leads. @everyone")
     poster.finish()
-    assert headings(discord)[-2:] == ["## The honours", "## The season"]
+    assert headings(discord)[-3:] == ["## The honours", "# Midsummer", "## The season"]
     assert discord.pinged == []
 
 
@@ -214,7 +230,7 @@ def test_an_outage_and_a_restart_lose_nothing_and_keep_the_order(night, discord,
     assert "reversed" in told[1]
     assert told[2] == "### Semi-final: Ash v Dogwood"
     assert told[3].startswith("### Final")
-    assert told[4:] == ["## The honours"]
+    assert told[4:] == ["## The honours", "# Midsummer"]
     assert host.get(f"/tourneys/{night.code}/discord")["state"] == "posting"
 
 
@@ -252,7 +268,7 @@ def test_a_refused_or_deleted_message_holds_up_no_other(night, discord, poster, 
     night.rule_out()
     poster.finish()
     assert discord.having("### Semi") == []
-    assert headings(discord)[-1] == "## The honours"
+    assert headings(discord)[-2] == "## The honours"
     assert host.get(f"/tourneys/{night.code}/discord")["refused"] == 1
 
 
@@ -265,7 +281,7 @@ def test_a_forum_gets_the_night_in_one_thread(host, discord, poster, query):
     poster.finish()
     night.ride_out(bout)
     poster.finish()
-    assert [each.thread for each in discord.messages] == [THREAD_ID] * 5
+    assert [each.thread for each in discord.messages] == [THREAD_ID] * 6
     assert discord.refusals == ([] if query else [400])
     assert discord.having("### ")[0].text.endswith("**")
 

@@ -19,8 +19,8 @@ def test_a_server_that_is_killed_carries_on_where_it_stopped(tmp_path):
         sql(tmp_path / "site" / "tiltyard.sqlite3", "UPDATE tilts_discordchannel SET held_until = 0")  # saves the wait
         discord.is_down = False
         server.start()
-        wait_for(lambda: discord.having("## The honours"))
-    assert len(discord.texts) == len(set(discord.texts)) == 7
+        wait_for(lambda: discord.having("How it was won"))
+    assert len(discord.texts) == len(set(discord.texts)) == 8
     assert discord.refusals == []
     assert TOKEN not in server.complaints()
 

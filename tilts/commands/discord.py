@@ -69,7 +69,7 @@ def _add_letter(act: Act, text: str, *, goes_first: bool) -> None:
 def post(act: Act, text: str) -> None:
     """Posts a message of the caller's own, after all that has happened so far, if the tourney posts to Discord.
 
-    The text is Discord's Markdown: pass people's words through `tilts.boards.discord_text.plain`. It pings nobody.
+    The text is Discord's Markdown: escape people's words in it. It pings nobody.
     """
     if act.night.posts_to_discord:
         _add_letter(act, text, goes_first=False)

@@ -7,10 +7,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tilts import addresses
-from tilts.boards import cries, play_by_play
-from tilts.boards.discord_text import ROOM, in_messages, length, plain
+from tilts.boards import cries, play_by_play, seasons
 from tilts.boards.games import board_of
 from tilts.boards.knights import names
+from tilts.files import invitation, pictures, recap
+from tilts.files.forum_posts import DIALECTS, Markup, length
 from tilts.models import Bout, BoutState, Cry, CryKind, Kind
 from tilts.models.bout import MELEE
 from tilts.models.discord import DiscordChannel
@@ -18,6 +19,11 @@ from tilts.models.night import Night
 from tilts.paths import url
 from tilts.workers import give_way
 
+from .text import ROOM, in_messages
+
+plain = DIALECTS[Markup.MARKDOWN].plain
+
+SEASON_ROWS = 15
 _OF_A_BOUT = (CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
 
@@ -31,21 +37,6 @@ class Message(NamedTuple):
 
 def _split(key: str, lines: Iterable[str]) -> list[Message]:
     return [Message(f"{key}.{part}", text) for part, text in enumerate(in_messages(lines))]
-
-
-def _link(night: Night, page: str) -> str:
-    """Empty while the site has no address that the guild could reach."""
-    site = addresses.public_url()
-    return site + url(page, night.code) if site else ""
-
-
-def _invitation(night: Night) -> list[str]:
-    tourney = night.tourney
-    lines = [f"## {plain(tourney.name)}", f"{night.game.name} · {night.format.name}"]
-    if tourney.starts_at:
-        lines.append(f"<t:{int(tourney.starts_at.timestamp())}:F>")
-    lines.append(f"Enter or watch: {_link(night, 'crowd')}" if addresses.is_public() else f"Join code: {night.code}")
-    return lines
 
 
 def _draw(night: Night) -> list[str]:
@@ -89,6 +80,24 @@ def _bout(night: Night, bout: Bout, latest: Cry) -> str:
     return in_messages([heading, *reversed(kept), standing])[0]
 
 
+def _season_table(night: Night) -> str:
+    code = night.options.season
+    name, rows = seasons.after_night(code, night.code)
+    if not code or not rows:
+        return ""
+    lines = [f"## {plain(name)}"]
+    if site := addresses.public_url():
+        lines.append(site + url("season", code))
+    for row in rows[:SEASON_ROWS]:
+        knight = f"{row.name} ({row.house})" if row.house else row.name
+        lines.append(f"**{row.rank}.** {plain(knight)}: {row.points}")  # as a list, Discord would renumber ties
+    return in_messages(lines)[0]
+
+
+# Each gives one message of Discord's Markdown, or "" for none.
+AFTER_THE_HONOURS: dict[str, Callable[[Night], str]] = {"recap": recap.written, "season": _season_table}
+
+
 def _of_bout(night: Night, first: Cry, latest: Cry) -> list[Message]:
     """A bout that is called again gets a new message, since an edit pings nobody."""
     bout = night.bouts[first.subject]
@@ -99,10 +108,12 @@ def _of_bout(night: Night, first: Cry, latest: Cry) -> list[Message]:
 
 def _of_honours(night: Night, cry: Cry) -> list[Message]:
     lines = ["## The honours", plain(cries.tell(night, cry).text)]
-    if addresses.is_public():
-        lines.append(f"The chronicle: {_link(night, 'chronicle')}")
+    if site := addresses.public_url():
+        lines.append(f"The chronicle: {site}{url('chronicle', night.code)}")
     first, *rest = _split(f"honours.{cry.id}", lines)
-    return [first, *rest]
+    afterwards = [Message(f"{name}.{cry.id}", write(night)) for name, write in AFTER_THE_HONOURS.items()]
+    pictured = first._replace(picture=partial(pictures.champion, night))
+    return [pictured, *rest, *(each for each in afterwards if each.text)]
 
 
 def _of_draw(night: Night, cry: Cry) -> list[Message]:
@@ -127,7 +138,7 @@ class Scribe:
             place = opening if letter["goes_first"] else closing
             place += _split(f"letter.{number}", letter["text"].splitlines())
         if night.tourney.kind == Kind.TOURNEY:
-            opening += _split("invitation", _invitation(night))
+            opening.append(Message("invitation", invitation.for_discord(night, addresses.public_url())))
         return [*opening, *self._story(night), *closing]
 
     def _story(self, night: Night) -> list[Message]:

@@ -1,21 +1,10 @@
-"""People's words, made safe for a Discord message and cut to fit one."""
+"""Text cut to fit Discord's messages."""
 
 from collections.abc import Iterable
 
-from . import prose
+from tilts.files.forum_posts import MESSAGE_LENGTH, length
 
-MOST_CHARACTERS = 2000
-ROOM = MOST_CHARACTERS - 100  # the rest is for pings, or for saying that a message was taken back
-
-
-def plain(text: str) -> str:
-    """One line that formats nothing and names no user, role or channel."""
-    return " ".join(prose.chat_lines(text, prose.Chat.DISCORD))
-
-
-def length(text: str) -> int:
-    """An emoji may count as two."""
-    return len(text.encode("utf-16-le")) // 2
+ROOM = MESSAGE_LENGTH - 100  # the rest is for pings
 
 
 def in_messages(lines: Iterable[str]) -> list[str]:
