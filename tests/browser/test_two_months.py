@@ -33,7 +33,7 @@ def test_two_months(screens, host):
     desk.wait_for_url("**/t/*/host/")
     february = Evening(host, desk.url.split("/")[-3])
 
-    isolde.goto(at(february, "join/"))
+    isolde.goto(at(february))
     press(isolde, "Ride again as Isolde of Ireland")
     isolde.wait_for_url("**/ride/")
     host.post(f"/jousters/{january.ids[0]}/virtue", virtue="ardour")  # chosen late

@@ -27,7 +27,8 @@ def bring(night, knight_id, **changes):
 
 def won_by_isolde(host, virtue="ardour", **settings):
     night = host.tourney(**settings)
-    night.enter("Isolde", house="Cornwall", title="the Fair", body=5, handling=3, dedication="For Cornwall!")
+    voice = {"short_name": "Is", "pronouns": "she", "salute": "For Cornwall!"}
+    night.enter("Isolde", house="Cornwall", title="the Fair", body=5, handling=3, **voice)
     night.enter("Bors")
     night.do("start", seeding="entry")
     night.rule_out()

@@ -19,7 +19,7 @@ def test_a_knight_comes_back_whole_and_the_past_keeps_how_they_looked(host):
     host.post(f"/jousters/{past.ids[0]}/edit", title="the Late")
     third = bring(host.tourney(), then["knight"])
     assert (third["name"], third["arms"], third["title"]) == ("Iseult", "or-plain-or-lion-gules", "the Fair")
-    assert host.get(f"/knights/{then['knight']}")["dedication"] == "For Cornwall!"
+    assert host.get(f"/knights/{then['knight']}")["salute"] == "For Cornwall!"
     assert entry(past, 1) == then | {"title": "the Late"}
 
 
