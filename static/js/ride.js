@@ -40,7 +40,6 @@ whenDrawn(() => {
   const lines = ownBout()?.querySelector(".play")?.dataset.lines;
   const bout = ownBout()?.id;
   if (bout !== last.bout) scrollToTop();
-  if (bout && bout !== last.bout) setTimeout(turnStage); // the stage may be dwelling on the last result
   if (lines !== last.lines || exchange !== last.exchange) showLastLine();
   if (typing !== undefined && turn !== last.turn) input.focus();
   if (exchange !== last.exchange || turn !== last.turn) sweepUp(ready === undefined);

@@ -64,7 +64,7 @@ def _taken_back(bout: Bout | None) -> Region:
 
 def _pool(night: Night, jouster: Jouster) -> Region:
     def build() -> dict[str, Region]:
-        found = {}
+        found: dict[str, Region] = {}
         tables = brackets.pool_tables(night)
         for number, group in enumerate(night.groups() if tables else (), 1):
             letter = pools.letter(number)
