@@ -1,6 +1,7 @@
 """Seasons, knights' pages and the public roll of honour."""
 
 import random
+import re
 
 import pytest
 
@@ -160,6 +161,10 @@ def test_a_call_knows_the_rivalry_and_the_title_to_defend(host):
     third.do("start", seeding="entry")
     bout = Bout.objects.get(id=third.call()["id"])
     assert (bout.past_wins, bout.defender) == ([0, 2], "b")
+    call = " ".join(host.get(f"/tourneys/{third.code}/cries")["cries"][-1]["lines"])
+    for told in (call, browser().get(f"/t/{third.code}/").content.decode()):
+        assert re.search(r"a title to defend|champion last time|to lose\.", told)
+        assert re.search(r"Old rivals|have a history|their rivalry", told)
 
 
 def test_a_public_roll_of_honour_opens_no_unlisted_tourney(host):

@@ -245,7 +245,8 @@ def profile(act: Act, jouster: Jouster, params: Profile) -> None:
     """Changes one's own entry. Once the host has approved it or made the draw, only arms and pronouns can change."""
     changed = {name for name in params.model_fields_set if getattr(params, name) != getattr(jouster, name)}
     changed -= {"arms", "pronouns"}  # chosen from lists, so they need nobody's approval
-    if changed and is_fixed(act.night, jouster):
+    was_vetted = jouster.status != Status.PENDING and _waits_for_approval(act)
+    if changed and (was_vetted or is_fixed(act.night, jouster)):
         raise Illegal(
             "Only your arms and pronouns can be changed now. Ask the host for anything else.", field=min(changed)
         )

@@ -2,7 +2,7 @@
 
 from tilts.models import Bout, By
 from tilts.models.night import Night
-from tilts.rules.sides import SIDES, Pair, Side
+from tilts.rules.sides import BY_LETTER, SIDES, Pair, Side
 
 from . import stakes
 from .cast import person, riders
@@ -44,13 +44,29 @@ def _contest(speaker: Speaker, night: Night, bout: Bout) -> str:
     return _score(speaker, "war.before", night, bout, war) if war and any(war) else ""
 
 
+def _old_scores(speaker: Speaker, night: Night, bout: Bout) -> str:
+    """From earlier nights. A title is told of in its holder's first bout and in the final."""
+    title = ""
+    if bout.defender:
+        holder = bout.knights[BY_LETTER[bout.defender]]
+        if stakes.occasion(night, bout) == "final" or not stakes.earlier_bouts(night, bout, holder):
+            title = speaker.say("history.title", knight=person(night, holder))
+    a, b = bout.past_wins
+    if a + b == 1:
+        winner, loser = riders(night, bout) if a else riders(night, bout)[::-1]
+        return joined(title, speaker.say("history.once", winner=winner, loser=loser))
+    return joined(title, _score(speaker, "history.rivals", night, bout, (a, b)) if a + b else "")
+
+
 def _history(speaker: Speaker, night: Night, bout: Bout) -> str:
-    """What lies between these two, or behind them. A rivalry or a title to defend belongs here, before the rest."""
+    """What lies between these two, or behind them."""
     knights = riders(night, bout)
     pasts = [stakes.earlier_bouts(night, bout, knight) for knight in bout.knights]
     if meetings := [each for each in pasts[Side.A] if bout.b_id in each.knights]:
         won = Side.A if meetings[-1].winner_id == bout.a_id else Side.B
         return speaker.say("history.rematch", winner=knights[won], loser=knights[won.other])
+    if old_scores := _old_scores(speaker, night, bout):
+        return old_scores
     told = [_last_bout(speaker, night, bout.knights[side], pasts[side][-1]) for side in SIDES if pasts[side]]
     return joined(*told)
 
