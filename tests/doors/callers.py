@@ -39,7 +39,7 @@ class Page(HTMLParser):
             self._form = form
         elif self._form is None or "disabled" in given:
             return
-        elif tag == "option" and ("selected" in given or self._select not in self._form.values):
+        elif tag == "option" and self._select and ("selected" in given or self._select not in self._form.values):
             self._form.values[self._select] = [value]
         elif tag == "select":
             self._select = name
