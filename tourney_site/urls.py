@@ -3,12 +3,8 @@ import pkgutil
 
 from django.urls import include, path
 
-import tilts.api
 import tilts.web
 from tilts.api import api
-
-for _module in pkgutil.iter_modules(tilts.api.__path__):  # a call is listed when its module is imported
-    importlib.import_module(f"tilts.api.{_module.name}")
 
 urlpatterns = [
     path("api/v1/", api.urls),

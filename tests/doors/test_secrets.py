@@ -14,7 +14,7 @@ from tilts.rules import odds
 
 SEATS = {"nobody": ["crowd"], "giver": ["favour"], "rival": ["ride"], "herald": ["desk"], "host": ["host", "ledger"]}
 _INCIDENTAL = re.compile(
-    r'<svg[^>]*class="qr".*?</svg>|csrfmiddlewaretoken" value="\w+|data-now="[\d.]+|[0-9a-f]{8,}'
+    r'<svg[^>]*class="qr".*?</svg>|csrfmiddlewaretoken" value="\w+|"token": "\w+|data-now="[\d.]+|[0-9a-f]{8,}'
     r"|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d:\d\d(:\d\d)?|\d+ \w+ 2\d{3}"
 )
 

@@ -1,7 +1,6 @@
 """The host's page for the guild's Discord channel, and the jouster's for being pinged there."""
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tilts.access.actors import Role
@@ -24,9 +23,3 @@ def ping(request: HttpRequest, code: str) -> HttpResponse:
     assert knight is not None
     asked = DiscordPing.objects.filter(jouster_id=knight.id).first()
     return here.page("ride/discord.html", knight=knight, user_id=asked.user_id if asked else "")
-
-
-ROUTES = [
-    path("t/<slug:code>/discord/", channel, name="discord"),
-    path("t/<slug:code>/ping/", ping, name="discord-ping"),
-]

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tilts.boards import phrasebook
@@ -50,9 +49,3 @@ def export(request: HttpRequest) -> HttpResponse:
     content = phrasebooks.export(phrases_of(require_host(actor)))
     headers = {"Content-Disposition": 'attachment; filename="phrasebook.json"'}
     return HttpResponse(content, content_type="application/json", headers=headers)
-
-
-ROUTES = [
-    path("host/phrasebook/", edit, name="phrasebook"),
-    path("host/phrasebook.json", export, name="phrasebook-file"),
-]

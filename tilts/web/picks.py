@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tilts import commands
@@ -50,9 +49,3 @@ def own(request: HttpRequest, code: str) -> HttpResponse:
         },
         headers={"Cache-Control": "no-store"},
     )
-
-
-ROUTES = [
-    path("t/<slug:code>/picks/", leaderboard, name="picks"),
-    path("t/<slug:code>/picks/own/", own, name="own-picks"),
-]

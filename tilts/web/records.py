@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tilts.access import lookup
@@ -84,9 +83,3 @@ def import_archive(request: HttpRequest) -> HttpResponse:
             refusal = error
     context = {"host": actor.host_name, "refusal": refusal}
     return render(request, "records/import.html", context, status=refusal.status if refusal else 200)
-
-
-ROUTES = [
-    path("t/<slug:code>/recap/", morning_after, name="recap"),
-    path("t/<slug:code>/calendar.ics", calendar, name="calendar"),
-]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 
 from tilts import commands
 from tilts.access import knights, links
@@ -135,6 +134,3 @@ def own_link(request: HttpRequest, badge: Badge) -> HttpResponse:
         return remember(request, redirect(request.path), badge)
     context = {"knight": knight, "key": badge.key, "coming": coming_tourneys(knight)}
     return render(request, "site/knight_link.html", context | {"is_remembered": badge.key in _keys(request)})
-
-
-ROUTES = [path("t/<slug:code>/ride-again/", ride_again, name="ride-again")]

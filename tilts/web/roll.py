@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tilts import commands
@@ -132,10 +131,3 @@ def pick(request: HttpRequest, code: str) -> HttpResponse:
         unshown=len(found) - len(offered),
         short_of_stats=_short_of_stats(here, offered),
     )
-
-
-ROUTES = [
-    path("host/knights/", knights, name="roll"),
-    path("host/knights/<slug:knight_id>/", knight, name="roll-knight"),
-    path("t/<slug:code>/pick/", pick, name="pick"),
-]

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from tilts.addresses import site_address
@@ -110,16 +109,3 @@ def public_honours(request: HttpRequest, honours_code: str) -> HttpResponse:
     champions = honour.public_champions(host_id, asked_number(request, "champions", 0))
     knights = honour.records(host_id, asked_number(request, "knights", 0))
     return _unlisted(request, "records/honour.html", champions=champions, knights=knights, is_host=False)
-
-
-ROUTES = [
-    path("host/seasons/", mine, name="seasons"),
-    path("host/honour/", own_honours, name="roll-of-honour"),
-    path("host/careers/<slug:knight_id>/", whole_career, name="whole-career"),
-    path("honour/<slug:honours_code>/", public_honours, name="public-honours"),
-    path("s/<slug:season_code>/", season, name="season"),
-    path("s/<slug:season_code>/do/", change, name="change-season"),
-    path("s/<slug:season_code>/table.csv", table, name="season-table"),
-    path("s/<slug:season_code>/careers/<slug:knight_id>/", career_in_season, name="season-career"),
-    path("t/<slug:code>/careers/<slug:knight_id>/", career_in_tourney, name="career"),
-]

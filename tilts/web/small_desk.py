@@ -2,7 +2,6 @@
 
 from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_safe
 
@@ -17,6 +16,3 @@ from .visits import visit
 @require_safe
 def small_desk(request: HttpRequest, code: str) -> HttpResponse:
     return visit(request, code, Role.STAFF).live_page("run/small_desk.html", "desk")
-
-
-ROUTES = [path("t/<slug:code>/desk/small/", small_desk, name="small_desk")]
