@@ -5,7 +5,7 @@ import os
 import resource
 import sys
 
-from tests.bench import crowds, floods, line, pages, passes
+from tests.bench import crowds, floods, history, line, pages, passes
 
 BENCHMARKS = {
     "line": line.home_line,
@@ -20,6 +20,8 @@ BENCHMARKS = {
     "restart": floods.restart,
     "hall": floods.hall,
     "reads": pages.reads,
+    "history": history.history,
+    "picks": history.picks,
     "jobs": pages.jobs,
     "commands": pages.commands,
 }

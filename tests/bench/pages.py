@@ -3,22 +3,29 @@
 import http.client
 import json
 import re
+import statistics
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlencode
 
-from tests.bench.rig import p95, report, site, started, tourney
+from tests.bench.rig import report, site, started, tourney
 from tests.site.processes import LOOPBACK, ROOT, TILTYARD, environment, tiltyard
 
-PAST_TOURNEYS = 1000
+FORMATS = ("knockout", "double_elimination", "round_robin", "swiss", "pools", "war")
+RECORDS = ("chronicle", "chronicle?format=recap", "champion.png", "draw.png", "keepsake", "results.csv", "archive")
 
 
 def timed(job, *arguments, **fields):
     began = time.perf_counter()
     job(*arguments, **fields)
     return time.perf_counter() - began
+
+
+def fetch(host, path):
+    assert host.raw("GET", path)[0] == 200, path
 
 
 class Browser:
@@ -28,6 +35,9 @@ class Browser:
         self.port, self.cookies = server.port, {}
         token = re.search(rb'csrfmiddlewaretoken" value="(\w+)', self.ask(server.password_path, gzip=False))[1].decode()
         self.ask(server.password_path, urlencode({"csrfmiddlewaretoken": token, "password": "lances at dawn"}))
+
+    def post(self, path, **fields):
+        return self.ask(path, urlencode({"csrfmiddlewaretoken": self.cookies["csrftoken"], **fields}))
 
     def ask(self, path, form=None, *, gzip=True):
         headers = {"Cookie": "; ".join(map("=".join, self.cookies.items())), "Accept-Encoding": "gzip" * gzip}
@@ -53,37 +63,36 @@ def _addresses(night, bout):
     home, knight = f"/t/{night.code}", night.ids[0]
     pages = ("", "hall/", "overlay/", "ride/", "desk/", "host/", "ledger/", "settings/", "cards/", "chronicle/")
     yield from (f"{home}/{page}" for page in (*pages, "crowd/now/", f"bouts/{bout['id']}/", f"knights/{knight}/"))
-    yield from ("/", "/rules/", "/host/", "/host/honour/")
-    yield from (f"/api/v1/tourneys/{night.code}{part}" for part in ("", "/registry", "/desk"))
+    yield from (f"{home}/{page}" for page in ("desk/small/", "picks/"))
+    yield from ("/", "/rules/", "/host/")
+    yield from (f"/api/v1/tourneys/{night.code}{part}" for part in ("", "/registry", "/desk", "/cries", "/picks"))
     yield from (f"/api/v1/bouts/{bout['id']}{part}" for part in ("", "/log"))
-    yield from ("/api/v1/tourneys", "/api/v1/honours")
+    yield "/api/v1/tourneys"
+
+
+def read(server, browser, path):
+    """How long a page or a call takes."""
+    call = path.removeprefix("/api/v1")
+    return timed(browser.ask, path) if call == path else timed(server.host.send, "GET", call)
 
 
 async def reads():
-    """every page and API read, each just after a change, on a site with 1,000 past tourneys"""
+    """every page and API read of a night, in every format, each just after a bout has ended"""
     with site() as server:
-        host, browser = server.host, Browser(server)
-        archive = host.raw("GET", f"/tourneys/{ridden_out(server, 16).code}/archive")[1]
-        for _ in range(PAST_TOURNEYS - 1):
-            host.send("POST", "/archives", archive)
+        browser = Browser(server)
         for size in (16, 64, 256):
-            seconds = {}
-            while len(next(iter(seconds.values()), ())) < 20:
-                night = tourney(server, size, auto_lists=4)
+            seconds = defaultdict(list)
+            for format in (each for each in FORMATS if each != "round_robin" or size <= 64):
+                night = tourney(server, size, format=format, auto_lists=4)
                 browser.cookies["jouster"] = night.keys[night.ids[0]]
-                for _ in range(10):
+                for _ in range(5):
                     night.ride_out(bout := night.bouts("live")[0])
                     for path in _addresses(night, bout):
-                        api = path.removeprefix("/api/v1")
-                        took = timed(browser.ask, path) if api == path else timed(host.raw, "GET", api)
-                        seconds.setdefault(re.sub(r"[0-9a-f]{16}", "ID", path.replace(night.code, "CODE")), []).append(
-                            took
-                        )
-            report(
-                f"{size} knights, all {len(seconds)} addresses", [each for found in seconds.values() for each in found]
-            )
-            for path in sorted(seconds, key=lambda path: -p95(seconds[path]))[:4]:
-                report(f"  {path}", seconds[path])
+                        name = re.sub(r"[0-9a-f]{16}", "ID", path.replace(night.code, "CODE"))
+                        seconds[f"{format} {name}"].append(read(server, browser, path))
+            report(f"{size} knights, all addresses", [each for found in seconds.values() for each in found])
+            for name in sorted(seconds, key=lambda name: -statistics.median(seconds[name]))[:5]:
+                report(f"  {name}", seconds[name])
 
 
 def _roster(size):
@@ -102,15 +111,18 @@ def _log(lines):
 async def jobs():
     """the heavier calls of the API"""
     with site() as server:
-        host = server.host
+        host, browser = server.host, Browser(server)
         for size in (16, 256):
             fresh = [host.tourney() for _ in range(3)]
             table = _roster(size).encode()
             report(
+                f"preview a roster of {size}", [timed(browser.post, f"/t/{n.code}/roster/", text=table) for n in fresh]
+            )
+            report(
                 f"import a roster of {size}",
                 [timed(host.send, "POST", f"/tourneys/{n.code}/roster", table) for n in fresh],
             )
-            for format in ("knockout", "double_elimination", "round_robin", "swiss"):
+            for format in ("knockout", "double_elimination", "round_robin", "swiss", "pools"):
                 if format == "round_robin" and size > 64:
                     continue
                 seconds = []
@@ -120,10 +132,11 @@ async def jobs():
                     night.do("undraw", confirm=True)
                 report(f"draw {size}, {format}", seconds)
             night = ridden_out(server, size)
-            for name in ("chronicle?format=markdown", "results.csv", "archive"):
-                report(
-                    f"{name} of {size}", [timed(host.raw, "GET", f"/tourneys/{night.code}/{name}") for _ in range(3)]
-                )
+            for name in RECORDS:
+                report(f"{name} of {size}, first asked", [timed(fetch, host, f"/tourneys/{night.code}/{name}")])
+            report(
+                f"the desk after a night of {size}", [timed(browser.ask, f"/t/{night.code}/desk/") for _ in range(3)]
+            )
             archive = host.raw("GET", f"/tourneys/{night.code}/archive")[1]
             report(f"import an archive of {size}", [timed(host.send, "POST", "/archives", archive) for _ in range(3)])
         night = tourney(server, 16, auto_lists=8)

@@ -67,8 +67,9 @@ def site(open_files=None):
 def tourney(server, size, **settings):
     """Drawn, with stats and houses that differ as they would on a real night."""
     night = server.host.tourney(**settings)
+    houses = 2 if settings.get("format") == "war" else 9
     entries = [
-        {"name": f"Knight number {n}", "house": f"House {n % 9}", "body": 3 + n % 3, "handling": 2 + n % 4}
+        {"name": f"Knight number {n}", "house": f"House {n % houses}", "body": 3 + n % 3, "handling": 2 + n % 4}
         for n in range(size)
     ]
     for entry in night.do("entries", entries=entries)["jousters"]:

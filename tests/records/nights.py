@@ -108,4 +108,31 @@ def swiss(host, sealed="helm"):
     return night
 
 
-NIGHTS = (knockout, double_elimination, round_robin, swiss)
+def pools(host):
+    """In a season, with picks, a knight's own words and a final that is the best of three."""
+    season = host.post("/seasons", name="Summer")["code"]
+    night = host.tourney(name="Whitsun", format="pools", pools=2, advance=1, best_of=3, season=season, about="A story")
+    night.enter("Dame Enid of Devon", short_name="Enid", pronouns="she", salute="For Devon!")
+    for name in ("Sir Kay", "Sir Bors", "Sir Tor"):
+        night.enter(name)
+    night.do("start", seeding="entry")
+    wat = host.using(host.using(None).post(f"/tourneys/{night.code}/spectate", name="Wat")["key"])
+    while ready := night.bouts("ready"):
+        wat.post(f"/bouts/{ready[0]['id']}/pick", jouster=ready[0]["a"])
+        night.ride_out(night.call())
+    night.do("said", cries=[cry["id"] for cry in host.get(f"/tourneys/{night.code}/cries")["cries"][:3]], said=True)
+    return night
+
+
+def war(host):
+    """Two against one, with equal stats and carried wounds."""
+    night = host.tourney(name="The Roses", format="war", stats="equal", rules={"carry_wounds": True})
+    for name, house in (("Richard", "York"), ("Edmund", "York"), ("Margaret", "Lancaster")):
+        night.enter(name, house=house)
+    night.do("start", seeding="entry")
+    while night.bouts("ready"):
+        night.ride_out(night.call())
+    return night
+
+
+NIGHTS = (knockout, double_elimination, round_robin, swiss, pools, war)

@@ -9,7 +9,7 @@ from tilts.models.night import Night
 from tilts.rules.draws import FORMATS, Format
 from tilts.rules.games import GAMES, Game
 
-_FORMATS = {
+_FORMATS_IN_WORDS = {
     Format.KNOCKOUT: "A knockout: lose once and you are out.",
     Format.DOUBLE_ELIMINATION: "Double elimination: you are out only when you have lost twice.",
     Format.ROUND_ROBIN: "A round robin: everyone meets everyone, and the most wins take it.",
@@ -40,7 +40,7 @@ def _counted(number: int, one: str, many: str) -> str:
 
 def _the_draw(options: Options) -> Iterator[str]:
     rules = FORMATS[options.format]
-    yield _FORMATS[options.format]
+    yield _FORMATS_IN_WORDS.get(options.format, f"{rules.name}.")
     if rules.between_houses and options.first_house and options.second_house:
         yield f"Ride for {options.first_house} or for {options.second_house}."
     if "rounds" in rules.settings and options.rounds:

@@ -9,6 +9,7 @@ from tilts.models.night import Night
 from . import stakes
 from .cast import person
 from .people import honoured, house_to_name, styled, token
+from .phrases import standard
 from .speaker import Speaker, joined, quotable, stopped
 
 _BYES_NAMED = 6
@@ -66,10 +67,10 @@ def draw(night: Night) -> str:
         return ""
     speaker = _speaker(night)
     field = sum(holder is not None for holder in tourney.seats)
-    told = [
-        speaker.say("night.draw", number=speaker.number(field)),
-        speaker.say(f"format.{night.options.format}"),
-    ]
+    told = [speaker.say("night.draw", number=speaker.number(field))]
+    of_format = f"format.{night.options.format}"
+    if of_format in standard():
+        told.append(speaker.say(of_format))
     firsts = (each for each in night.bouts.values() if each.round == 1 and each.by == By.BYE and each.winner_id)
     byes = [person(night, each.winner_id).full for each in firsts]
     if 0 < len(byes) <= _BYES_NAMED:
