@@ -37,6 +37,7 @@ def test_a_tourney_runs_from_the_first_hosts_link_to_its_champion(screens, tmp_p
         press(host, "Continue")
         follow(host, "New tourney")
         fill(host, name="Midsummer")
+        unfold(host, "The game, the draw and the Melee")
         host.locator("[name=melee]").select_option("none")
         press(host, "Create the tourney")
         shows(live(host), "Gather the knights")

@@ -117,7 +117,8 @@ def card(night: Night, bout: Bout, *more: Region, own: Side | None = None) -> Re
         )
         return heading, score(night, bout), _play(night, bout)
 
-    heading, tally, play = night.remember(("card", bout.id), (bout.version, night.cast_stamp, contest), build)
+    stamp = night.cast_stamp if bout.moves else night.draw_stamp  # the call tells of other bouts' results
+    heading, tally, play = night.remember(("card", bout.id), (bout.version, stamp, contest), build)
     parts = (tally, *more, odds.to_win(night, bout), play)
     return Region(f"bout-{bout.number}", "cards.card", heading if own is None else heading._replace(own=own), parts)
 

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tilts import commands
@@ -139,6 +138,3 @@ def favour(request: HttpRequest, code: str) -> HttpResponse:
     lost = token.state if token else _lost_place(here, Holder.GIVER)
     barred = here.night.no_tokens_because()
     return _sign_up(here, "tourneys.ask", "ride/ask.html", "favour", lost=lost, barred=barred)
-
-
-ROUTES = [path("t/<slug:code>/grudge/", grudge, name="grudge")]

@@ -63,6 +63,7 @@ tourney = [
     path("pick/", roll.pick, name="pick"),
     path("careers/<slug:knight_id>/", seasons.career_in_tourney, name="career"),
     path("desk/small/", small_desk.small_desk, name="small_desk"),
+    path("grudge/", riding.grudge, name="grudge"),
     path("chronicle/", records.story, name="chronicle"),
     *(
         path(f"chronicle/{markup}/", records.forum_post, {"markup": markup}, name=f"chronicle-{markup}")
