@@ -109,7 +109,9 @@ def test_saving_a_title_leaves_alone_what_others_did_meanwhile(screens, host):
 
 def test_a_fault_in_a_folded_part_of_a_form_is_shown_and_one_in_an_unused_part_is_no_obstacle(screens):
     page = screens.wide("/host/new/", host=True)
+    unfold(page, "House rules")
     fill(page, name="Lammas", **{"rules.passes": ""})
+    unfold(page, "The game, the draw and the Melee")
     page.locator("[name=game]").select_option("joust")
     unfold(page, "Favours")
     fill(page, price="")
