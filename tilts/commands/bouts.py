@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tilts.fields.values import Count, Values
 from tilts.models import Bout, BoutState, By
-from tilts.models.bout import FOUGHT, blanks, zeros
+from tilts.models.bout import FOUGHT, MELEE, blanks, zeros
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
 from tilts.refusals import Illegal, Stale
@@ -75,6 +75,15 @@ def hindrance(night: Night, bout: Bout, busy: set[str | None]) -> str:
         if GAMES[game].needs_stats and night.knight(knight) is None:
             return f"{knight.name} has no Body and Handling yet. The host can add them to the entry."
     return ""
+
+
+def awaits_call(night: Night, bout: Bout) -> bool:
+    """Busy lists leave a bout whose call was undone, and a typed Melee for which a person may be warming up."""
+    if bout.paused_at is not None:
+        return True
+    game = night.game_of(bout)
+    is_typed_melee = bout.key == MELEE and game is not None and GAMES[game].is_typed
+    return is_typed_melee and not all(night.rider(bout, side).computer for side in SIDES)
 
 
 def play(act: Act, bout: Bout, move: Any) -> None:
