@@ -1,6 +1,7 @@
 """Who is on the roll, and what goes with them from night to night."""
 
 import json
+import re
 
 import pytest
 from django.db import connection
@@ -141,3 +142,37 @@ def test_a_roster_takes_knights_of_the_roll_only_when_the_host_confirms_them(hos
     first, _ = night.facts()["jousters"]
     found = (first["knight"] == knight(past, 1), first["house"], first["virtue"], first["body"])
     assert found == ((True, "Cornwall", "ardour", 4) if mends else (False, "", None, 4))
+
+
+def test_a_roster_needs_no_stats_for_knights_who_are_confirmed(host):
+    past = won_by_isolde(host)
+    night = host.tourney()
+    page = f"/t/{night.code}/roster/"
+    assert "No column was found for: Body, Handling" in browser(host).post(page, {"text": "Isolde\nBors"}).text
+    form = {"mends": json.dumps({"knights": "all"}), "save": "yes"}
+    assert "2 things to mend" in browser(host).post(page, form | {"text": "Isolde\nBors\nTor"}).text
+    for _ in range(2):
+        assert browser(host).post(page, form | {"text": "Isolde\nBors"}).status_code == 302
+    entered = [(each["knight"], each["body"], each["handling"]) for each in night.facts()["jousters"]]
+    assert entered == [(knight(past, 1), 5, 3), (knight(past, 2), 4, 4)]
+
+
+def test_a_rosters_preview_holds_typed_and_carried_stats_to_the_budget(host):
+    won_by_isolde(host)
+    night = host.tourney(stats="budget", budget=9)
+    text = "Name,Body,Handling\nTor,4,5\nKay,4,4\nGareth,7,2"
+    problems = host.send("POST", f"/tourneys/{night.code}/roster?preview=true", text.encode())["problems"]
+    assert [each["line"] for each in problems if "add up to 9" in each["message"]] == [3, 4]
+    form = {"text": "Isolde", "mends": json.dumps({"knights": "all"})}
+    assert "add up to 9" in browser(host).post(f"/t/{night.code}/roster/", form).text
+
+
+def test_knights_picked_for_a_war_are_given_sides_spelt_as_the_host_spelt_them(host):
+    past = won_by_isolde(host)
+    isolde, bors = knight(past, 1), knight(past, 2)
+    war = host.tourney(format="war", first_house="York", second_house="Cornwall")
+    page = browser(host).get(f"/t/{war.code}/pick/").text
+    assert re.findall(r'<option value="(York|Cornwall)" selected', page) == ["York", "Cornwall"]
+    form = {"knight": [isolde, bors], f"house.{isolde}": "york", f"house.{bors}": "Cornwall"}
+    browser(host).post(f"/t/{war.code}/pick/", form)
+    assert [each["house"] for each in war.facts()["jousters"]] == ["York", "Cornwall"]

@@ -52,13 +52,15 @@ def test_only_finished_nights_count_and_a_no_show_far_down_has_nothing(host, sea
     assert table(host, season)[-1] == ("Knight 9", 0)
 
 
-def test_a_war_scores_by_house_and_leaves_each_knights_own_house_alone(host, season):
+def test_a_war_scores_by_house(host, season):
     war = host.tourney(format="war", season=season)
     for number, house in enumerate(("Red", "Red", "Blue", "Blue"), 1):
         war.enter(f"Knight {number}", house=house)
     war.do("start", seeding="entry")
     war.rule_out()
     assert table(host, season) == [("Knight 1", 10), ("Knight 2", 5), ("Knight 3", 1), ("Knight 4", 1)]
+    houses = host.get(f"/seasons/{season}")["houses"]
+    assert [(each["name"], each["points"]) for each in houses] == [("Red", 15), ("Blue", 2)]
 
 
 def test_a_night_ended_before_any_bout_gives_nothing(host, season):

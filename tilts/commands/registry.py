@@ -59,8 +59,17 @@ def describe(act: Act, jouster: Jouster, params: Bearing) -> None:
     changes["arms"] = arms.parse(params.arms).code if params.arms else jouster.arms
     for name, value in changes.items():
         setattr(jouster, name, value)
+    if jouster.id not in act.night.jousters:
+        jouster.house = _as_the_side_is_spelt(act.night, jouster.house)
     if jouster.status != Status.HOST_CHAMPION:
         _check_stats(act.night, jouster, changed=changes.keys())
+
+
+def _as_the_side_is_spelt(night: Night, house: str) -> str:
+    """A war's screens name each side by its first knight's house."""
+    if not night.format.between_houses:
+        return house
+    return next((side for side in night.sides() if folded(side) == folded(house)), house)
 
 
 def budget_rule(night: Night) -> str:

@@ -102,9 +102,14 @@ def read_roster(
     stats: bool = True,
     taken: Collection[tuple[str, str]] = (),
     mends: Mapping[str, str] | None = None,
+    carried: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Roster:
-    """`taken` holds the folded name and folded house of each jouster who is already entered."""
+    """`taken` holds the folded name and folded house of each jouster who is already entered.
+
+    `carried` holds, by a row's key, what a returning knight has for the cells that the row leaves blank.
+    """
     mends = mends or {}
+    carried = carried or {}
     needed = ("name", "body", "handling") if stats else ("name",)
     lines = sort_lines(find_table(as_pasted(data)), stats=stats)
     entered: dict[str, Line] = {}
@@ -118,7 +123,10 @@ def read_roster(
     if len(entered) > ENTRY_LIMIT:
         raise TooLarge(f"The roster has more than {ENTRY_LIMIT} entries.")
     choices = _choices(entered.values(), mends)
-    rows = [_row(key, line.number, _cells(key, line, choices, mends), needed) for key, line in entered.items()]
+    rows = [
+        _row(key, line.number, _cells(key, line, choices, mends), needed, carried.get(key, {}))
+        for key, line in entered.items()
+    ]
     faults = [*_doubled(entered.values(), choices), *_lacking(rows, choices, needed)]
     if not rows and not any(each.doubtful for each in left_out):
         faults.append(f"The roster has no entries. Each needs: {_listed(needed)}.")
@@ -187,7 +195,8 @@ def _doubled(lines: Collection[Line], choices: Mapping[Column, Choice]) -> Itera
 
 def _lacking(rows: Sequence[Row], choices: Mapping[Column, Choice], needed: Sequence[str]) -> Iterator[str]:
     given = {choice.field for choice in choices.values()}
-    lacking = [field for field in needed if field not in given and not any(row.cells[field] for row in rows)]
+    given |= {field for field in needed for row in rows if row.cells[field] or getattr(row, field)}
+    lacking = [field for field in needed if field not in given]
     if rows and lacking:
         yield f"No column was found for: {_listed(lacking)}."
 
@@ -196,13 +205,16 @@ def _listed(fields: Sequence[str]) -> str:
     return ", ".join(FIELDS[field] for field in fields)
 
 
-def _row(key: str, line: int, cells: Mapping[str, str], needed: Collection[str]) -> Row:
+def _row(key: str, line: int, cells: Mapping[str, str], needed: Collection[str], carried: Mapping[str, Any]) -> Row:
     values: dict[str, Any] = {}
     problems = []
     for field, typed in cells.items():
         text = "" if TEMPLATE.fullmatch(typed) else typed
         try:
-            values[field] = _text(field, text) if field in LENGTHS else _number(field, text)
+            if not text and field in carried:
+                values[field] = carried[field]
+            else:
+                values[field] = _text(field, text) if field in LENGTHS else _number(field, text)
             if field in needed and not values[field]:
                 raise ValueError("This must be filled in.")
         except (ValueError, Invalid) as error:

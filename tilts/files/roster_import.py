@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from tilts import commands
 from tilts.access.actors import Actor
 from tilts.boards import roll
+from tilts.commands import registry
+from tilts.models import Jouster, LastingKnight
 from tilts.models.night import Night
 from tilts.rules.names import folded
 
-from .roster import Roster, Row, read_roster
+from .roster import Problem, Roster, Row, read_roster
 from .signups.headings import HEADINGS
 
 ALL_MATCHES = "knights"  # a mend that confirms every match that has no rival
@@ -27,7 +30,25 @@ class Match(NamedTuple):
 
 def preview(night: Night, data: bytes | str, mends: Mapping[str, str] | None = None) -> Roster:
     taken = {(folded(jouster.name), folded(jouster.house)) for jouster in night.jousters.values()}
-    return read_roster(data, stats=night.asks_for_stats, taken=taken, mends=mends)
+    read = partial(read_roster, data, stats=night.asks_for_stats, taken=taken, mends=mends)
+    roster = read()
+    if mends and (carried := _carried(matches(night, roster, mends))):
+        roster = read(carried=carried)
+    return roster._replace(rows=tuple(_held_to_budget(night, row) for row in roster.rows))
+
+
+def _carried(matched: list[Match]) -> dict[str, dict[str, Any]]:
+    confirmed = {match.row.key: match.confirmed for match in matched if match.confirmed}
+    knights = LastingKnight.objects.in_bulk(confirmed.values())
+    return {key: knights[knight_id].likeness for key, knight_id in confirmed.items() if knight_id in knights}
+
+
+def _held_to_budget(night: Night, row: Row) -> Row:
+    if row.body is None or row.handling is None:
+        return row
+    if registry.keeps_to_budget(night, Jouster(body=row.body, handling=row.handling)):
+        return row
+    return row._replace(problems=(*row.problems, Problem(row.line, "body", registry.budget_rule(night))))
 
 
 def matches(night: Night, roster: Roster, mends: Mapping[str, str]) -> list[Match]:
@@ -76,7 +97,7 @@ def is_entered(night: Night, roster: Roster, mends: Mapping[str, str]) -> bool:
         alike = (key for key, each in unclaimed.items() if all(getattr(each, f) == getattr(row, f) for f in fields))
         if unclaimed.pop(next(alike, ""), None) is None:
             return False
-    return not roster.faults and not any(each.doubtful for each in roster.left_out)
+    return bool(roster.rows) and not any(each.doubtful for each in roster.left_out)
 
 
 def enter(actor: Actor, code: str, roster: Roster, matched: Iterable[Match] = ()) -> commands.Answer:

@@ -26,7 +26,8 @@ class Result(NamedTuple):
 
     knight: str
     name: str
-    house: str | None  # None in a war, where it is only the side that they took
+    house: str
+    is_war: bool  # where the house may be only the side that they took
     arms: str
     place: int | None
     points: int
@@ -68,7 +69,8 @@ def _results(tourney: Any, entries: list[Any], bouts: list[Any]) -> tuple[Result
         Result(
             knight=each.knight_id,
             name=each.name,
-            house=None if is_war else each.house,
+            house=each.house,
+            is_war=is_war,
             arms=each.arms,
             place=placed.get(each.id),
             points=points.get(each.id, 0),
@@ -138,7 +140,7 @@ def _row(nights: list[Result]) -> Row:
         knight=latest.knight,
         rank=0,
         name=latest.name,
-        house=next((each.house for each in reversed(nights) if each.house is not None), ""),
+        house=next((each.house for each in reversed(nights) if not each.is_war), nights[0].house),
         arms=latest.arms,
         points=sum(each.points for each in nights),
         titles=sum(each.is_champion for each in nights),

@@ -1,5 +1,6 @@
 """A host's roll of knights, and picking from it for a tourney."""
 
+from itertools import cycle
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -93,7 +94,7 @@ def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
 def _picked(request: HttpRequest) -> list[dict[str, Any]]:
     entries = []
     for knight_id in request.POST.getlist("knight"):
-        typed = {name: request.POST.get(f"{name}.{knight_id}") for name in ("body", "handling")}
+        typed = {name: request.POST.get(f"{name}.{knight_id}") for name in ("house", "body", "handling")}
         entries.append({"knight": knight_id} | {name: value for name, value in typed.items() if value})
     if not entries:
         raise Invalid("Tick the knights who are to ride.")
@@ -103,6 +104,13 @@ def _picked(request: HttpRequest) -> list[dict[str, Any]]:
 def _short_of_stats(here: Visit, offered: list[board.Line]) -> set[str]:
     found = LastingKnight.objects.filter(id__in=[each.id for each in offered])
     return {each.id for each in found if not registry.has_fit_stats(here.night, Jouster(**each.likeness))}
+
+
+def _sides_offered(sides: list[str], offered: list[board.Line]) -> dict[str, str]:
+    """In a war, a knight's own house if it is one of the two. The rest are shared out in turn."""
+    by_house = {folded(side): side for side in sides}
+    in_turn = cycle(sides or [""])
+    return {each.id: by_house.get(folded(each.house)) or next(in_turn) for each in offered}
 
 
 @get_or_post
@@ -129,5 +137,6 @@ def pick(request: HttpRequest, code: str) -> HttpResponse:
         search=_search(request),
         knights=offered,
         unshown=len(found) - len(offered),
+        sides_offered=_sides_offered(night.sides(), offered),
         short_of_stats=_short_of_stats(here, offered),
     )
