@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from tilts.access import lookup
 from tilts.addresses import site_address
 from tilts.boards import chronicle, honour
+from tilts.commands.hosts import require_host
 from tilts.files import archives, downloads, forum_posts, recap
 from tilts.files.downloads import DOWNLOADS
 from tilts.files.forum_posts import DIALECTS, Markup
@@ -73,6 +74,7 @@ def roll_of_honour(request: HttpRequest) -> HttpResponse:
 @get_or_post
 def import_archive(request: HttpRequest) -> HttpResponse:
     actor, _ = host_of(request)
+    require_host(actor)
     refusal = None
     if request.method == "POST":
         try:
