@@ -110,6 +110,20 @@ def unfolding(page):
         details.evaluate("details => details.open = true")
 
 
+def opening_a_phrase(page):
+    page.goto(page.locator("a[href*='phrase=']").first.evaluate("link => link.href"))
+
+
+def riding_again_too_late(war):
+    def ride_again(page):
+        war.do("signups", open=False)
+        page.get_by_role("radio").first.check()
+        page.get_by_role("button", name="Ride again").click()
+        page.wait_for_url("**/ride-again/")
+
+    return ride_again
+
+
 def front_door(host):
     host.tourney(name="The Midsummer Tourney", listed=True, starts_at="2027-06-24T19:00:00Z")
     yield Sight("site/home.html", "listed", "/")
@@ -122,6 +136,8 @@ def front_door(host):
     yield Sight("host/friendly.html", "blank", "/host/friendly/")
     yield Sight("host/site.html", "invited", "/host/site/")
     yield Sight("host/account.html", "invited", "/host/account/")
+    yield Sight("host/phrasebook.html", "usual", "/host/phrasebook/")
+    yield Sight("host/phrase.html", "usual", "/host/phrasebook/", then=opening_a_phrase)
     yield Sight("records/import.html", "blank", "/host/import/")
 
 
@@ -143,8 +159,9 @@ def pageant(host, names=3):
     host.using(token["key"]).post(f"/favours/{token['id']}/offer", description="a glove", jouster=second)
     yield seat(night, "offered", second)
     yield at(night, "ride/profile.html", "own", "profile/", jouster=night.keys[first])
+    yield at(night, "ride/discord.html", "unasked", "ping/", jouster=night.keys[first])
     yield at(night, "ride/practice.html", "choosing", "practice/")
-    for page in ("ledger", "seeding", "cards", "staff", "settings", "champion"):
+    for page in ("ledger", "seeding", "cards", "staff", "settings", "champion", "discord"):
         yield at(night, f"run/{page}.html", "pageant", f"{page}/")
     yield at(night, "run/knight.html", "pageant", f"knights/{first}/")
     table = f"Name | Body | Handling | Save\nSir Ector | 4 | 3 | 4+\n{LONGEST} | lots | 2 | 4\nsir ector | 3 | 3 | 4"
@@ -180,6 +197,7 @@ def tilt(host, names=16):
         night.call(other)
     yield seat(night, "sealed", bout["b"])
     yield from watched(night, "tilting")
+    yield at(night, "run/small_desk.html", "tilting", "desk/small/")
     riding = {each[side] for each in night.bouts("live") for side in "ab"}
     yield seat(night, "watching", next(knight for knight in night.ids if knight not in riding))
     yield at(night, "crowd/bout.html", "amending", f"bouts/{bout['id']}/")
@@ -262,6 +280,34 @@ def contests(host, names=GIVEN[:6]):
     rule(night, 1)
     night.do("call-all")
     yield from watched(night, "pools", "crowd", "hall")
+
+
+def two_months(host, names=GIVEN[:4]):
+    season = host.post("/seasons", name=worded(names, "The Winter Season"))["code"]
+    night = muster(host, names, season=season, best_of=3)
+    wat = host.using(host.using(None).post(f"/tourneys/{night.code}/spectate", name=worded(names, "Wat"))["key"])
+    bout = night.bouts("ready")[0]
+    wat.post(f"/bouts/{bout['id']}/pick", jouster=bout["a"])
+    night.ride_out(night.call(bout))
+    night.rule_out()
+    knight = night.facts()["jousters"][0]["knight"]
+    yield at(night, "crowd/picks.html", "scored", "picks/")
+    yield at(night, "records/recap.html", "whole", "recap/")
+    war = host.tourney(format="war", first_house=worded(names, "York"), second_house="Lancaster", season=season)
+    yield at(war, "run/pick.html", "war", "pick/")
+    war.do("jousters", knight=knight, house="Lancaster")
+    war.enter("Margaret", house=worded(names, "York"))
+    yield Sight("site/knight_link.html", "entered", host.post(f"/knights/{knight}/link")["link"])
+    yield at(war, "ride/again.html", "refused", "join/", riding_again_too_late(war), knights=night.keys[night.ids[1]])
+    yield at(war, "ride/thats_me.html", "knight", "thats-me/?place=knight")
+    war.do("start", seeding="entry")
+    war.ids = [each["id"] for each in war.facts()["jousters"]]
+    war.rule_out()
+    yield Sight("records/season.html", "two-nights", f"/s/{season}/", then=unfolding)
+    yield Sight("records/career.html", "two-nights", f"/s/{season}/careers/{knight}/")
+    yield Sight("host/seasons.html", "some", "/host/seasons/")
+    yield Sight("host/roll.html", "some", "/host/knights/")
+    yield Sight("host/roll_knight.html", "unfolded", f"/host/knights/{knight}/", then=unfolding)
 
 
 def crowded(host, format, names=64):

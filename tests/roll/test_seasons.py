@@ -190,3 +190,11 @@ def test_a_better_place_never_scores_less_and_equal_places_score_alike(seed):
     assert points.pop(champion) == 10
     assert set(points.values()) <= {7, 5, 3, 1}
     assert all(points[a] >= points[b] for a in points for b in points if ranks[a] <= ranks[b])
+
+
+def test_a_night_leads_everyone_to_its_season(host, season):
+    night = host.tourney(2, season=season)
+    jouster = browser()
+    jouster.cookies["jouster"] = night.keys[night.ids[0]]
+    for client, page in ((browser(), ""), (browser(host), "host/"), (jouster, "ride/")):
+        assert f'href="/s/{season}/"' in client.get(f"/t/{night.code}/{page}").text
