@@ -11,7 +11,7 @@ from typing import TypeVar, TypeVarTuple
 
 from django.db import OperationalError, close_old_connections
 
-from tilts.commands.act import unavailable
+from tilts.commands.locks import unavailable
 from tilts.refusals import TooOften
 
 T = TypeVar("T")

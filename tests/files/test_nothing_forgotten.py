@@ -17,7 +17,7 @@ from tilts.rules.games import GAMES
 
 # Secrets, clocks, and what an import works out afresh.
 NOT_CARRIED = {
-    "Tourney": {"code", "host", "parent", "chosen", "herald_generation", "discord", "is_copy", "version", "stamps"},
+    "Tourney": {"code", "host", "parent", "chosen", "herald_generation", "discord", "is_copy", "stamps", "limbo_until"},
     "Jouster": {"origin", "generation"},
     "Favour": {"number", "giver_folded", "origin", "generation"},
     "Notice": {"number"},

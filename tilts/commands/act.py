@@ -1,29 +1,28 @@
 """One change to one tourney: decided on a private copy under the tourney's lock, then saved all at once."""
 
 import random
-import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
-from itertools import groupby
+from contextlib import contextmanager
+from itertools import chain, groupby
 from typing import Any, TypeVar
 
-from django.db import OperationalError, connection, transaction
 from django.db.models import Model
 
 from tilts import notify, wording
 from tilts.access.actors import Actor, Role, party_to
-from tilts.models import Bout, BoutState, Jouster, LogEntry, Notice, Part, Tourney
+from tilts.models import Bout, BoutState, Jouster, LogEntry, Notice, Part, Tourney, statements
 from tilts.models.happenings import Happening, What
-from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, lineage, load
+from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, lineage
 from tilts.models.phrasebook import phrases_of
 from tilts.models.shared_rows import private_copy, share
-from tilts.refusals import Unavailable
+from tilts.models.statements import Statement
 from tilts.rules.draws import Plan
 from tilts.voice import turns
 
 from . import news, pick_scores, rivalries, roll_keeping
 from .events import committed
+from .locks import holding, writing, writing_late
 
 P = TypeVar("P", bound=Part)
 
@@ -31,7 +30,6 @@ HAPPENINGS_IN_A_NOTICE = 11  # a warning lists them all
 
 chance: random.Random = random.SystemRandom()
 _BOUT_STAMPS = {"spent": SPENT} | dict.fromkeys(("state", "a_id", "b_id", "seats", "winner_id", "by"), RESULTS)
-_sqlite_writer = threading.Lock()  # SQLite's own wait sleeps and polls, which would add milliseconds
 
 
 class Act:
@@ -46,6 +44,7 @@ class Act:
         self.plan: Plan | None = None  # the one that the bouts were last brought into line with
         self.is_first = False  # it founds the tourney
         self.is_news = True  # not so an import, which brings its own cries
+        self._stored = before  # the rows as the database has them
         self._touched: dict[str, Part] = {}
         self._announced: list[Happening] = []
         self._dropped: list[Part] = []
@@ -59,6 +58,13 @@ class Act:
     def author(self) -> str:
         """No knight is named, so that renaming an abusive one never means rewriting a log."""
         return "the knight" if self.party.jouster and not self.party.roles & Role.STAFF else self.party.name
+
+    def take_up(self, staged: Night) -> None:
+        """Rows that are new to everybody else, but need no saving."""
+        self._stored = staged
+        for kind in PARTS:
+            share(*staged.rows(kind).values())
+            self.night.rows(kind).update(staged.rows(kind))
 
     def edit(self, row: P) -> P:
         """This act's own copy of the row, free to change."""
@@ -125,15 +131,18 @@ class Act:
             news.record(self)
         entries = [row for row in self._touched.values() if isinstance(row, Jouster)]
         roll_keeping.sync_roll(self.before, self.night, entries)
-        stamped = self._save_rows() | self._delete_rows()
-        if Jouster.__name__ in stamped:
-            roll_keeping.sweep(roll_keeping.knights_let_go(self.before, self.night))
+        writes, stamped = self._writes()
+        stamped |= {stamp for row in self._dropped for stamp in (type(row).__name__, DROPPED)}
         changes = _changes(self.before.tourney, tourney)
-        if changes.keys() - {"version", "turns"}:
+        if self.is_first or changes.keys() - {"version", "turns"}:
             stamped.add(SETTINGS)
         if stamped:
             tourney.stamps = lineage.stamps_after(tourney, stamped)
-            Tourney.objects.filter(code=tourney.code).update(**changes, stamps=tourney.stamps)
+            writes += statements.updates(Tourney, [tourney.code], {**changes, "stamps": tourney.stamps})
+        statements.run(writes)
+        self._delete_rows()
+        if Jouster.__name__ in stamped:
+            roll_keeping.sweep(roll_keeping.knights_let_go(self.before, self.night))
         return bool(stamped)
 
     def _deal_wordings(self) -> None:
@@ -145,14 +154,14 @@ class Act:
                 decided.plan(self.plan)
             turns.deal(self.before, decided, bouts)
 
-    def _save_rows(self) -> set[str]:
-        """Gives the stamps that this changes."""
+    def _writes(self) -> tuple[list[Statement], set[str]]:
+        """And the stamps that they change."""
         stamped = set()
         new_rows: dict[type[Part], list[Any]] = {kind: [] for kind in PARTS}
         updates = []
         for row in self._touched.values():
             kind = type(row)
-            was = self.before.rows(kind).get(row.id)
+            was = self._stored.rows(kind).get(row.id)
             changes = _changes(was, row)
             if not changes:
                 continue
@@ -164,25 +173,19 @@ class Act:
                 new_rows[kind].append(row)
             else:
                 updates.append((kind, changes, row.id))
+        writes: list[Statement] = []
         # Thousands of cries can be marked at once, all alike.
         for (kind, changes), alike in groupby(updates, key=lambda update: update[:2]):
             ids = [row_id for _, _, row_id in alike]
-            kind._default_manager.filter(id__in=ids).update(**changes, version=self.tourney.version)
-        for kind, rows in new_rows.items():
-            if rows:
-                kind._default_manager.bulk_create(rows)
-        if self._entries:
-            LogEntry.objects.bulk_create(self._entries)
-        return stamped
+            writes += statements.updates(kind, ids, {**changes, "version": self.tourney.version})
+        writes += statements.inserts(chain(*new_rows.values(), self._entries))
+        return writes, stamped
 
-    def _delete_rows(self) -> set[str]:
-        stamped = set()
+    def _delete_rows(self) -> None:
         for kind in PARTS:
             dropped = [row.id for row in self._dropped if isinstance(row, kind)]
             if dropped:
                 kind._default_manager.filter(id__in=dropped).delete()
-                stamped |= {kind.__name__, DROPPED}
-        return stamped
 
     def publish(self) -> None:
         share(self.tourney, *self._touched.values())
@@ -195,32 +198,18 @@ class Act:
 
 
 def _changes(was: Model | None, now: Model) -> dict[str, Any]:
-    values = {field.attname: getattr(now, field.attname) for field in now._meta.concrete_fields}
-    return {name: value for name, value in values.items() if was is None or getattr(was, name) != value}
-
-
-@contextmanager
-def writing() -> Iterator[None]:
-    """The outermost transaction: when it ends without an error, the change is on disk."""
-    try:
-        with _sqlite_writer if connection.vendor == "sqlite" else nullcontext(), transaction.atomic(durable=True):
-            yield
-    except OperationalError as error:
-        raise unavailable(error) from error
-
-
-def unavailable(error: OperationalError) -> Unavailable:
-    if "full" in str(error) or "space" in str(error):
-        return Unavailable("The server's disk is full, so nothing was changed. Free some space and try again.")
-    if "locked" in str(error):
-        return Unavailable("Another program has locked the database, so nothing was changed. Close it and try again.")
-    return Unavailable("The server cannot use its database (is the disk full?), so nothing was changed. Try again.")
+    values = vars(now)
+    names = (field.attname for field in now._meta.concrete_fields)
+    if was is None:
+        return {name: values[name] for name in names}
+    old = vars(was)
+    return {name: values[name] for name in names if old[name] is not values[name] and old[name] != values[name]}
 
 
 @contextmanager
 def acting(code: str, actor: Actor) -> Iterator[Act]:
-    with writing():
-        act = Act(load(code, lock=True), actor)
+    with holding(code) as night:
+        act = Act(night, actor)
         yield act
         pick_scores.settle(act)
         rivalries.note(act)
@@ -230,12 +219,15 @@ def acting(code: str, actor: Actor) -> Iterator[Act]:
 
 
 @contextmanager
-def founding(tourney: Tourney, actor: Actor) -> Iterator[Act]:
-    """The first act of a new tourney, saved together with it."""
-    with writing():
-        Tourney.objects.bulk_create([tourney])
+def founding(tourney: Tourney, actor: Actor, *, staged: Night | None = None) -> Iterator[Act]:
+    """The first act of a new tourney, saved together with it, unless its rows are already `staged` in limbo."""
+    with writing_late() if staged else writing():
         act = Act(Night.blank(tourney), actor)
         act.is_first = True
+        if staged:
+            act.take_up(staged)
+        else:
+            Tourney.objects.bulk_create([tourney])
         yield act
         changed = act.save()
     if changed:

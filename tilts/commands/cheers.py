@@ -8,7 +8,7 @@ from tilts import notify
 from tilts.models import Jouster
 from tilts.models.picks import FAN_LIMIT, Fan
 
-from .act import writing
+from .locks import writing
 
 
 def totals(code: str) -> dict[str, int]:

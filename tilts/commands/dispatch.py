@@ -13,6 +13,7 @@ from tilts.refusals import Stale
 from . import grudges, sightings
 from .act import acting
 from .catalogue import Answer, named, parse
+from .locks import Overtaken
 from .progress import sync_after_move
 
 
@@ -32,6 +33,13 @@ class Expired(Stale):
 
 
 def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mapping[str, Any] | None = None) -> Answer:
+    try:
+        return _run(name, actor, code, subject_id, fields)
+    except Overtaken:
+        return _run(name, actor, code, subject_id, fields)
+
+
+def _run(name: str, actor: Actor, code: str, subject_id: str, fields: Mapping[str, Any] | None) -> Answer:
     command = named(name)
     given = dict(fields or {})
     errand = parse(Errand, {"expires": given.pop("expires", None)})

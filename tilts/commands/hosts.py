@@ -17,8 +17,9 @@ from tilts.models import ApiKey, Cohost, Invitation, Pulse, revocations
 from tilts.models.hosts import Guest, is_guest, owner_id
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Stale, Unidentified
 
-from .act import acting, writing
+from .act import acting
 from .catalogue import Answer, parse
+from .locks import writing
 
 INVITATION_LASTS = timedelta(days=7)
 KEY_LIMIT = 50

@@ -13,8 +13,9 @@ from tilts.models.seasons import Season
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unconfirmed
 
 from . import hosts, staff
-from .act import acting, writing
+from .act import acting
 from .catalogue import Answer
+from .locks import writing
 
 
 class Removal(Values):
@@ -67,6 +68,7 @@ def remove_host(actor: Actor, host_id: str, params: Removal) -> Answer:
         _hand_over(code, host, heir)
     with writing():
         Tourney.objects.filter(host=host, kind=Kind.PRACTICE).update(host_id=heir)
+        Tourney.with_limbo.filter(host=host, limbo_until__isnull=False).update(host_id=heir)
         LastingKnight.objects.filter(host=host).update(host_id=heir, generation=F("generation") + 1)
         Season.objects.filter(host=host).update(host_id=heir)
         host.delete()

@@ -8,8 +8,9 @@ from tilts.models import Phase, Phrasebook, Tourney
 from tilts.models.phrasebook import phrases_of
 from tilts.voice.phrases import Reworded, checked
 
-from .act import acting, writing
+from .act import acting
 from .hosts import require_host
+from .locks import writing
 
 
 class Rewording(Values):

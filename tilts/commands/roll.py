@@ -17,9 +17,10 @@ from tilts.rules import arms
 from tilts.rules.names import folded
 
 from . import admission, naming, roll_keeping, virtues
-from .act import Act, writing
+from .act import Act
 from .catalogue import Answer, command
 from .hosts import require_account
+from .locks import writing
 
 FORGOTTEN = "Forgotten knight"
 

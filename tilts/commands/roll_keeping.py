@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney, revocations
+from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney, revocations, statements
 from tilts.models.night import Night
 from tilts.models.roll import CARRIED, NAMING, KnightState
 
@@ -47,7 +47,7 @@ def sync_roll(before: Night, after: Night, entries: list[Jouster]) -> None:
     if changes:
         _carry_forward(changes)
     if newcomers:
-        LastingKnight.objects.bulk_create(newcomers)
+        statements.run(statements.inserts(newcomers))
 
 
 def _is_only_a_computer(night: Night, entry: Jouster) -> bool:

@@ -12,9 +12,10 @@ from tilts.models import Kind, Tourney, season_table
 from tilts.models.seasons import PublicHonours, Season
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing
 
-from .act import Act, acting, writing
+from .act import Act, acting
 from .catalogue import Answer
 from .hosts import require_account, require_host
+from .locks import writing
 
 MOST_SEASONS = 1000  # for one host
 

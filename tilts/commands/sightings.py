@@ -6,16 +6,17 @@ from tilts.access.actors import Party, Role
 from tilts.access.keys import Badge, Holder, read_badge
 from tilts.models import Cohost
 from tilts.models.hosts import Sighting
-from tilts.models.night import Night, load
+from tilts.models.night import Night
 
-from .act import Act, writing
+from .act import Act
+from .locks import holding
 
 
 def note_page(night: Night, party: Party, badges: Iterable[Badge]) -> None:
     """Every page that shows a jouster's or a giver's link must call this first."""
     if party.roles & Role.COHOST:
-        with writing():
-            _note(load(night.code, lock=True), party, badges)
+        with holding(night.code) as latest:
+            _note(latest, party, badges)
 
 
 def note_answer(act: Act, answer: object) -> None:

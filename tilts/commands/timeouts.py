@@ -14,8 +14,9 @@ from tilts.refusals import Missing, Unavailable
 from tilts.rules.sides import BY_LETTER
 
 from . import timers
-from .act import Act, acting, writing
+from .act import Act, acting
 from .games import referee_of
+from .locks import writing
 from .progress import sync_after_move
 from .tourneys import PRACTICE_LASTS
 

@@ -1,6 +1,7 @@
 """Making tourneys, changing their settings, and deleting them."""
 
 import time
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
@@ -16,15 +17,16 @@ from tilts.fields.options import HouseRules, Options
 from tilts.fields.values import Flag, Id, Name, Values
 from tilts.models import Kind, Status, Tourney
 from tilts.models.night import load
-from tilts.refusals import Illegal, Invalid
+from tilts.refusals import Illegal, Invalid, Unavailable
 from tilts.rules.games import Game
 from tilts.rules.names import folded
 
-from . import discord, draw, naming, registry, roll_keeping, seasons
-from .act import Act, acting, founding, writing
+from . import discord, draw, limbo, naming, registry, roll_keeping, seasons
+from .act import Act, acting, founding
 from .admission import share_places
 from .catalogue import Answer, command
 from .hosts import require_host
+from .locks import holding, writing
 from .progress import sync_draw, sync_tourney
 
 PRACTICE_LASTS = timedelta(hours=1)
@@ -188,13 +190,14 @@ def _let_a_copy_count(deleted: Tourney, actor: Actor) -> None:
 
 
 def delete(actor: Actor, code: str, params: Deletion) -> Answer:
-    with writing():
-        night = load(code, lock=True)
+    with holding(code) as night:
         party_to(night, actor).require(Role.OWNER)
         if not params.confirm:
             raise Invalid("Deleting a tourney cannot be undone, so it must be confirmed.", field="confirm")
-        Tourney.objects.filter(code=code).delete()
+        limbo.banish(code)
         roll_keeping.after_deletion(night)
     notify.changed(code, night.tourney.version + 1)
     _let_a_copy_count(night.tourney, actor)
+    with suppress(Unavailable):  # it has gone all the same, and the sweep will finish
+        limbo.clear(code)
     return {"ok": True}

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from tilts import addresses
 from tilts.commands import discord as commands
-from tilts.commands.act import writing
+from tilts.commands.locks import writing
 from tilts.models import LogEntry
 from tilts.models.discord import DiscordChannel, DiscordPing, DiscordPost
 from tilts.models.night import load

@@ -10,7 +10,7 @@ from django.db import OperationalError, close_old_connections, connection
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from tilts.commands.act import writing
+from tilts.commands.locks import writing
 from tilts.models import Notice, Phase
 from tilts.models.discord import DiscordChannel
 from tilts.models.tourney import new_id

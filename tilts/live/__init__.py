@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from tilts import discord, notify
 from tilts.boards import odds
-from tilts.commands import admission, timeouts, tourneys
+from tilts.commands import admission, limbo, timeouts, tourneys
 from tilts.refusals import Refusal
 from tilts.workers import give_way, run_quick, run_slow
 
@@ -25,7 +25,7 @@ def start() -> None:
     if _running:
         return
     notify.attach(asyncio.get_running_loop())
-    jobs = _Clock().tick, _sweep_hubs, _sweep_practices, _open_check_ins, _tend_discord
+    jobs = _Clock().tick, _sweep_hubs, _sweep_leftovers, _open_check_ins, _tend_discord
     _running.extend(asyncio.create_task(_for_ever(job)) for job in jobs)
     threading.Thread(target=_compute_odds, name="odds", daemon=True).start()
 
@@ -57,8 +57,9 @@ async def _sweep_hubs() -> float:
     return hub.SWEEP_SECONDS
 
 
-async def _sweep_practices() -> float:
+async def _sweep_leftovers() -> float:
     await run_slow(tourneys.sweep_practices)
+    await run_slow(limbo.sweep)
     return 60.0
 
 

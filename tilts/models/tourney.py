@@ -56,6 +56,11 @@ def _options(chosen: bytes) -> Options:
     return Options.stored(from_json(chosen))
 
 
+class _OutOfLimbo(models.Manager["Tourney"]):
+    def get_queryset(self) -> models.QuerySet["Tourney"]:
+        return super().get_queryset().filter(limbo_until=None)
+
+
 class Tourney(SharedRow):
     code = models.CharField(primary_key=True, max_length=CODE_LENGTH, default=new_code)
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -92,6 +97,11 @@ class Tourney(SharedRow):
 
     version = models.PositiveBigIntegerField(default=0)  # rises with every change
     stamps = models.JSONField(default=dict)  # the version at which each part of the tourney last changed
+    # Set while it is being imported or deleted. After that time, what there is of it may be swept away.
+    limbo_until = models.DateTimeField(null=True)
+
+    objects = _OutOfLimbo()
+    with_limbo = models.Manager["Tourney"]()
 
     @property
     def options(self) -> Options:

@@ -7,7 +7,7 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 
-from tilts.commands.act import unavailable
+from tilts.commands.locks import unavailable
 from tilts.refusals import Forbidden, Malformed, Missing, Refusal, Stale, Unconfirmed, Unidentified
 
 from .forms import oversized

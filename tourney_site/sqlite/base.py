@@ -1,4 +1,4 @@
-"""Django's SQLite backend, which waits out another program's lock only once.
+"""Django's SQLite backend, which can put off taking the lock, and waits out another program's only once.
 
 If every writer waited in turn, they would hold all the worker threads, and nothing could be read either.
 """
@@ -11,8 +11,14 @@ SECOND_WAIT_SECONDS = 0.02
 
 class DatabaseWrapper(base.DatabaseWrapper):
     locked_out = False  # for every thread's connection
+    begins_late = False  # whoever sets this calls `begin` before the transaction's first write
 
     def _start_transaction_under_autocommit(self) -> None:
+        if not self.begins_late:
+            self.begin()
+
+    def begin(self) -> None:
+        self.begins_late = False
         if hurried := DatabaseWrapper.locked_out:
             self._wait_at_most(SECOND_WAIT_SECONDS)
         try:

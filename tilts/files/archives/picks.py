@@ -1,9 +1,9 @@
 """Pickers, their picks and the knights' fans, into an archive and out of it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from django.db.models import Count
+from django.db.models import Count, Model
 
 from tilts.commands import pick_scores
 from tilts.commands.act import Act
@@ -39,6 +39,11 @@ def written(night: Night, numbers: Mapping[str, int]) -> Fields:
     return {"pickers": pickers, "fans": sorted([numbers[knight], count] for knight, count in fans if knight in numbers)}
 
 
+def _sides(picker: form.Picker) -> dict[int, int]:
+    """By the bouts' numbers."""
+    return dict.fromkeys(picker.for_a, 0) | dict.fromkeys(picker.for_b, 1)
+
+
 class UnsavedPicks:
     def __init__(self, archive: form.Archive, night: Night) -> None:
         knights = {each.number: each.id for each in night.jousters.values()}
@@ -50,30 +55,37 @@ class UnsavedPicks:
         if sum(len(each.for_a) + len(each.for_b) for each in archive.pickers) > MOST_PICKS:
             raise form.not_imported(f"It has more than {MOST_PICKS:,} picks.")
         awards = {number: pick_scores.award(bout) for number, bout in bouts.items()}
-        self.fans = [Fan(jouster_id=knights[each], who=str(n)) for each, count in fans.items() for n in range(count)]
+        self._code = night.code
+        self._fans = {knights[each]: count for each, count in fans.items()}
         self.pickers: list[Picker] = []
-        self.picks: list[Pick] = []
+        self._written = archive.pickers
+        self._bouts = bouts
         for number, each in enumerate(archive.pickers, 1):
             picker = Picker(number=number, name=each.name, name_folded=folded(each.name), state=each.state)
+            picker.tourney_id = night.code
             picker.jouster_id = knights.get(each.jouster or 0, "")
-            sides = dict.fromkeys(each.for_a, 0) | dict.fromkeys(each.for_b, 1)
+            sides = _sides(each)
             if not bouts.keys() >= sides.keys():
                 raise form.not_imported(f"Picker {number} has a pick in a bout that is not in it.")
             for bout_number, side in sides.items():
                 chosen = bouts[bout_number].knights[side] or ""
                 winner, points = awards[bout_number] or ("", 0)
                 picker.points += points if chosen == winner else 0
-                self.picks.append(Pick(bout_id=bouts[bout_number].id, picker_id=picker.id, jouster_id=chosen))
             self.pickers.append(picker)
 
-    def add_to(self, act: Act) -> None:
-        for picker in self.pickers:
-            picker.tourney_id = act.tourney.code
-        for fan in self.fans:
-            fan.tourney_id = act.tourney.code
-        Picker.objects.bulk_create(self.pickers, batch_size=1000)
-        Pick.objects.bulk_create(self.picks, batch_size=1000)
-        Fan.objects.bulk_create(self.fans, batch_size=1000)
+    def in_order(self) -> Iterator[Model]:
+        """Made as they are needed, since there may be millions."""
+        yield from self.pickers
+        for picker, written in zip(self.pickers, self._written, strict=True):
+            for number, side in _sides(written).items():
+                bout = self._bouts[number]
+                yield Pick(bout_id=bout.id, picker_id=picker.id, jouster_id=bout.knights[side] or "")
+        for knight, count in self._fans.items():
+            for who in range(count):
+                yield Fan(tourney_id=self._code, jouster_id=knight, who=str(who))
+
+    def sum_up(self, act: Act) -> None:
+        """Once they are stored."""
         if self.pickers:
             pick_scores.sync_leaders(act)
         if act.tourney.phase == Phase.DONE:

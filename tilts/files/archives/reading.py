@@ -4,16 +4,17 @@ import gzip
 import io
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from operator import attrgetter
 
 from django.conf import settings
 from django.db.models import Model
 
 from tilts.access.actors import HERALD_POST, Actor
-from tilts.commands import Answer, live_bouts
-from tilts.commands.act import Act, founding
+from tilts.commands import Answer, limbo, live_bouts
+from tilts.commands.act import founding
 from tilts.commands.hosts import require_host
 from tilts.commands.progress import sync_tourney
 from tilts.fields.values import Values
@@ -132,7 +133,7 @@ class _UnsavedRows:
         for sequence, entry in enumerate(written.log, 1):
             data = with_knights_as(self._id, entry.data.model_dump(mode="json"))
             self.entries.append(
-                LogEntry(bout=bout, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
+                LogEntry(bout_id=bout.id, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
             )
         return bout
 
@@ -145,16 +146,12 @@ class _UnsavedRows:
     def cries(self, night: Night) -> list[Cry]:
         return cries.read(self._cries, night, self._id)
 
-    def add_to(self, act: Act) -> None:
-        for row in (*self.jousters, *self.favours, *self.notices, *self.bouts):
-            number = row.number
-            act.add(row).number = number  # the herald's choice of words follows from it
-        for bout in self.bouts:
-            if bout.state == BoutState.VOID:
-                act.void(bout)
-            elif bout.state == BoutState.LIVE:
-                live_bouts.sync_timers(act, bout)
-        LogEntry.objects.bulk_create(self.entries, batch_size=1000)
+    def in_order(self, cried: list[Cry]) -> Iterator[Model]:
+        """Each after those that it refers to."""
+        for row in (*self.jousters, *self.favours, *self.notices, *self.bouts, *cried):
+            row.tourney_id = self.tourney.code
+            yield row
+        yield from self.entries
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -170,7 +167,7 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def import_archive(actor: Actor, data: bytes) -> Answer:
-    """All is checked before the database is locked, so that other tourneys wait only for the saving."""
+    """All is checked before anything is saved, and nothing can be seen until all is saved."""
     host_id = require_host(actor)
     check_size(data, settings.ARCHIVE_LIMIT, "archive")
     archive = form.read_archive(as_text(_unpacked(data)))
@@ -185,13 +182,18 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
         raise form.not_imported(f"Each bout's key {form.KEY_WANTED}.") from None
     cried = rows.cries(night)
     picks = UnsavedPicks(archive, night)
-    with founding(rows.tourney, actor) as act:
+    night.rows(Cry).update({cry.id: cry for cry in cried})
+    with (
+        limbo.staged(rows.tourney, chain(rows.in_order(cried), picks.in_order())),
+        founding(rows.tourney, actor, staged=night) as act,
+    ):
         act.is_news = False
-        roll_links.link(act, rows.jousters, archive.jousters)
-        rows.add_to(act)
-        for cry in cried:
-            act.add(cry)
-        picks.add_to(act)
+        for bout in night.in_state(BoutState.LIVE):
+            live_bouts.sync_timers(act, act.edit(bout))
+        picks.sum_up(act)
         if rows.left_early is not None:
             sync_tourney(act)
+        entries = [act.edit(entry) for entry in rows.jousters]
+        limbo.release(rows.tourney)
+        roll_links.link(act, entries, archive.jousters)
     return {"code": rows.tourney.code}

@@ -2,7 +2,7 @@
 
 from tilts.commands import roll_keeping
 from tilts.commands.act import Act
-from tilts.models import Jouster, Kind, LastingKnight, Tourney
+from tilts.models import Jouster, Kind, LastingKnight, Tourney, statements
 from tilts.models.night import Night
 from tilts.models.roll import KnightState
 
@@ -37,7 +37,7 @@ def link(act: Act, entries: list[Jouster], written: list[form.Jouster]) -> None:
             newcomers.append(newcomer)
             entry.knight_id = newcomer.id
         taken.add(entry.knight_id)
-    LastingKnight.objects.bulk_create(newcomers)
+    statements.run(statements.inserts(newcomers))
 
 
 def _known_knights(host_id: int, twin: Tourney | None, written: list[form.Jouster]) -> dict[int, LastingKnight]:

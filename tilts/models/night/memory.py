@@ -4,6 +4,9 @@ import threading
 from collections import OrderedDict
 from operator import attrgetter
 
+from django.db import DEFAULT_DB_ALIAS, connections
+from pydantic_core import from_json
+
 from tilts.models.bout import Bout, BoutState
 from tilts.models.shared_rows import share
 from tilts.models.tourney import Phase, Tourney
@@ -14,6 +17,7 @@ from .snapshot import DROPPED, PARTS, Night
 
 NIGHTS_HELD = 128
 FINISHED_HELD = 8  # of those; a finished tourney is seldom asked for, and quickly read again
+_VERSION_QUERY = "SELECT version, stamps FROM tilts_tourney WHERE code = %s AND limbo_until IS NULL"
 
 _held: OrderedDict[str, Night] = OrderedDict()
 _holding = threading.Lock()
@@ -50,16 +54,29 @@ def caught_up(night: Night, tourney: Tourney) -> Night:
     return night.succeeded_by(Night(tourney, rows, None))
 
 
+def _stored_version(code: str, *, lock: bool) -> tuple[int, object] | None:
+    """And its stamps. Every ploy and page asks, and the ORM would take ten times as long as the database."""
+    database = connections[DEFAULT_DB_ALIAS]
+    locking = " FOR UPDATE" if lock and database.features.has_select_for_update else ""
+    with database.cursor() as cursor:
+        cursor.execute(_VERSION_QUERY + locking, [code])
+        found = cursor.fetchone()
+    return (found[0], from_json(found[1])) if found else None
+
+
+def is_current(night: Night) -> bool:
+    return _stored_version(night.code, lock=False) == (night.tourney.version, night.tourney.stamps)
+
+
 def load(code: str, *, lock: bool = False) -> Night:
     """The tourney as it is now. One small query if nothing has changed."""
-    row = (Tourney.objects.select_for_update() if lock else Tourney.objects).filter(code=code)
     night = held(code) or Night.blank(Tourney(code=code, version=-1))
     # Outside a lock a command may land between two queries, so go round until the version stands still.
-    while found := list(row.values_list("version", "stamps")):
-        if found == [(night.tourney.version, night.tourney.stamps)]:
+    while found := _stored_version(code, lock=lock):
+        if found == (night.tourney.version, night.tourney.stamps):
             hold(night)
             return night
-        for tourney in row.all():
+        for tourney in Tourney.objects.filter(code=code):
             night = _brought_up_to(tourney, night)
     with _holding:
         _held.pop(code, None)
