@@ -217,7 +217,7 @@ def _fill_lists(act: Act) -> None:
     free = night.options.auto_lists - len(night.in_state(BoutState.LIVE))
     busy = bouts.riding(night)
     for bout in night.in_state(BoutState.READY):
-        if free > 0 and bout.paused_at is None and not bouts.hindrance(night, bout, busy):
+        if free > 0 and not bouts.awaits_call(night, bout) and not bouts.hindrance(night, bout, busy):
             live_bouts.begin(act, act.edit(bout))
             busy |= {*bout.knights}
             free -= 1
