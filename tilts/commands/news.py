@@ -134,10 +134,11 @@ def _last_round_cried(act: "Act") -> int:
 
 
 def _open_round(act: "Act", bout: Bout) -> None:
-    """A round of one bout needs no more than its call."""
+    """A round of one meeting needs no more than its call. The bouts of a series are one meeting."""
     if bout.round <= _last_round_cried(act):
         return
-    if any(other.round == bout.round and other.id != bout.id for other in act.night.bouts.values()):
+    in_round = (other for other in act.night.bouts.values() if other.round == bout.round and other.section != "third")
+    if len({frozenset(other.seats) for other in in_round}) > 1:
         act.add(Cry(kind=CryKind.ROUND, subject=bout.id))
 
 
