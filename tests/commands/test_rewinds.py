@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from django.db import transaction
 
-from tilts.commands import act
+from tilts.commands import locks
 from tilts.models.night import hold, lineage, load, memory
 
 
@@ -19,7 +19,7 @@ def later_undone():
 @pytest.fixture(autouse=True)
 def commands_inside_a_transaction(monkeypatch):
     atomic = transaction.atomic
-    monkeypatch.setattr(act.transaction, "atomic", lambda *given, durable=False, **more: atomic(*given, **more))
+    monkeypatch.setattr(locks.transaction, "atomic", lambda *given, durable=False, **more: atomic(*given, **more))
 
 
 def names(night):

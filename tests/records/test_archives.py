@@ -5,8 +5,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import OperationalError
-from django.db.models import QuerySet
+from django.db import OperationalError, connection
 
 from tests.guild import Refused
 from tests.records import nights
@@ -151,19 +150,18 @@ def test_an_archive_over_the_limit_is_refused(host, settings):
         host.send("POST", "/archives", b" " * (2**20 + 1))
 
 
-def test_a_disk_that_fills_part_way_leaves_nothing_behind(host, monkeypatch):
-    archive, create = archive_of(nights.swiss(host)), QuerySet.bulk_create
-    before = [model.objects.count() for model in (Tourney, Jouster, LogEntry)]
+def test_a_disk_that_fills_part_way_leaves_nothing_behind(host):
+    archive = archive_of(nights.swiss(host))
+    before = [model._base_manager.count() for model in (Tourney, Jouster, LogEntry)]
 
-    def filling(rows, *args, **kwargs):
-        if rows.model is Bout:
+    def filling(execute, sql, *details):
+        if sql.startswith('INSERT INTO "tilts_logentry"'):
             raise OperationalError("database or disk is full")
-        return create(rows, *args, **kwargs)
+        return execute(sql, *details)
 
-    monkeypatch.setattr(QuerySet, "bulk_create", filling)
-    with pytest.raises(Refused, match="503"):
+    with connection.execute_wrapper(filling), pytest.raises(Refused, match="503"):
         imported(host, archive)
-    assert [model.objects.count() for model in (Tourney, Jouster, LogEntry)] == before
+    assert [model._base_manager.count() for model in (Tourney, Jouster, LogEntry)] == before
 
 
 def test_the_page_imports_a_file_as_an_editor_may_have_saved_it(host):
