@@ -70,7 +70,7 @@ class Company:
         return re.sub(r"[<{](?:\w+:)?(\w+)[>}]", lambda found: named.get(found[1]) or "0" * 16, route)
 
     def readings(self, role):
-        """For every page and call that can be read, a function that gives its status and content."""
+        """For every page and call that can be read as text, a function that gives its status and content."""
         browser, caller = self.browser(role), self.api(role)
 
         def page(path):
@@ -78,7 +78,8 @@ class Company:
             return response.status_code, response.content
 
         found = {route: partial(page, self.fill(route)) for route in pages() if "<key>" not in route}
-        return found | {path: partial(caller.raw, "GET", self.fill(path)) for verb, path in calls() if verb == "GET"}
+        found |= {path: partial(caller.raw, "GET", self.fill(path)) for verb, path in calls() if verb == "GET"}
+        return {route: read for route, read in found.items() if not route.endswith(".png")}
 
     def everything(self, role):
         """The text of all that this role is let see, by route."""
