@@ -274,7 +274,7 @@ def test_a_draw_that_was_taken_back_is_no_news_after_the_next(host):
 def test_a_double_forfeit_in_a_table_puts_nobody_out(host):
     night = host.tourney(3, start=True, format="round_robin")
     night.on(night.bouts("ready")[0], "forfeit", loser="both")
-    assert "Both knights forfeit, and neither wins." in page(night, "chronicle/")
+    assert "takes the field, and neither wins." in page(night, "chronicle/")
 
 
 def test_double_elimination_is_told_as_it_was_ridden(host):

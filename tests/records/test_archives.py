@@ -35,6 +35,7 @@ def test_another_host_imports_the_tourney_whole(host, make_host, make):
     cheers.count(night.code, {night.ids[0]: 7})
     archive = archive_of(night)
     copy = imported(make_host("Elsewhere"), archive)
+    archive["settings"]["season"] = None  # which is the first host's
     assert archive_of(copy) == archive
     assert story(copy) == story(night)
     assert cheers.totals(copy.code) == {copy.ids[0]: 7}

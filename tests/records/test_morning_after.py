@@ -29,6 +29,7 @@ def test_every_format_is_summed_up_and_drawn(host, format):
         assert "Champion" in recap
         assert "http" not in recap
     wanted = {Format.POOLS: "Pool B", Format.WAR: "Winning house", Format.KNOCKOUT: "2–0 in the series"}
+    wanted[Format.SWISS] = "Champion"  # several are level for second
     page = browser().get(f"/t/{night.code}/chronicle/").text
     for told in (recap, page, fetched(night, "chronicle").decode()):
         assert wanted.get(format, "Runner-up") in told
