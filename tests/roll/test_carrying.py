@@ -176,3 +176,11 @@ def test_knights_picked_for_a_war_are_given_sides_spelt_as_the_host_spelt_them(h
     form = {"knight": [isolde, bors], f"house.{isolde}": "york", f"house.{bors}": "Cornwall"}
     browser(host).post(f"/t/{war.code}/pick/", form)
     assert [each["house"] for each in war.facts()["jousters"]] == ["York", "Cornwall"]
+
+
+def test_a_wars_roster_finds_a_knight_whatever_side_they_take(host):
+    past = won_by_isolde(host)
+    war = host.tourney(format="war")
+    form = {"text": "Name,House\nIsolde,York", "mends": json.dumps({"knights": "all"}), "save": "yes"}
+    browser(host).post(f"/t/{war.code}/roster/", form)
+    assert [(each["knight"], each["house"]) for each in war.facts()["jousters"]] == [(knight(past, 1), "York")]

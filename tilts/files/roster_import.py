@@ -60,15 +60,17 @@ def matches(night: Night, roster: Roster, mends: Mapping[str, str]) -> list[Matc
     found = []
     for row in roster.rows:
         if candidates := free.get(folded(row.name)):
-            likely = _likely(row, candidates, is_only_row=name_counts[folded(row.name)] == 1)
+            is_only_row = name_counts[folded(row.name)] == 1
+            likely = _likely(row, candidates, is_only_row=is_only_row, is_war=night.format.between_houses)
             said = mends.get(f"{row.key}.knight", likely if mends.get(ALL_MATCHES) else "")
             found.append(Match(row, candidates, likely, said if any(each.id == said for each in candidates) else ""))
     return found
 
 
-def _likely(row: Row, candidates: list[roll.Line], *, is_only_row: bool) -> str:
+def _likely(row: Row, candidates: list[roll.Line], *, is_only_row: bool, is_war: bool) -> str:
+    """In a war a row's house may be only the side that they take."""
     same_house = [each for each in candidates if folded(each.house) == folded(row.house)]
-    if not same_house and not row.house and is_only_row:
+    if not same_house and is_only_row and (is_war or not row.house):
         same_house = candidates
     return same_house[0].id if len(same_house) == 1 else ""
 

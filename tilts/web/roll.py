@@ -1,6 +1,6 @@
 """A host's roll of knights, and picking from it for a tourney."""
 
-from itertools import cycle
+from collections import Counter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +13,8 @@ from tilts.access.actors import Actor, Role
 from tilts.addresses import site_address
 from tilts.boards import roll as board
 from tilts.commands import registry, roll
-from tilts.models import Jouster, LastingKnight
+from tilts.models import Jouster, LastingKnight, Status
+from tilts.models.night import Night
 from tilts.models.roll import KnightState, earned_virtues
 from tilts.paths import url
 from tilts.refusals import Invalid
@@ -106,11 +107,19 @@ def _short_of_stats(here: Visit, offered: list[board.Line]) -> set[str]:
     return {each.id for each in found if not registry.has_fit_stats(here.night, Jouster(**each.likeness))}
 
 
-def _sides_offered(sides: list[str], offered: list[board.Line]) -> dict[str, str]:
-    """In a war, a knight's own house if it is one of the two. The rest are shared out in turn."""
-    by_house = {folded(side): side for side in sides}
-    in_turn = cycle(sides or [""])
-    return {each.id: by_house.get(folded(each.house)) or next(in_turn) for each in offered}
+def _sides_offered(night: Night, offered: list[board.Line]) -> dict[str, str]:
+    """In a war, a knight's own house if it is one of the two. The rest make the sides even."""
+    sides = {folded(side): side for side in night.sides()}
+    if not sides:
+        return {}
+    chosen = {each.id: folded(each.house) for each in offered if folded(each.house) in sides}
+    strength = Counter(chosen.values())
+    strength.update(folded(each.house) for each in night.having(Status.ENTERED))
+    for knight in offered:
+        if knight.id not in chosen:
+            chosen[knight.id] = min(sides, key=lambda side: strength[side])
+            strength[chosen[knight.id]] += 1
+    return {knight_id: sides[side] for knight_id, side in chosen.items()}
 
 
 @get_or_post
@@ -137,6 +146,6 @@ def pick(request: HttpRequest, code: str) -> HttpResponse:
         search=_search(request),
         knights=offered,
         unshown=len(found) - len(offered),
-        sides_offered=_sides_offered(night.sides(), offered),
+        sides_offered=_sides_offered(night, offered),
         short_of_stats=_short_of_stats(here, offered),
     )
