@@ -55,3 +55,16 @@ def test_a_keepsake_holds_every_replay_and_points_at_no_server(host):
     kept = fetched(night, "keepsake").decode()
     assert len(re.findall('<template id="replay-', kept)) == len(night.bouts("done"))
     assert not re.findall(r' (?:href|src)="(?!#|data:)|@import', kept)
+
+
+def test_a_caption_reads_well_however_the_dedication_was_typed(host):
+    night = host.tourney()
+    for number, dedication in enumerate(["I ride for no one", "For The Queen!", "My heart is the sea's"]):
+        night.enter(f"Knight {number}", dedication=dedication)
+    night.favour(night.ids[0], description="A blue ribbon.")
+    night.do("parade", jouster=night.ids[0])
+    assert "Rides for no one" in browser().get(f"/t/{night.code}/").text
+    for path in ("chronicle/", "chronicle/bbcode/"):
+        text = browser().get(f"/t/{night.code}/{path}").text
+        assert all(caption in text for caption in ("Rides for no one", "Rides for the Queen", "“My heart is"))
+        assert "ribbon." not in text

@@ -64,7 +64,9 @@ def names(night: Night, bout: Bout) -> Pair[str]:
 
 def worn_favour(night: Night, jouster: Jouster) -> WornFavour | None:
     favour = night.worn_by(jouster.id)
-    return WornFavour(favour.description, favour.giver, night.rerolls_left(jouster)) if favour else None
+    if favour is None:
+        return None
+    return WornFavour(favour.description.removesuffix("."), favour.giver, night.rerolls_left(jouster))
 
 
 def status_label(night: Night, jouster: Jouster) -> str:

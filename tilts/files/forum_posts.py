@@ -89,8 +89,7 @@ def dateline(front: Front) -> str:
 def _particulars(it: Portrait) -> str:
     stats = it.stats and f"Body {it.stats.body}, Handling {it.stats.handling}, Save {it.stats.armour_save}+"
     virtue = it.virtue and f"Virtue of {it.virtue.title()}"
-    dedication = it.dedication and f"rides for {it.dedication}"
-    return " · ".join(filter(None, (it.title, it.house, stats, virtue, dedication, it.status)))
+    return " · ".join(filter(None, (it.title, it.house, stats, virtue, it.pledge, it.status)))
 
 
 def _opening(front: Front, dialect: Dialect) -> Iterator[str]:
