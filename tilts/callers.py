@@ -37,6 +37,7 @@ class Job(Enum):
     READ = auto()
     WRITE = auto()
     SLOW = auto()
+    PICTURE = auto()
     SOCKET = auto()
 
 
@@ -53,6 +54,9 @@ class Caller(NamedTuple):
 
     async def serve(self, job: Job, fn: Callable[[], T]) -> T:
         """Run `fn` on the threads that this caller has a right to. All but staff get one turn at a time."""
+        if job is Job.PICTURE:
+            async with workers.turn((self.name, job)):
+                return await workers.run_picture(fn)
         if self.standing is Standing.STAFF:
             return await (workers.run_slow if job is Job.SLOW else workers.run_quick)(fn)
         pressing = self.standing is Standing.SEATED and job is not Job.SLOW

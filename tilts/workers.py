@@ -24,6 +24,7 @@ LONGEST_QUEUE = 1000
 _quick = ThreadPoolExecutor(4, "work")
 _slow = ThreadPoolExecutor(2, "run_slow")
 _public = ThreadPoolExecutor(2, "public")
+_pictures = ThreadPoolExecutor(1, "pictures")
 _keys = ThreadPoolExecutor(1, "keys")
 
 _queues: dict[Hashable, asyncio.Lock] = {}
@@ -49,6 +50,11 @@ async def run_public(fn: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_public, _run_after_others, fn)
 
 
+async def run_picture(fn: Callable[[], T]) -> T:
+    """Run a job that waits for a picture. A large one takes seconds, and only other pictures queue behind it."""
+    return await asyncio.get_running_loop().run_in_executor(_pictures, _run_after_others, fn)
+
+
 async def look_up(fn: Callable[[*Args], T], *args: *Args) -> T:
     """Find out whose a key is. Until then nobody knows which of the other threads its bearer may use."""
     return await asyncio.get_running_loop().run_in_executor(_keys, _run, fn, args)
@@ -71,7 +77,7 @@ async def turn(queue: Hashable) -> AsyncIterator[None]:
 
 def dismiss() -> None:
     """Finish the jobs under way and end the threads. Nothing can be run afterwards."""
-    for pool in (_quick, _slow, _public, _keys):
+    for pool in (_quick, _slow, _public, _pictures, _keys):
         pool.shutdown(cancel_futures=True)
 
 

@@ -27,7 +27,7 @@ Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 LARGEST_QUICK_BODY = 16 * 1024
-PICTURE_ENDINGS = (".png", "/keepsake", "/keepsake.html")
+PICTURE_ENDINGS = ("/champion.png", "/draw.png", "/keepsake", "/keepsake.html")
 
 
 class OneHopHandler(ASGIHandler):
@@ -90,5 +90,5 @@ def _job(scope: Scope, body: bytes) -> Job:
     if len(body) > LARGEST_QUICK_BODY or b"password" in body or scope["path"] in settings.ARCHIVE_PATHS:
         return Job.SLOW
     if scope["path"].endswith(PICTURE_ENDINGS):
-        return Job.SLOW
+        return Job.PICTURE
     return Job.WRITE if scope["method"] == "POST" else Job.READ

@@ -116,3 +116,16 @@ def test_forms_work_through_the_proxy_and_at_the_machine(host, origin, secure):
 def test_plain_http_from_elsewhere_is_sent_to_the_public_address():
     assert ask(host="192.168.1.9:8000", peer="192.168.1.5").headers["Location"] == "https://example.org/login/"
     assert ask(host="example.org", x_forwarded_proto="http").headers["Location"] == "https://example.org/login/"
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("path", ["/t/NOSUCH/draw.png", "/t/NOSUCH/keepsake.html", "/api/v1/tourneys/NOSUCH/keepsake"])
+def test_those_who_wait_for_a_picture_take_no_thread_that_a_page_needs(host, path):
+    def note(**request):
+        threads.append(threading.current_thread().name)
+
+    threads = []
+    request_started.connect(note)
+    ask(path=path, host="localhost")
+    ask(path=path, host="localhost", authorization=f"Bearer {host.key}")
+    assert threads == ["pictures_0"] * 2
