@@ -39,7 +39,8 @@ def edit(request: HttpRequest) -> HttpResponse:
             refusal = error
     context = {"host": actor.host_name, "refusal": refusal, "saved": "saved" in request.GET and not refusal}
     page = "host/phrase.html" if phrase else "host/phrasebook.html"
-    book = {"phrase": phrase, "phrases": shown.values(), "typed": request.POST.get("wordings")}
+    chapters = phrasebook.under_headings(shown.values())
+    book = {"phrase": phrase, "chapters": chapters, "typed": request.POST.get("wordings")}
     return render(request, page, context | book, status=refusal.status if refusal else 200)
 
 
