@@ -207,3 +207,17 @@ def test_the_desk_holds_a_bounded_part_of_a_long_night(host):
     night.rule_out()
     assert len(waiting(night)) > 120
     assert len(herald_lines.script(load(night.code)).children) == herald_lines.WAITING_SHOWN
+
+
+@pytest.mark.parametrize("format", ["knockout", "double_elimination"])
+def test_the_draw_of_a_bracket_says_who_has_a_bye(host, format):
+    night = host.tourney(NAMES[:3], start=True, format=format)
+    assert cries(night)[-1]["lines"][-1].endswith("first round: Aldric.")
+
+
+def test_a_round_of_a_double_elimination_is_cried_by_the_name_that_its_calls_have(host):
+    night = host.tourney(8, start=True, format="double_elimination")
+    night.rule_out()
+    openings = [cry["lines"][0] for cry in cries(night) if cry["kind"] == "round"]
+    assert openings
+    assert all(line.startswith(("Winners' ", "Losers' ")) for line in openings)

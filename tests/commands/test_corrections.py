@@ -120,7 +120,7 @@ def test_when_both_fail_to_show_their_next_opponent_has_a_walkover(host):
     night.on(absent := between(night, 2, 3), "forfeit", loser="both")
     beats(night, 1, 4)
     assert (night.bouts()[-1]["by"], night.facts()["champion"]) == ("walkover", night.ids[0])
-    assert notices(night)[0] == "Both knights forfeited Knight 2 v Knight 3 (Semi-final)."
+    assert notices(night)[0] == "Knight 2 v Knight 3 (Semi-final) was forfeited by both knights."
     night.on(absent, "undo", confirm=True)
     assert (pairs(night, "ready"), pairs(night, "waiting")) == ([(2, 3)], [(1, None)])
 

@@ -52,7 +52,10 @@ def _parade(night: Night, cry: Cry, telling: Telling) -> _Words:
 
 
 def _draw(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words(("" if cry.undone else play_by_play.draw(night), "The draw is made."))
+    plain = "The draw is made."
+    if cry.undone:
+        return _Words((plain,))
+    return _Words((play_by_play.draw(night), play_by_play.draw(night, brief=True), plain))
 
 
 def _round(night: Night, cry: Cry, telling: Telling) -> _Words:

@@ -5,13 +5,13 @@ from tilts.models.night import Night
 from tilts.rules.sides import Side
 from tilts.voice import bouts
 from tilts.voice.cast import spoken_names
-from tilts.voice.ceremony import draw, honours, new_round, presentation, welcome
+from tilts.voice.ceremony import draw, first_byes, honours, new_round, presentation, welcome
 from tilts.voice.stakes import title
 
 from .games import board_of
 from .regions import Region
 
-__all__ = ["draw", "honours", "new_round", "presentation", "spoken_names", "title", "welcome"]
+__all__ = ["draw", "first_byes", "honours", "new_round", "presentation", "spoken_names", "title", "welcome"]
 
 
 def summons(night: Night, bout: Bout, *, brief: bool = False) -> str:

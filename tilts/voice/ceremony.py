@@ -3,8 +3,9 @@
 from collections import Counter
 from zlib import crc32
 
-from tilts.models import Bout, By, Jouster, Kind, Status
+from tilts.models import Bout, Jouster, Kind, Status
 from tilts.models.night import Night
+from tilts.rules.draws import Format
 
 from . import stakes
 from .cast import person
@@ -61,7 +62,13 @@ def presentation(night: Night, jouster_id: str) -> str:
     return night.remember("parade", night.cast_stamp, parade).get(jouster_id, "")
 
 
-def draw(night: Night) -> str:
+def first_byes(night: Night) -> list[str]:
+    """The ids of those who sit out the first round. A bracket keeps no bout for a bye."""
+    seats = (seat for each in night.plan().pairings if each.round == 1 and each.bye for seat in each.seats)
+    return list(filter(None, (night.tourney.seats[seat] for seat in seats if seat is not None)))
+
+
+def draw(night: Night, *, brief: bool = False) -> str:
     tourney = night.tourney
     if tourney.kind != Kind.TOURNEY or not tourney.is_drawn:
         return ""
@@ -71,9 +78,8 @@ def draw(night: Night) -> str:
     of_format = f"format.{night.options.format}"
     if of_format in standard():
         told.append(speaker.say(of_format))
-    firsts = (each for each in night.bouts.values() if each.round == 1 and each.by == By.BYE and each.winner_id)
-    byes = [person(night, each.winner_id).full for each in firsts]
-    if 0 < len(byes) <= _BYES_NAMED:
+    byes = [person(night, each).short for each in first_byes(night)]
+    if 0 < len(byes) <= _BYES_NAMED and not brief:
         told.append(speaker.say("night.byes", names=", ".join(byes)))
     return joined(*told)
 
@@ -90,6 +96,8 @@ def new_round(night: Night, bout: Bout) -> str:
     speaker = _speaker(night, bout.round)
     if stakes.occasion(night, bout) == "semi_final":
         return speaker.say("night.semi_finals")
+    if night.options.format == Format.DOUBLE_ELIMINATION:  # each of its brackets counts its own rounds
+        return speaker.say("night.stage", stage=bout.title)
     return speaker.say("night.round", number=speaker.number(bout.round))
 
 
