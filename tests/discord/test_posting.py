@@ -295,3 +295,43 @@ def test_one_process_has_a_channel_until_it_falls_silent(night):
     assert not rounds.hold(channel, "two", 115)
     assert rounds.hold(channel, "two", 119)
     assert not rounds.hold(channel, "one", 120)
+
+
+def test_a_knight_is_pinged_on_later_nights_until_they_say_not(night, host, discord, poster):
+    def ride_again():
+        later = host.tourney(1)
+        entry = host.using(None).post(f"/tourneys/{later.code}/ride-again", key=night.keys[ash])
+        later.do("start", seeding="entry")
+        later.call()
+        poster.finish()
+        return entry
+
+    ash = night.ids[0]
+    night.knight(ash).post(f"/jousters/{ash}/discord", discord_id=USER)
+    entry = ride_again()
+    assert [whom for whom, _ in discord.pinged] == [USER]
+    host.using(entry["key"]).post(f"/jousters/{entry['id']}/discord", discord_id=None)
+    ride_again()
+    assert len(discord.pinged) == 1
+
+
+def test_the_draw_names_those_who_have_a_bye(night, host, discord, poster):
+    host.tourney(["Elm", "Fir", "Gorse"], start=True)
+    poster.finish()
+    assert discord.having("## The draw")[-1].text.endswith("- Fir v Gorse\n**With a bye**\n- Elm")
+
+
+def test_a_ruling_is_posted_before_its_reversal_even_after_an_outage(night, discord, poster):
+    bout = night.bouts("ready")[0]
+    night.on(bout, "result", winner=bout["a"])
+    night.on(bout, "reverse", confirm=True)
+    poster.finish()
+    assert discord.texts[-2].startswith("### ")
+    assert "was reversed" in discord.texts[-1]
+
+
+def test_a_host_is_told_beforehand_that_a_new_tourney_will_be_posted(night, host, client):
+    client.force_login(host.user)
+    assert "posted to Discord" in client.get("/host/new/").text
+    night.do("discord", webhook=None)
+    assert "posted to Discord" not in client.get("/host/new/").text

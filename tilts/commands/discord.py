@@ -7,7 +7,7 @@ from pydantic import Field
 from tilts.access.actors import Actor, Role
 from tilts.fields.values import Values
 from tilts.models import Jouster, Kind
-from tilts.models.discord import DiscordChannel, DiscordPing, UsualWebhook, Webhook
+from tilts.models.discord import DiscordChannel, DiscordPing, UsualWebhook, Webhook, pings_of
 from tilts.models.tourney import Posting
 from tilts.refusals import Illegal, Invalid
 
@@ -106,12 +106,11 @@ def choose_webhook(act: Act, params: WebhookChoice) -> None:
 
 @command(Role.JOUSTER | Role.HOST, "discord")
 def choose_ping(act: Act, jouster: Jouster, params: PingChoice) -> None:
-    """Has this Discord user pinged whenever the jouster is called. The id is shown to nobody else."""
+    """Has this Discord user pinged whenever the knight is called, on any night. The id is shown to nobody else."""
     user_id = (params.discord_id or "").strip().removeprefix("<@").removesuffix(">")
-    if not user_id:
-        DiscordPing.objects.filter(jouster_id=jouster.id).delete()
-        return
-    if not re.fullmatch(_SNOWFLAKE, user_id):
+    if user_id and not re.fullmatch(_SNOWFLAKE, user_id):
         advice = "It is not your name: in Discord, use “Copy User ID”."
         raise Invalid(f"A Discord id is a number of 17 to 20 digits. {advice}", field="discord_id")
-    DiscordPing.objects.update_or_create(jouster_id=jouster.id, defaults={"user_id": user_id})
+    pings_of(jouster).delete()
+    if user_id:
+        DiscordPing.objects.create(jouster_id=jouster.id, user_id=user_id)

@@ -10,6 +10,7 @@ from tilts.access.actors import Actor, Role
 from tilts.fields.entries import Bearing
 from tilts.fields.values import Flag, Id, Values
 from tilts.models import Claim, Jouster, Kind, LastingKnight, Phase, Tourney
+from tilts.models.discord import DiscordPing
 from tilts.models.night import load
 from tilts.models.roll import KnightState, roll_of
 from tilts.refusals import Illegal, Invalid, Missing, Stale, Unconfirmed
@@ -224,6 +225,7 @@ def _wipe(act: Act, entry: Jouster) -> None:
     entry.arms = arms.generate(entry.name, {each.arms for each in others}).code
     entry.notes = ""
     entry.origin = ""
+    DiscordPing.objects.filter(jouster_id=entry.id).delete()
     entry.generation += 1
     naming.retell(act, {entry.id: entry.name})
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 from tilts import addresses
 from tilts.commands import discord as commands
 from tilts.commands.locks import writing
-from tilts.models import LogEntry
-from tilts.models.discord import DiscordChannel, DiscordPing, DiscordPost
+from tilts.models import Jouster, LogEntry
+from tilts.models.discord import DiscordChannel, DiscordPost, discord_id_of
 from tilts.models.night import load
 from tilts.refusals import Unavailable
 
@@ -150,8 +150,8 @@ def _pings(message: Message) -> list[str]:
     fresh_calls = LogEntry.objects.filter(bout_id=bout.id, kind="begin", at__gt=timezone.now() - CALL_IS_FRESH)
     if not message.is_live and not fresh_calls.exists():
         return []
-    asked = DiscordPing.objects.filter(jouster_id__in=bout.knights)
-    return sorted(set(asked.values_list("user_id", flat=True)))
+    called = Jouster.objects.filter(id__in=bout.knights, computer=False)
+    return sorted(set(map(discord_id_of, called)) - {""})
 
 
 def _picture(message: Message) -> bytes | None:

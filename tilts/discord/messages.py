@@ -41,14 +41,16 @@ def _split(key: str, lines: Iterable[str]) -> list[Message]:
 
 def _draw(night: Night) -> list[str]:
     """The opening bouts, which no result changes. Later ones are posted as they are called."""
-    opening = [bout for bout in night.bouts.values() if bout.round == 1 and bout.key != MELEE]
+    opening = [bout for bout in night.bouts.values() if bout.round == 1 and bout.key != MELEE and all(bout.knights)]
     lines = ["## The draw"]
     for title, bouts in groupby(opening, attrgetter("title")):
         lines.append(f"**{plain(title)}**")
         for bout in bouts:
-            drawn = [plain(night.label(knight)) for knight in bout.knights if knight]
-            if drawn:
-                lines.append(f"- {drawn[0]} v {drawn[1]}" if len(drawn) == 2 else f"- {drawn[0]} has a bye")
+            a, b = names(night, bout)
+            lines.append(f"- {plain(a)} v {plain(b)}")
+    if byes := play_by_play.first_byes(night):
+        lines.append("**With a bye**")
+        lines += [f"- {plain(night.label(knight))}" for knight in byes]
     return lines
 
 
@@ -142,10 +144,15 @@ class Scribe:
         return [*opening, *self._story(night), *closing]
 
     def _story(self, night: Night) -> list[Message]:
-        standing = [cry for cry in night.rows(Cry).values() if not cry.undone]
-        latest = {cry.subject: cry for cry in standing if cry.kind in _OF_A_BOUT}
+        every = night.rows(Cry).values()
+        latest = {cry.subject: cry for cry in every if cry.kind in _OF_A_BOUT and not cry.undone}
+        called = {cry.subject for cry in every if cry.kind == CryKind.CALL and not cry.undone}
         story: list[Message] = []
-        for cry in standing:
+        for cry in every:
+            # A ruling that was since changed keeps its place, which is before the correction.
+            is_ruling = cry.kind == CryKind.RESULT and cry.subject not in called
+            if cry.undone and not is_ruling:
+                continue
             if cry.kind in _OF_A_BOUT and cry.subject in latest:
                 versions = (night.bouts[cry.subject].version, night.cast_stamp)
                 story += self._keep(cry, versions, partial(_of_bout, night, cry, latest.pop(cry.subject)))

@@ -48,7 +48,19 @@ class DiscordPost(models.Model):
 
 
 class DiscordPing(models.Model):
-    """A jouster who asked to be pinged when called."""
+    """A jouster who asked to be pinged when called. It holds for their knight's other nights too."""
 
     jouster = models.OneToOneField(Jouster, models.CASCADE, primary_key=True, related_name="+")
     user_id = models.CharField(max_length=20)
+
+
+def pings_of(jouster: Jouster) -> models.QuerySet[DiscordPing]:
+    """The latest night's first. There are several only if two knights were merged."""
+    theirs = models.Q(jouster_id=jouster.id)
+    if jouster.knight_id:
+        theirs |= models.Q(jouster__knight_id=jouster.knight_id)
+    return DiscordPing.objects.filter(theirs).order_by("-jouster__tourney__created_at")
+
+
+def discord_id_of(jouster: Jouster) -> str:
+    return pings_of(jouster).values_list("user_id", flat=True).first() or ""

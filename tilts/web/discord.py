@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from tilts.access.actors import Role
 from tilts.boards import discord
-from tilts.models.discord import DiscordPing
+from tilts.models.discord import discord_id_of
 
 from .visits import visit
 
@@ -21,5 +21,4 @@ def ping(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.JOUSTER)
     knight = here.party.jouster
     assert knight is not None
-    asked = DiscordPing.objects.filter(jouster_id=knight.id).first()
-    return here.page("ride/discord.html", knight=knight, user_id=asked.user_id if asked else "")
+    return here.page("ride/discord.html", knight=knight, user_id=discord_id_of(knight))

@@ -15,6 +15,7 @@ from tilts.boards import forecasts, hosting
 from tilts.commands import hosts, tourneys
 from tilts.commands.catalogue import parse
 from tilts.fields.options import Options
+from tilts.models.discord import UsualWebhook
 from tilts.paths import url
 from tilts.refusals import Invalid
 from tilts.storage import caretaker
@@ -46,6 +47,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if "copy" in request.GET:
         copied = visit(request, request.GET["copy"], Role.HOST).night
         context = {"options": copied.options, "copy_of": copied.code, "name": copied.tourney.name}
+    context["will_be_posted"] = UsualWebhook.objects.filter(host_id=actor.host_id or 0).exists()
     return render(request, "host/new.html", context | {"outlook": forecasts.outlook, "fields": forecasts.USUAL_FIELDS})
 
 
