@@ -221,3 +221,10 @@ def test_a_round_of_a_double_elimination_is_cried_by_the_name_that_its_calls_hav
     openings = [cry["lines"][0] for cry in cries(night) if cry["kind"] == "round"]
     assert openings
     assert all(line.startswith(("Winners' ", "Losers' ")) for line in openings)
+
+
+@pytest.mark.parametrize("settings", [{"best_of": 3}, {"third_place": True}])
+def test_a_final_needs_no_cry_of_its_round(host, settings):
+    night = host.tourney(4, start=True, **settings)
+    night.rule_out()
+    assert "round" not in kinds(cries(night))
