@@ -2,6 +2,10 @@
 rem No brackets round any command here: a bracket in the folder's name would end them early.
 setlocal DisableDelayedExpansion
 title Tiltyard
+rem Pictures and the link each run in a further Python, which must not pick up one that is installed on this PC.
+set "PYTHONHOME="
+set "PYTHONPATH="
+set "PYTHONNOUSERSITE=1"
 if not exist "%~dp0program\python.exe" goto still_zipped
 echo Starting Tiltyard. The first time can take a minute.
 "%~dp0program\python.exe" -I -X utf8 -m tourney_site launch %*

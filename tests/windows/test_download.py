@@ -17,6 +17,8 @@ from tests.guild import Api
 from tests.site.processes import LOOPBACK, ROOT, free_port
 from tests.windows.wine import Windows, site_of
 
+PNG = b"\x89PNG\r\n\x1a\n"
+ANOTHER_PYTHON = {"PYTHONHOME": r"C:\Python27"}  # as some other program's installer may have left it
 PHONES = 300
 CONNECTIONS_OF_A_PAGE = 6  # besides its socket
 # Wine has no close button to press. This is the routine that Windows starts on a new thread when it is pressed.
@@ -54,7 +56,10 @@ def windows(download, tmp_path_factory):
 def site(windows):
     """Started by a double click while its port is busy, claimed in the browser, and in the end stopped by its owner."""
     busy = free_port()
-    with socket.create_server(("127.0.0.1", busy)), windows.double_click("--port", str(busy)) as window:
+    with (
+        socket.create_server(("127.0.0.1", busy)),
+        windows.double_click("--port", str(busy), **ANOTHER_PYTHON) as window,
+    ):
         site = site_of(window, windows.folder)
         claim = windows.next_in_the_browser()
         assert claim.port == site.port != busy
@@ -78,8 +83,8 @@ def test_the_zip_has_one_thing_to_click_and_carries_its_licences(download):
         assert owner in licences
 
 
-def test_what_a_link_needs_is_in_the_download(windows):
-    with windows.python("-c", "import ngrok, ssl; ssl.create_default_context()") as python:
+def test_what_a_link_and_discord_need_is_in_the_download(windows):
+    with windows.python("-c", "import discord, ngrok, ssl; ssl.create_default_context()") as python:
         assert python.wait(PATIENCE) == 0
 
 
@@ -94,6 +99,15 @@ def test_a_tilt_is_ridden_over_sockets(site):
                 assert rider.seal(bout, "shield")["ok"]
             assert crowd.hears(lambda frame: frame.get("put"))
     assert bout["winner"]
+
+
+def test_a_finished_night_has_its_pictures_and_its_keepsake(site):
+    night = site.host.tourney(["Jürgen", "Brienne"], start=True)
+    night.ride_out(night.call())
+    for name, opening in {"champion.png": PNG, "draw.png": PNG, "keepsake": b"<!doctype html>"}.items():
+        status, content = site.host.raw("GET", f"/tourneys/{night.code}/{name}")
+        assert (status, content[: len(opening)]) == (200, opening)
+    assert "Jürgen" in content.decode()
 
 
 def test_a_second_click_opens_the_running_site_as_its_owner_once(site, windows):
