@@ -1,6 +1,8 @@
 """Where other people can reach this site: the base of every link and QR code."""
 
+import time
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -15,6 +17,7 @@ from django.http.request import split_domain_port
 VIRTUAL_PREFIXES = ("br-", "bridge", "docker", "tap", "tun", "utun", "vbox", "veth", "virbr", "vmnet", "wg", "zt")
 VIRTUAL_WORDS = ("hyper-v", "tailscale", "virtual", "vmware", "vpn")
 LAN_SUFFIXES = (".local", ".lan", ".home", ".home.arpa", ".internal")
+RELISTING_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,12 @@ def is_on_the_internet(address: str) -> bool:
 
 def networks() -> list[Network]:
     """This machine's IPv4 addresses, the likeliest to be the room's Wi-Fi first."""
+    return _listed_networks(time.monotonic() // RELISTING_SECONDS)
+
+
+@lru_cache(maxsize=1)
+def _listed_networks(period: float) -> list[Network]:
+    """Kept for that period, since every page asks, and Windows is slow to list its adapters."""
     ranked = []
     for adapter in ifaddr.get_adapters():
         name = adapter.nice_name.lower()

@@ -1,18 +1,34 @@
+from types import SimpleNamespace
+
 import ifaddr
 import pytest
 
 from tests.doors.callers import Browser, Page
 from tests.guild import Refused
-from tilts.addresses import Address, lan_addresses, site_address
+from tilts import addresses
+from tilts.addresses import Address, _listed_networks, lan_addresses, site_address
 
 
 @pytest.fixture
 def adapters(monkeypatch):
-    def fit(**addresses):
-        found = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in addresses.items()]
+    def fit(**ips):
+        found = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in ips.items()]
         monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+        _listed_networks.cache_clear()
 
-    return fit
+    yield fit
+    _listed_networks.cache_clear()
+
+
+def test_adapters_are_listed_again_only_after_a_while(adapters, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(addresses, "time", clock)
+    adapters(en0="192.168.1.9")
+    assert lan_addresses() == ["192.168.1.9"]
+    monkeypatch.setattr(ifaddr, "get_adapters", list)
+    assert lan_addresses() == ["192.168.1.9"]
+    clock.monotonic = lambda: addresses.RELISTING_SECONDS
+    assert lan_addresses() == []
 
 
 def test_the_wifi_comes_before_virtual_adapters(adapters):
