@@ -51,10 +51,10 @@ def test_until_the_site_is_claimed_every_click_opens_the_claim_page(tmp_path):
 
 
 @contextmanager
-def answering(folder, *answers):
+def answering(folder, *answers, dropped=()):
     """What the window says before the site is up."""
     options = {"env": environment(folder, **NO_BROWSER), "stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([*TILTYARD, "launch", *LOOPBACK], encoding="utf-8", **options) as process:
+    with subprocess.Popen([*TILTYARD, "launch", *LOOPBACK, *dropped], encoding="utf-8", **options) as process:
         try:
             process.stdin.write("".join(f"{answer}\n" for answer in answers))
             process.stdin.close()
@@ -89,6 +89,17 @@ def test_a_downloaded_backup_can_be_dragged_onto_the_window(folder, tmp_path):
     with answering(folder, folder / "secret.key", f'"{download}" ') as said:
         assert "not a Tiltyard backup" in said
         assert hosts(folder) == [("Morgan",)]
+
+
+def test_a_backup_dropped_on_the_launcher_is_restored_only_after_a_yes(folder):
+    backup = max(folder.glob("backups/*asked-for*"))
+    sql(folder / "tiltyard.sqlite3", "UPDATE auth_user SET username = 'Later'")
+    assert "Nothing has been changed" in tiltyard(folder, "launch", *LOOPBACK, backup, **NO_BROWSER).stderr
+    assert hosts(folder) == [("Later",)]
+    with answering(folder, "yes", dropped=[backup]):
+        assert hosts(folder) == [("Morgan",)]
+    [kept] = folder.glob("backups/*before-restore*")
+    assert sql(kept, "SELECT username FROM auth_user") == [("Later",)]
 
 
 def test_with_no_good_backup_the_host_may_begin_again(folder):

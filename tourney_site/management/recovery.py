@@ -1,7 +1,8 @@
-"""Asks a host who has no terminal, in the launcher's window, how to mend damaged data or a lost secret."""
+"""Asks a host who has no terminal, in the launcher's window, before mending damaged data or going back to a backup."""
 
 from pathlib import Path
 
+from tilts.management.data_folder import lock
 from tilts.management.database import refuse_newer
 from tilts.management.soundness import SecretLost, check_data_folder
 from tilts.refusals import Refusal, Unavailable
@@ -9,6 +10,7 @@ from tilts.storage import backups
 from tilts.storage.files import write_secret
 
 DRAG = "To use a backup that you downloaded, drag its file onto this window and press Enter."
+YES = ("y", "yes")
 LEAVE = "To change nothing, close this window."
 
 
@@ -21,6 +23,24 @@ def offer_repairs() -> bool:
     except SecretLost:
         return _mend_the_secret()
     return False
+
+
+def offer_to_go_back(file: Path) -> None:
+    """Call it with sole use of the data folder."""
+    backups.require_sqlite()
+    backup = backups.read(file)
+    refuse_newer(backup.migrations, "That backup")
+    print(f"\nType yes and press Enter to go back to the backup {file.name}.")
+    print(f"Your tourneys will be as they were then. What is here now will be kept as a backup too.\n{LEAVE}")
+    try:
+        answer = input("> ")
+    except EOFError:
+        answer = ""
+    if answer.strip().lower() not in YES:
+        raise Unavailable("Nothing has been changed.")
+    with lock("migrate"):
+        backups.restore(backup)
+    print("The backup is in place.")
 
 
 def _mend_the_database() -> None:
@@ -69,7 +89,7 @@ def _choose_a_backup(*, gain: str, without: str) -> backups.Backup | None:
 
 def _chosen(answer: str, newest: backups.Backup | None) -> backups.Backup | None:
     answer = answer.strip().strip("\"'")  # a dragged file's name comes in quotes if it has a space
-    if answer.lower() in ("y", "yes"):
+    if answer.lower() in YES:
         backup = newest
     elif Path(answer).is_absolute():
         backup = backups.read(Path(answer))

@@ -3,14 +3,16 @@ import socket
 import sys
 import time
 import webbrowser
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.management import CommandParser
 
 from tilts.access import links
 from tilts.addresses import Address
-from tilts.management.data_folder import AlreadyRunning
+from tilts.management.data_folder import AlreadyRunning, sole_use
 from tilts.models.hosts import owner_id
 from tilts.refusals import Illegal
 from tourney_site.management import recovery, running
@@ -24,7 +26,14 @@ IF_NO_BROWSER = "If your browser does not open, copy this link into it. Keep it 
 class Command(serve.Command):
     help = "Run the site on a free port, or find it running, and open it in the browser as its owner."
 
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("backup", nargs="?", type=Path, help="a backup to go back to first, if you then say yes")
+
     def handle(self, **options: Any) -> None:
+        if options["backup"]:  # Windows passes on a file that is dropped on the launcher
+            with sole_use():
+                recovery.offer_to_go_back(options["backup"])
         wanted = options["port"]
         deadline = time.monotonic() + WAIT_SECONDS
         while time.monotonic() < deadline:
