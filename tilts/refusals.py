@@ -5,6 +5,7 @@ class Refusal(Exception):
     """Carries a sentence for the person, the HTTP status that fits, and the input at fault if there is one."""
 
     status = 409
+    way_back = ""  # the page on which whoever has lost their place can ask for it
 
     def __init__(self, message: str, *, field: str = "") -> None:
         super().__init__(message)

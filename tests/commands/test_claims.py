@@ -5,7 +5,9 @@ import re
 import pytest
 
 from tests.commands.lists import herald, refused, upon
+from tests.doors.callers import Browser
 from tests.records.nights import browser
+from tilts.paths import url
 
 
 def ask(night, **fields):
@@ -73,3 +75,26 @@ def test_a_taken_name_is_offered_the_way_back(host):
     night, phone = host.tourney(["Sir Kay"]), browser()
     page = phone.post(f"/t/{night.code}/join/", {"name": "sir kay", "body": 4, "handling": 4}).text
     assert re.search(r'formaction="/t/\w+/thats-me/"[^>]*>That&#39;s me|That\'s me', page)
+
+
+@pytest.mark.parametrize("page", ["desk", "judge"])
+def test_a_herald_whose_browser_has_lost_the_desk_is_offered_it_back(host, page):
+    night = host.tourney(2)
+    refusal = Browser().get(url(page, night.code), follow=True)
+    assert f'href="/t/{night.code}/thats-me/?place=herald"' in refusal.text
+    assert "thats-me" not in Browser().get(url("dashboard", night.code), follow=True).text
+
+
+def test_a_replaced_link_leads_to_the_way_back(host):
+    night = host.tourney(2)
+    keys = {
+        "herald": herald(night).key,
+        "jouster": night.keys[night.ids[0]],
+        "giver": night.do("favours", giver="Knight 1")["key"],
+    }
+    old_desk = Browser.by_link(keys["herald"])
+    for place, key in keys.items():
+        ask(night, place=place, name="Knight 1")
+        night.do("grant-claim", claim=waiting(night)[0]["id"])
+        assert f'href="/t/{night.code}/thats-me/?place={place}"' in Browser().get(f"/k/{key}/").text
+    assert "thats-me/?place=herald" in old_desk.get(url("desk", night.code)).text

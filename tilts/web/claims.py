@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from tilts import commands
+from tilts import addresses, commands
 from tilts.access.keys import Holder, read_badge
 from tilts.boards import knights
 from tilts.commands import claims
@@ -14,6 +14,7 @@ from .visits import Visit, get_or_post, go, grant, keeping, visit
 
 TICKET = "claim"
 TICKET_SECONDS = 6 * 3600
+LOOK_SECONDS = 3
 _LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
 
 
@@ -60,10 +61,12 @@ def thats_me(request: HttpRequest, code: str) -> HttpResponse:
     if request.htmx:  # type: ignore[attr-defined]
         return HttpResponse(status=204) if outcome["state"] == "asked" else go(request, request.path)
     people = [each for each in knights.public_entries(here.night) if not each.computer]
+    tunnel = addresses.tunnel_of(request)  # it may count each request against a month's allowance
     return here.page(
         "ride/thats_me.html",
         refusal.status if refusal else 200,
         outcome=outcome,
+        look_seconds=tunnel.players_pace.longest_wait if tunnel else LOOK_SECONDS,
         refusal=refusal,
         place=request.POST.get("place") or request.GET.get("place", "jouster"),
         typed=request.POST,

@@ -6,6 +6,7 @@ from django.contrib import auth
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import Resolver404, resolve
 from django.views.decorators.http import require_POST
 
 from tilts.access import knights, links, lookup, rates
@@ -19,11 +20,12 @@ from tilts.refusals import Missing, Refusal, Unidentified
 from tilts.rules.names import folded
 
 from . import returning
-from .visits import actor_of, asked_next, get_or_post, grant, keeping
+from .visits import actor_of, asked_next, get_or_post, grant, keeping, way_back
 
 KNOWN_BROWSER = "known"
 LAUNCHED = "launched"  # in the session of an owner who came by a double click, and so needs no old password
 _LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
+_HERALDS_PAGES = ("desk", "judge")
 
 
 def _authenticate(request: HttpRequest) -> User:
@@ -46,6 +48,15 @@ def _log_in(request: HttpRequest, host: User, then: str) -> HttpResponse:
     return response
 
 
+def _heralds_way_back(wanted: str) -> str:
+    """A herald whose browser has lost the desk is sent to log in, like a host, but has no account."""
+    try:
+        page = resolve(wanted.partition("?")[0])
+    except Resolver404:
+        return ""
+    return way_back(page.kwargs["code"], "herald") if page.url_name in _HERALDS_PAGES else ""
+
+
 @get_or_post
 def login(request: HttpRequest) -> HttpResponse:
     refusal = None
@@ -55,6 +66,7 @@ def login(request: HttpRequest) -> HttpResponse:
         except Refusal as error:
             refusal = error
     context = {"refusal": refusal, "typed": request.POST, "next": asked_next(request)}
+    context["heralds_way_back"] = _heralds_way_back(asked_next(request))
     return render(request, "site/login.html", context, status=refusal.status if refusal else 200)
 
 
@@ -95,7 +107,9 @@ def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
     night = load(lookup.code_of(kind, badge.id) if kind else badge.id)
     party = party_to(night, Actor(badges=(badge,)))
     if party.roles == Role.ANYONE:
-        raise Missing("That private link has been replaced or removed. Ask the host for a new one.")
+        refusal = Missing("That private link has been replaced or removed. Ask the host for a new one.")
+        refusal.way_back = way_back(night.code, badge.holder.name.lower())
+        raise refusal
     if request.method == "POST":
         return grant(redirect(f"/t/{night.code}/{_LANDINGS[badge.holder]}/"), night.code, badge.key)
     context: dict[str, object]

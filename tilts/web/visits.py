@@ -74,8 +74,17 @@ def visit(request: HttpRequest, code: str, allowed: Role = Role.ANYONE) -> Visit
     replaced = party.revoked and Role.HERALD in allowed
     if allowed & Role.HOST and not party.roles & allowed and not replaced:
         host_of(request)  # a host may be riding too, on a phone that is not logged in
+    if not party.roles & allowed and Role.HERALD in allowed:
+        refusal = party.refusal(allowed)
+        refusal.way_back = way_back(night.code, "herald")
+        raise refusal
     party.require(allowed)
     return Visit(request, night, party)
+
+
+def way_back(code: str, place: str) -> str:
+    """The page on which to ask staff for that place again."""
+    return f"{url('thats-me', code)}?place={place}"
 
 
 def require_spelling(request: HttpRequest, code: str) -> None:
