@@ -5,7 +5,7 @@ import { begin } from "./show.js";
 
 const PAGE_MS = 9000;
 const READER_MS = 20000; // the panel waits this long for someone who has touched it
-const RENEW_MS = 60000;
+const RENEW_MS = 15000;
 const THRONG = 8; // live bouts, beyond which the featured card gives up its details
 
 const layout = document.body.classList;

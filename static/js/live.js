@@ -16,6 +16,7 @@ const CROWDED_REOPEN_MS = isSpectator ? 60000 : 10000;
 const NEWS_SECONDS = 20; // how long the server may hold a spectator's poll while nothing happens
 const MOST_PADDING = 600; // characters
 const REOPEN_MS = 1500;
+const FAILURES_TO_TELL = 8; // some ten seconds of them
 const TRY_LATER = 1013;
 const TOO_MANY_REQUESTS = 429;
 const LABELS = { live: "Live", polling: "Live, slowly", waiting: "Reconnecting…" };
@@ -205,6 +206,8 @@ function tend() {
   const isWithoutSockets = state === "polling" && isBlocked;
   showNotice("polling", isWithoutSockets && !isCrowdedOut);
   showNotice("no-room", isSpectator && (isWithoutSockets || isCrowdedOut));
+  const isCutOff = state === "waiting" && failures >= FAILURES_TO_TELL && !isCrowdedOut;
+  showNotice("cut-off", isCutOff && (isSpectator || !isCrowd));
 }
 
 function wake() {

@@ -14,6 +14,7 @@ from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh, HttpResponseStopPolling
 
 from tilts import addresses, sharing
+from tilts.access import lookup
 from tilts.access.standing import Standing
 from tilts.addresses import Pace, Tunnel
 from tilts.callers import known_standing
@@ -25,7 +26,7 @@ from tilts.refusals import Unconfirmed
 from tilts.sharing import cloudflared, saved
 
 from .forms import form_fields
-from .visits import asked_next, get_or_post, go, host_of
+from .visits import actor_of, asked_next, get_or_post, go, host_of
 
 FETCHING = [
     "A quick link needs Cloudflare's free program, cloudflared, which this computer does not have yet.",
@@ -67,7 +68,10 @@ class Panel:
 
 @get_or_post
 def panel(request: HttpRequest) -> HttpResponse:
-    """A GET gives the panel again, unless it is as `seen`. With `reload`, the page's other links follow it too."""
+    """A GET gives the panel again, unless it is as `seen`. With `reload`, the page's other links follow it too.
+
+    With `alarm`, a tourney's code, it gives the warning for that tourney's desk instead.
+    """
     if request.method == "POST":
         return _choose(request)
     shown = Panel(request)
@@ -81,6 +85,8 @@ def panel(request: HttpRequest) -> HttpResponse:
     if "reload" in request.GET and shown.status.state != "opening":
         return HttpResponseClientRefresh()
     context = {"address": addresses.site_address(request), "page": asked_next(request) or url("this-site")}
+    if code := request.GET.get("alarm"):
+        context["alarm"] = lookup.find(code, actor_of(request)).code
     return render(request, "host/sharing.html", context)
 
 
