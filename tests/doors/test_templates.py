@@ -59,3 +59,9 @@ def test_ones_own_link_brings_ones_place_to_another_device(company, role, page):
     (key,) = set(re.findall(r"/k/([\w.]+)/", shown.text))
     assert key in Browser.by_link(key).get(company.home + page).text
     assert key not in Browser().get(company.home + page).text
+
+
+def test_no_control_hides_what_scripts_need_of_its_form():
+    """In a browser, `form.reset` is the control of that name, if there is one."""
+    hiding = re.compile(r'name="(reset|submit|action|method|elements)"')
+    assert [path.name for path in TEMPLATES.rglob("*.html") if hiding.search(path.read_text(encoding="utf-8"))] == []

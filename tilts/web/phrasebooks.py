@@ -17,7 +17,7 @@ from .visits import get_or_post, go, host_of
 
 def _posted(request: HttpRequest, key: str) -> dict[str, list[str]]:
     if key:
-        return {key: [] if "reset" in request.POST else request.POST.get("wordings", "").strip().splitlines()}
+        return {key: [] if "standard" in request.POST else request.POST.get("wordings", "").strip().splitlines()}
     upload = request.FILES.get("file")
     if not upload:
         raise Invalid("Choose a phrasebook to import.", field="file")
