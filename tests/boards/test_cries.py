@@ -228,3 +228,13 @@ def test_a_final_needs_no_cry_of_its_round(host, settings):
     night = host.tourney(4, start=True, **settings)
     night.rule_out()
     assert "round" not in kinds(cries(night))
+
+
+def test_a_rulings_reason_comes_before_what_the_win_means(host):
+    night = host.tourney(4, start=True)
+    bout = night.bouts("ready")[0]
+    night.on(bout, "forfeit", loser=bout["a"], why="gone to dinner")
+    (line,) = cries(night)[-1]["lines"]
+    ruling, sequel = line.split(" The reason: gone to dinner. ")
+    assert "Final" in sequel
+    assert ruling not in sequel

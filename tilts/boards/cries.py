@@ -87,19 +87,18 @@ def _play(night: Night, cry: Cry, telling: Telling) -> _Words:
 
 def _result(night: Night, cry: Cry, telling: Telling) -> _Words:
     bout = _bout(night, cry)
-    forms: tuple[str, ...]
     if bout.winner_id is None:
         both = Happening(What.BOTH_FORFEITED if bout.by == By.FORFEIT else What.BOTH_LEFT, bout.knights, bout.title)
-        forms = (f"{wording.told(night, both)} Neither {'wins' if night.format.is_table else 'goes on'}.",)
-    else:
-        plain = f"{' v '.join(names(night, bout))}: {play_by_play.verdict(night, bout)}."
-        outcome = play_by_play.outcome(night, bout)
-        if cry.undone:
-            forms = (outcome, plain)  # it no longer decides anything
-        else:
-            score = play_by_play.contest_score(night, bout)
-            forms = (joined(play_by_play.victory(night, bout), score), joined(outcome, score), outcome, plain)
-    return _Words(tuple(_with_reason(text, cry.why) for text in forms))
+        text = f"{wording.told(night, both)} Neither {'wins' if night.format.is_table else 'goes on'}."
+        return _Words((_with_reason(text, cry.why),))
+    plain = _with_reason(f"{' v '.join(names(night, bout))}: {play_by_play.verdict(night, bout)}.", cry.why)
+    outcome = play_by_play.outcome(night, bout)
+    explained = _with_reason(outcome, cry.why)
+    if cry.undone:
+        return _Words((explained, plain))  # it no longer decides anything
+    sequel = play_by_play.victory(night, bout).removeprefix(outcome).strip()
+    score = play_by_play.contest_score(night, bout)
+    return _Words((joined(explained, sequel, score), joined(explained, score), explained, plain))
 
 
 def _notice(night: Night, cry: Cry, telling: Telling) -> _Words:
