@@ -86,3 +86,17 @@ def test_both_fighters_of_the_melee_may_warm_up_and_are_told_how_it_ended(host, 
     assert prospect(night, 0).startswith(f"You are the champion {champion_hears}")
     assert prospect(night, 2).startswith(defender_hears)
     assert "Warm up" not in prospect(night, 0)
+
+
+@pytest.mark.parametrize(
+    ("melee", "computer", "state"),
+    [("swordplay", False, "ready"), ("swordplay", True, "live"), ("tilt", False, "live")],
+)
+def test_busy_lists_leave_a_person_time_to_warm_up_for_a_typed_melee(host, melee, computer, state):
+    night = host.tourney(melee=melee, auto_lists=1)
+    for name in ("Kay", "Bors"):
+        night.enter(name, computer=computer)
+    night.do("host-champion", name="Green", body=4, handling=4, computer=True)
+    night.do("start", seeding="entry")
+    night.on(night.bouts("live")[0], "result", winner=night.ids[0])
+    assert night.bouts()[-1]["state"] == state

@@ -165,6 +165,8 @@ def _lists(night: Night, *, host: bool) -> Advice:
     under_way = f" {_count(len(live), 'bout')} under way." if live else ""
     stage = ". ".join(filter(None, (bout.title, contests.running_score(night, bout))))
     held = " Its call was undone, so it waits for you to call it." if bout.paused_at else ""
+    if bout.key == MELEE and night.options.auto_lists and not held:
+        held = " It waits for your call, so that they can warm up."
     return Advice(f"{names[0]} v {names[1]}", f"{stage}.{held}{under_way}", tuple(actions))
 
 

@@ -165,7 +165,8 @@ def _crowned(night: Night, jouster: Jouster, coming: Bout | None) -> Prospect:
     glory = Prospect("You are the champion", _war_result(night, jouster), is_glory=True)
     if coming:
         opponent = nameplates(night)[next(knight for knight in coming.knights if knight != jouster.id)]
-        return glory._replace(detail=f"{glory.detail}The Melee is next. Stay close.", opponent=opponent, urgent=True)
+        detail = f"{glory.detail}The Melee is next, at the herald's call."
+        return glory._replace(detail=detail, opponent=opponent, urgent=True)
     if result := _melee_result(night, jouster):
         has_won = night.melee is not None and night.melee.winner_id == jouster.id
         return glory._replace(detail=f"{glory.detail}{result}{'!' if has_won else ', but the title is still yours.'}")
