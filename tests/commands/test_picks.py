@@ -1,5 +1,7 @@
 """Picks, their points, and the names on the leaderboard."""
 
+import re
+
 import pytest
 
 from tests.commands.lists import BOTH_MISS, beats, between, fell, refused, upon
@@ -127,8 +129,7 @@ def test_a_name_waits_for_approval_and_can_be_struck(host):
     pick(rude, night, night.bouts()[0], 1)
     beats(night, 1, 2)
     assert table(night) == [("Spectator 1", 1)]
-    for page in ("", "hall/", "picks/", "chronicle/"):
-        assert b"Rude" not in browser().get(f"/t/{night.code}/{page}").content
+    assert not [path for path, text in in_public(night, night.bouts()[0]).items() if b"Rude" in text]
     (waiting,) = board.names_to_approve(load(night.code)).view
     night.do("approve-name", picker=waiting.id, name="Rude")
     assert honours(night)[0] == ("Best picker", "Rude", "1 point")
@@ -161,3 +162,20 @@ def test_an_archive_carries_picks_and_fans(night, host):
     copy = imported(host, archive_of(night))
     assert (table(copy), honours(copy)) == (table(night), honours(night))
     assert archive_of(copy) == archive_of(night)
+
+
+def in_public(night, bout):
+    """The pages and answers that anybody may read, without the time of day and the forms' tokens."""
+    pages = ["", "hall/", "overlay/", "picks/", "chronicle/", "recap/", f"bouts/{bout['id']}/"]
+    calls = [f"/tourneys/{night.code}{each}" for each in ("", "/picks", "/chronicle", "/results.csv", "/keepsake")]
+    calls += [f"/bouts/{bout['id']}{each}" for each in ("", "/log")]
+    passing = re.compile(rb'(data-now|"csrfmiddlewaretoken" value)="[^"]*"')
+    texts = {page: passing.sub(b"", browser().get(f"/t/{night.code}/{page}").content) for page in pages}
+    return texts | {call: night.host.using(None).raw("GET", call)[1] for call in calls}
+
+
+def test_nothing_public_changes_with_the_tally_while_picks_are_open(night):
+    before = in_public(night, night.first)
+    pick(night.crowd["Ann"], night, night.first, 4)
+    pick(night.crowd["Bea"], night, between(night, 2, 3), 3)
+    assert in_public(night, night.first) == before
