@@ -131,16 +131,11 @@ class Act:
             news.record(self)
         entries = [row for row in self._touched.values() if isinstance(row, Jouster)]
         roll_keeping.sync_roll(self.before, self.night, entries)
-        writes, stamped = self._writes()
-        stamped |= {stamp for row in self._dropped for stamp in (type(row).__name__, DROPPED)}
-        changes = _changes(self.before.tourney, tourney)
-        if self.is_first or changes.keys() - {"version", "turns"}:
-            stamped.add(SETTINGS)
+        stamped = self._stamp()
         if stamped:
             tourney.stamps = lineage.stamps_after(tourney, stamped)
-            writes += statements.updates(Tourney, [tourney.code], {**changes, "stamps": tourney.stamps})
-        statements.run(writes)
-        self._delete_rows()
+            statements.run(self._writes())
+            self._delete_rows()
         if Jouster.__name__ in stamped:
             roll_keeping.sweep(roll_keeping.knights_let_go(self.before, self.night))
         return bool(stamped)
@@ -149,37 +144,41 @@ class Act:
         bouts = [bout for bout in self.touched(Bout) if bout.state != BoutState.VOID]
         if bouts:
             # Nothing more will change, so this night, unlike the fork, can remember what it works out.
-            decided = Night.blank(self.tourney).succeeded_by(self.night)
+            decided = self.before.foreseen(self.night, lineage.stamps_after(self.tourney, self._stamp()))
             if self.plan:
                 decided.plan(self.plan)
             turns.deal(self.before, decided, bouts)
+            self.tourney.turns = decided.tourney.turns
 
-    def _writes(self) -> tuple[list[Statement], set[str]]:
-        """And the stamps that they change."""
-        stamped = set()
-        new_rows: dict[type[Part], list[Any]] = {kind: [] for kind in PARTS}
+    def _changes_to(self, row: Part) -> dict[str, Any]:
+        return _changes(self._stored.rows(type(row)).get(row.id), row)
+
+    def _stamp(self) -> set[str]:
+        """Gives each changed row this version, and says which of the tourney's stamps are to have it too."""
+        stamped = {stamp for row in self._dropped for stamp in (type(row).__name__, DROPPED)}
+        if self.is_first or _changes(self.before.tourney, self.tourney).keys() - {"version", "turns"}:
+            stamped.add(SETTINGS)
+        for row in self._touched.values():
+            if changes := self._changes_to(row):
+                row.version = self.tourney.version
+                stamped.add(type(row).__name__)
+                if isinstance(row, Bout):
+                    stamped.update(stamp for name, stamp in _BOUT_STAMPS.items() if name in changes)
+        return stamped
+
+    def _writes(self) -> Iterator[Statement]:
+        new_rows: dict[type[Part], list[Part]] = {kind: [] for kind in PARTS}
         updates = []
         for row in self._touched.values():
-            kind = type(row)
-            was = self._stored.rows(kind).get(row.id)
-            changes = _changes(was, row)
-            if not changes:
-                continue
-            row.version = self.tourney.version
-            stamped.add(kind.__name__)
-            if kind is Bout:
-                stamped.update(stamp for name, stamp in _BOUT_STAMPS.items() if name in changes)
-            if was is None:
-                new_rows[kind].append(row)
-            else:
-                updates.append((kind, changes, row.id))
-        writes: list[Statement] = []
+            if row.id not in self._stored.rows(type(row)):
+                new_rows[type(row)].append(row)
+            elif changes := self._changes_to(row):
+                updates.append((type(row), changes, row.id))
         # Thousands of cries can be marked at once, all alike.
         for (kind, changes), alike in groupby(updates, key=lambda update: update[:2]):
-            ids = [row_id for _, _, row_id in alike]
-            writes += statements.updates(kind, ids, {**changes, "version": self.tourney.version})
-        writes += statements.inserts(chain(*new_rows.values(), self._entries))
-        return writes, stamped
+            yield from statements.updates(kind, [row_id for _, _, row_id in alike], changes)
+        yield from statements.inserts(chain(*new_rows.values(), self._entries))
+        yield from statements.updates(Tourney, [self.tourney.code], _changes(self.before.tourney, self.tourney))
 
     def _delete_rows(self) -> None:
         for kind in PARTS:

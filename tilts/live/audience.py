@@ -5,15 +5,17 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from tilts.access.actors import Actor, party_to
+from tilts.access.actors import Actor, Party, party_to
 from tilts.boards import regions, screens
 from tilts.models.night import Night
+from tilts.workers import run_quick
 
 from .cohorts import Cohort, Cohorts
 
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 LARGE = ("draw", "roll")  # regions that change only with `Night.draw_stamp`
 SECRET = "controls"  # the region that shows a knight their sealed ploy; compressed, its size would tell which
+MOST_ROWS_ON_THE_LOOP = 150  # beyond this a thread redraws the screens, or every other tourney would wait
 BATCH = 512  # sockets written to before the loop gets a turn
 
 
@@ -45,6 +47,19 @@ class Socket:
 class Write(NamedTuple):
     wires: list[Any]
     frames: bytes
+
+
+class Draft(NamedTuple):
+    """An audience's screen at a later version, and the frames that lead to it."""
+
+    party: Party
+    board: list[regions.Region]
+    texts: list[str]
+    is_secret: bool
+
+
+def _is_large(night: Night) -> bool:
+    return len(night.jousters) + len(night.bouts) + len(night.favours) > MOST_ROWS_ON_THE_LOOP
 
 
 class Greeting:
@@ -115,21 +130,30 @@ class Audience:
         self._cohorts.release(socket.wire)
         self._others.discard(socket)
 
+    def _draft(self, night: Night) -> Draft:
+        """Changes nothing, so any thread may do it."""
+        party = party_to(night, self.actor)
+        board = screens.board(self.screen, night, party)
+        changes = [] if board is self.shown else list(regions.changes(self.shown, board))
+        is_secret = any(change.id == SECRET for change in changes)
+        return Draft(party, board, regions.frames(night.tourney.version, changes), is_secret)
+
     async def show(self, night: Night) -> None:
         """Raises a `Refusal` if they may no longer see this screen."""
-        self.party = party_to(night, self.actor)
-        board = screens.board(self.screen, night, self.party)
-        changes = [] if board is self.shown else list(regions.changes(self.shown, board))
-        self.version, self._drawn, self.shown = night.tourney.version, night.draw_stamp, board
-        if not changes:
+        is_long_work = night.draw_stamp != self._drawn and _is_large(night)
+        draft = await run_quick(self._draft, night) if is_long_work else self._draft(night)
+        self.party = draft.party
+        self.shown = draft.board
+        self.version = night.tourney.version
+        self._drawn = night.draw_stamp
+        if not draft.texts:
             return
         self._greetings = {}
         self._cohorts.regroup()
-        texts = regions.frames(self.version, changes)
-        if any(change.id == SECRET for change in changes):
-            await self.tell(*texts)
+        if draft.is_secret:
+            await self.tell(*draft.texts)
         else:
-            await self._tell_deflated(texts)
+            await self._tell_deflated(draft.texts)
 
     async def _tell_deflated(self, texts: Sequence[str]) -> None:
         messages = [text.encode(errors="replace") for text in texts]

@@ -124,6 +124,8 @@ class Bout(Part):
     picks = models.JSONField(default=dict)  # how many people picked each knight, by id; empty until picks close
 
     _replayed: tuple[object, object, Any] | None = None
+    _met: Met | None = None
+    _met_at = 0
 
     class Meta:
         constraints = [
@@ -143,8 +145,14 @@ class Bout(Part):
 
     def as_met(self) -> Met:
         """The bout as a draw knows it."""
+        if self._is_shared and self._met and self._met_at == self.version:
+            return self._met
         won = self.side_of(self.winner_id) if self.by else None
-        return met((self.seats[0], self.seats[1]), self.state, self.by, won, (self.score[0], self.score[1]))
+        known = met((self.seats[0], self.seats[1]), self.state, self.by, won, (self.score[0], self.score[1]))
+        if self._is_shared:  # so it cannot change, and every result asks this of every bout
+            self._met = known
+            self._met_at = self.version
+        return known
 
     def side_of(self, jouster_id: str | None) -> Side | None:
         knights = self.knights

@@ -147,6 +147,8 @@ def _outline(night: Night) -> tuple[object, ...]:
 def check_draw(night: Night, *, by_older_rules: bool) -> None:
     if not night.tourney.is_drawn:
         return
+    objection = night.format.objection(night.draw())
+    _require(not objection, objection)
     # Asked first, since filling in the missing bouts could set off thousands of walkovers.
     pairings = {pairing.key: pairing for pairing in night.plan().pairings}
     due = [pairing for pairing in pairings.values() if not pairing.bye]

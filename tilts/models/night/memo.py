@@ -8,13 +8,18 @@ VERSIONS_KEPT = 200
 
 
 class Memo:
-    def __init__(self) -> None:
+    def __init__(self, source: "Memo | None" = None) -> None:
+        self._source = source  # which is read, but never written to
         self._recent: dict[Hashable, tuple[Hashable, Any]] = {}
         self._older: dict[Hashable, tuple[Hashable, Any]] = {}
         self._versions = 0
 
+    def _kept(self, name: Hashable) -> tuple[Hashable, Any] | None:
+        own = self._recent.get(name) or self._older.get(name)
+        return own or (self._source._kept(name) if self._source else None)
+
     def get(self, name: Hashable, valid_for: Hashable, build: Callable[[], T]) -> T:
-        kept: tuple[Hashable, T] | None = self._recent.get(name) or self._older.get(name)
+        kept: tuple[Hashable, T] | None = self._kept(name)
         if kept is None or kept[0] != valid_for:
             kept = (valid_for, build())
         self._recent[name] = kept

@@ -72,6 +72,12 @@ class Night:
             self._memo.age()
         return Night(later.tourney, later._rows, self._memo)
 
+    def foreseen(self, later: "Night", stamps: dict[str, Any]) -> "Night":
+        """A fork as it will be if it is saved. It may use what this one remembers, but adds nothing to that."""
+        tourney = private_copy(later.tourney)
+        tourney.stamps = stamps
+        return Night(tourney, later._rows, Memo(self._memo))
+
     def stamp(self, *parts: str) -> int:
         return int(max(self.tourney.stamps.get(part, 0) for part in parts))
 
@@ -200,7 +206,10 @@ class Night:
         return max(0, self.options.stock - sum(favour.state in PAID for favour in self.favours.values()))
 
     def in_state(self, state: BoutState) -> list[Bout]:
-        return [bout for bout in self.bouts.values() if bout.state == state]
+        def ids() -> list[str]:
+            return [bout.id for bout in self.bouts.values() if bout.state == state]
+
+        return [self.bouts[each] for each in self.remember(("in state", state), self.draw_stamp, ids)]
 
     def live_bout(self, jouster_id: str | None) -> Bout | None:
         return next((bout for bout in self.in_state(BoutState.LIVE) if jouster_id in bout.knights), None)
@@ -342,6 +351,9 @@ class Night:
         return Draw(format, tuple(holder is not None for holder in seats), {}, **settings)
 
     def draw(self) -> Draw:
+        return self.remember("as a draw", self.draw_stamp, self._draw)
+
+    def _draw(self) -> Draw:
         return self.draw_of(self.tourney.seats, self.options.format)._replace(
             met={bout.key: bout.as_met() for bout in self.bouts.values() if bout.key != MELEE},
             gone=self._seats_of(Status.WITHDRAWN, Status.DISQUALIFIED),
@@ -392,7 +404,8 @@ class Night:
     def standings(self) -> tuple[Standing, ...]:
         if self.tourney.phase == Phase.DONE:
             return tuple(Standing.read(row) for row in self.tourney.places)
-        return draws.standings(self.draw()) if self.tourney.is_drawn else ()
+        is_drawn = self.tourney.is_drawn
+        return self.remember("places", self.draw_stamp, lambda: draws.standings(self.draw()) if is_drawn else ())
 
     def tied(self) -> list[str]:
         """Those who are level for the title or across a pool's cut, while the host has yet to part them."""

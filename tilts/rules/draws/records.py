@@ -1,6 +1,7 @@
 """Each seat's wins, losses and margin over some pairings, and the ranking of seats by any such measure."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby, zip_longest
 
 from .terms import Draw, Margin, Met, Pairing, Record, Records, Standing, Tier
@@ -43,6 +44,7 @@ def _enter(records: Records, met: Met, predecessors: Sequence[int]) -> None:
             record.beaten.add(other)
 
 
+@lru_cache(maxsize=8192)
 def _added(margin: Margin, more: Margin) -> Margin:
     return tuple(map(sum, zip_longest(margin, more, fillvalue=0)))
 

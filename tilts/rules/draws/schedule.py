@@ -1,6 +1,7 @@
 """Bouts that are listed by round and not by bracket: who meets whom in a Berger table, and whose turn it is."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from .terms import Draw, Pairing, Seats
 
@@ -11,12 +12,17 @@ def key_of(prefix: str, number: int, place: int) -> str:
     return f"{prefix}{number}.{place + 1}"
 
 
+@lru_cache(maxsize=8192)
+def _read_key(key: str, prefix: str) -> tuple[int, int, str]:
+    number, place = key.removeprefix(prefix).split(".")
+    return int(number), int(place) - 1, key
+
+
 def stored_in(draw: Draw, prefix: str) -> Iterator[tuple[int, int, str]]:
     """The round, place and key of each stored bout with this prefix."""
     for key in draw.met:
         if key.startswith(prefix):
-            number, place = key.removeprefix(prefix).split(".")
-            yield int(number), int(place) - 1, key
+            yield _read_key(key, prefix)
 
 
 def rounds_to_meet_all(field: int) -> int:
@@ -34,30 +40,39 @@ def _berger_round(field: Sequence[int], number: int) -> Iterator[tuple[int, Seat
         yield place, (field[(pivot + place) % circle], field[(pivot - place) % circle])
 
 
+@lru_cache(maxsize=512)
+def _round(field: tuple[int, ...], number: int, prefix: str, ride_off_after: int | None) -> tuple[Pairing, ...]:
+    """The same whatever the results, and asked for again after each."""
+    section, count, title = (
+        ("main", number, f"Round {number}")
+        if ride_off_after is None
+        else ("ride_off", ride_off_after + number, "Ride-off")
+    )
+    return tuple(
+        Pairing(key_of(prefix, number, place), section, count, place, title, seats, ready=True)
+        for place, seats in _berger_round(field, number)
+    )
+
+
 def all_meet(draw: Draw, field: Sequence[int], prefix: str, *, ride_off_after: int | None = None) -> list[Pairing]:
     """Everyone against everyone, listed as far ahead as is useful."""
-    reached = max((number for number, _, _ in stored_in(draw, prefix)), default=0)
-    pairings, unfinished = [], 0
+    reached, _, _ = max(stored_in(draw, prefix), default=(0, 0, ""))
+    pairings: list[Pairing] = []
+    unfinished: list[Pairing] = []
     for number in range(1, rounds_to_meet_all(len(field)) + 1):
-        if number > reached and unfinished >= MOST_UNFINISHED:
+        if number > reached and len(unfinished) >= MOST_UNFINISHED:
             break
-        section, count, title = (
-            ("main", number, f"Round {number}")
-            if ride_off_after is None
-            else ("ride_off", ride_off_after + number, "Ride-off")
-        )
-        for place, seats in _berger_round(field, number):
-            key = key_of(prefix, number, place)
-            pairings.append(Pairing(key, section, count, place, title, seats, ready=True))
-            unfinished += not draw.result(key, seats)
-    return in_turn(draw, pairings)
+        listed = _round(tuple(field), number, prefix, ride_off_after)
+        pairings += listed
+        unfinished += unfinished_in(draw, listed)
+    return in_turn(draw, pairings, unfinished)
 
 
 def unfinished_in(draw: Draw, pairings: Sequence[Pairing]) -> list[Pairing]:
     return [pairing for pairing in pairings if not pairing.bye and not draw.result(pairing.key, pairing.seats)]
 
 
-def in_turn(draw: Draw, pairings: Sequence[Pairing]) -> list[Pairing]:
+def in_turn(draw: Draw, pairings: Sequence[Pairing], unfinished: Sequence[Pairing]) -> list[Pairing]:
     """Holds back each bout until both seats' earlier ones are done.
 
     A bout under way goes first, since a correction or a late arrival can open an earlier one behind it.
@@ -69,7 +84,7 @@ def in_turn(draw: Draw, pairings: Sequence[Pairing]) -> list[Pairing]:
 
     busy: set[int | None] = set()
     held = set()
-    for pairing in sorted(unfinished_in(draw, pairings), key=yet_to_begin):
+    for pairing in sorted(unfinished, key=yet_to_begin):
         if not busy.isdisjoint(pairing.seats):
             held.add(pairing.key)
         busy.update(pairing.seats)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from . import table
@@ -17,6 +18,7 @@ def _rounds(field: int, asked: int | None) -> int:
     return max(1, min(asked or knockout_rounds(field), rounds_to_meet_all(field)))
 
 
+@lru_cache(maxsize=4096)
 def _pairing(number: int, place: int, seats: Seats) -> Pairing:
     bye = None in seats
     seats = seats[::-1] if seats[0] is None else seats
@@ -85,7 +87,8 @@ def schedule(draw: Draw) -> Schedule:
         rounds = rounds if fresh else reached
     rounds_remain = bool(pairings) and pairings[-1].round < rounds
     unlisted = frozenset(draw.field if rounds_remain else ())
-    return Schedule(in_turn(draw, _with_repeats_noted(pairings)), rounds, unlisted=unlisted)
+    in_order = in_turn(draw, _with_repeats_noted(pairings), unfinished_in(draw, pairings))
+    return Schedule(in_order, rounds, unlisted=unlisted)
 
 
 def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
