@@ -81,7 +81,7 @@ def test_everything_works_on_plain_http_at_a_lan_address(screens, server, host):
     choose(phone, 1, "helm")
     shows(desk, "Sealed")
     press(desk, "Copy the next line")
-    assert "Knight 1" in clipboard(desk)
+    assert "Midsummer" in clipboard(desk)
 
 
 def test_news_leaves_text_focus_and_scroll_where_they_were(screens, host):

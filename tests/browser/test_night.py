@@ -134,7 +134,7 @@ def test_a_favour_is_bought_given_and_spent_on_the_way_to_the_honours(screens, h
 
     victor = "Sir Kay" if other is kay else "The Green Knight"
     shows(giver, re.compile(rf"Victor of the Melee\s*{victor}"))
-    shows(giver, "a ribbon", "[data-champion]")
+    shows(giver, "a ribbon", ".honours")
     press(kay, "Precision")
     agree(kay)
     shows(kay, "You have earned the Virtue of Precision")

@@ -131,7 +131,7 @@ def test_a_start_time_is_shown_in_each_viewers_own_zone(screens, host, day, in_n
     press(london, "Save the settings")
     shows(london, "Saved", "#toast")
     abroad = screens.wide(at(night), timezone_id="America/New_York", locale="en-GB")
-    shows(abroad, re.compile(f"{day} March 2027.* {in_new_york}"), "time")
+    shows(abroad, re.compile(f"{day} March 2027.* {in_new_york}"), "#banner time")
     again = screens.wide(at(night, "settings/"), host=True, timezone_id="America/New_York")
     expect(again.get_by_label("Starts at")).to_have_value(f"2027-03-{day}T{in_new_york}")
 

@@ -145,3 +145,8 @@ def test_entries_made_before_a_budget_are_named_at_the_draw(host):
     upon(night, 1, "edit", body=5)
     with refused(409, "Edit these entries: Knight 2."):
         night.do("start")
+
+
+def test_a_house_cannot_be_both_sides_of_a_war(host):
+    with refused(422, "two different houses"):
+        host.tourney(format="war", first_house="Red", second_house="red")

@@ -107,7 +107,7 @@ def _honours(night: Night, won: crowd.Honours) -> Iterator[Honour]:
         yield Honour("Victor of the Melee", won.melee_victor.name, won.melee_victor.arms)
     if won.runner_up:
         yield Honour("Runner-up", won.runner_up.name, won.runner_up.arms, _final_series(night))
-    if won.runner_up and (third := _third(night)):
+    if won.runner_up and not night.format.between_houses and (third := _third(night)):
         yield Honour("Third", third.name, third.arms)
     for each in picks.honours(night):
         yield Honour(each.title, each.name, note=each.detail)

@@ -78,6 +78,9 @@ def _apply(act: Act, params: Settings) -> None:
     if act.night.options.best_of > 1 and "best_of" not in act.night.format.settings:
         advice = "Choose single bouts first, or keep to a knockout."
         raise Invalid(f"A series needs a knockout, with or without pools. {advice}", field="best_of")
+    one_side = folded(act.night.options.first_house)
+    if one_side and one_side == folded(act.night.options.second_house):
+        raise Invalid("A war needs two different houses.", field="second_house")
     seasons.check_membership(act)
     if act.tourney.starts_at != act.before.tourney.starts_at:
         act.tourney.check_in_open = None
