@@ -8,6 +8,7 @@ from tests.browser.gestures import MOTION, at, live, seat
 from tests.browser.tableaux import AWKWARD, PHONE, WIDE
 
 # Each line of text is cut to what its scrolling or clipping ancestors let through, and then compared with the rest.
+# A bar that is fixed to the window is a layer of its own, and the page scrolls under it.
 FAULTS = """() => {
   const faults = [], shown = [], root = document.documentElement;
   const hasArea = (box) => box.right - box.left > 2 && box.bottom > box.top;
@@ -24,14 +25,16 @@ FAULTS = """() => {
     const text = texts.currentNode.data.trim().slice(0, 20), owner = texts.currentNode.parentElement;
     if (!text || owner.closest(".sr, .foot, #stage") || !owner.checkVisibility({ visibilityProperty: true })) continue;
     const panes = [];
+    let layer = null;
     for (let each = owner; each; each = each.parentElement) {
       if (getComputedStyle(each).overflow !== "visible") panes.push(each.getBoundingClientRect());
+      if (getComputedStyle(each).position === "fixed") layer = each;
     }
     range.selectNodeContents(texts.currentNode);
     const lines = [...range.getClientRects()].map(({ left, right, top, bottom, height }) => (
-      { text, ...panes.reduce(shared, { left, right, top: top + height / 4, bottom: bottom - height / 4 }) }
+      { text, layer, ...panes.reduce(shared, { left, right, top: top + height / 4, bottom: bottom - height / 4 }) }
     ));
-    const under = shown.find((other) => lines.some((line) => hasArea(shared(line, other))));
+    const under = shown.find((other) => other.layer === layer && lines.some((line) => hasArea(shared(line, other))));
     if (under) faults.push(`"${text}" in .${owner.closest("[class]").className} overlaps "${under.text}"`);
     shown.push(...lines.filter(hasArea));
   }
