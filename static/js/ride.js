@@ -5,7 +5,7 @@ import { isOffline } from "./live.js";
 import { send } from "./buttons.js";
 import { all, on, stayAwake, toast, whenDrawn } from "./page.js";
 import { skip } from "./scene.js";
-import { begin, featured, turn as turnStage } from "./show.js";
+import { begin, featured, settle, turn as turnStage } from "./show.js";
 
 const controls = () => document.getElementById("controls");
 const input = document.querySelector("#typing input");
@@ -90,13 +90,15 @@ input.addEventListener("beforeinput", (event) => {
 on("mousedown", ".hands:has([data-typing]) button", (button, event) => event.preventDefault()); // the keyboard stays up
 on("click", ".playing .hands", skip);
 
+const wide = matchMedia("(min-width: 60rem)");
+const tall = matchMedia("(min-height: 800px)");
+for (const size of [wide, tall]) size.addEventListener("change", settle);
+
 // On a phone the stage makes way for the ploys, and for the keyboard.
 function hasRoom(card) {
-  const isWide = matchMedia("(min-width: 60rem)").matches;
-  if (isWide || !ownBout()) return true;
-  const isTall = matchMedia("(min-height: 800px)").matches;
+  if (wide.matches || !ownBout()) return true;
   const needsKeyboard = card.dataset.game !== "tilt" && !matchMedia("(pointer: fine)").matches;
-  return isTall && !needsKeyboard;
+  return tall.matches && !needsKeyboard;
 }
 
 const prefers = (card) => "own" in card.dataset || card.id === watched;

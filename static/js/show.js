@@ -42,7 +42,8 @@ function crown(champion) {
   if (!hasStarted) scene.skip();
 }
 
-function settle() {
+/** Between scenes, puts on the stage whatever belongs there now. */
+export function settle() {
   if (isBusy) return;
   const champion = Date.now() >= lingersUntil && document.querySelector("[data-champion]");
   const crowning = champion ? `${champion.dataset.champion} ${champion.dataset.caption}` : null;

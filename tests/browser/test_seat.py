@@ -29,6 +29,10 @@ def test_a_waiting_knight_watches_and_cheers_until_they_are_called_and_ride_by_t
     assert page.evaluate("notified") == ["You are next!", "You are called to the lists!"]
     shows(page, "Level with three passes to ride.")
     expect(page.locator("#stage")).to_be_visible()
+    page.set_viewport_size({"width": 560, "height": 640})
+    expect(page.locator("#stage")).to_be_hidden()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    expect(page.locator("#stage")).to_be_visible()
     page.keyboard.press("3")
     shows(page, "Crest is sealed")
     assert night.knight(night.ids[1]).get(f"/bouts/{own['id']}")["my_ploy"] == "crest"
