@@ -6,6 +6,7 @@ const SPREAD_MS = 2500; // so that a whole crowd does not ask for its scores in 
 const UNREACHABLE = { detail: "The server cannot be reached. Try again in a moment." };
 const { dataset: paths } = document.getElementById("picking");
 const dialog = document.getElementById("picker-name");
+const stageBallot = document.getElementById("stage-ballot");
 let me = null;
 let picks = {}; // by bout, as this device shows them
 let sending = Promise.resolve(); // picks go one at a time, so that the last one tapped is the one that stands
@@ -28,7 +29,27 @@ function scoreInWords({ state, points, rank, of }) {
   return `You have ${points} ${points === 1 ? "point" : "points"}, and are number ${rank} of ${of}.`;
 }
 
+/** That of the bout on the stage or, while an old result is up between bouts, that of the next. */
+function pressingBallot() {
+  const card = document.querySelector("#lists .featured");
+  if (!card) return null;
+  const isLull = !document.querySelector("#lists .live");
+  return document.querySelector(isLull ? "#ballots li" : `#ballots [data-bout="${card.dataset.bout}"]`);
+}
+
+/** Picks close soon after the call, so one ballot is copied to where nobody need scroll for it. */
+function copyToStage() {
+  const ballot = pressingBallot();
+  const copy = stageBallot.firstElementChild;
+  stageBallot.hidden = !ballot;
+  if (!ballot) return stageBallot.replaceChildren();
+  if (copy?.dataset.bout === ballot.dataset.bout && copy.textContent === ballot.textContent) return; // it may have the focus
+  stageBallot.replaceChildren(ballot.cloneNode(true));
+  stageBallot.firstElementChild.removeAttribute("id");
+}
+
 function show() {
+  copyToStage();
   for (const ballot of all(".ballots [data-bout]")) {
     const choices = all("[data-pick]", ballot);
     ballot.hidden = choices.some((choice) => choice.matches("button") && choice.dataset.pick === me?.knight);
@@ -108,4 +129,5 @@ whenDrawn(() => {
   if (scorings() !== scoringsSeen && me?.own) setTimeout(refresh, Math.random() * SPREAD_MS);
   scoringsSeen = scorings();
 });
+document.addEventListener("featured", show);
 if ("known" in paths) refresh();

@@ -27,3 +27,20 @@ def test_a_spectator_names_themself_once_and_follows_their_score(screens, host):
     night.on(second, "result", winner=night.ids[1])
     shows(phone, "You have 2 points, and are number 1 of 2", "#own-score")
     shows(kay, "Wat 2", "#leaders")
+
+
+def test_the_bout_on_the_stage_is_picked_without_scrolling_and_then_shows_the_split(screens, host):
+    night = host.tourney(["Isolde", "Kay", "Bors", "Maud"], start=True)
+    phone = live(screens.phone(f"/t/{night.code}/"))
+    bout = night.call()
+    choice = button(phone.locator("#stage-ballot"), "Maud")
+    expect(choice).to_be_in_viewport(ratio=1)
+    choice.click()
+    fill(phone.locator("#picker-name"), name="Wat")
+    press(phone, "Make my pick")
+    shows(phone, "You have no points yet", "#own-score")
+    expect(choice).to_have_attribute("aria-pressed", "true")
+    night.ride(bout, "dodge", "dodge")
+    shows(phone, "100%", "#stage-ballot")
+    night.on(bout, "result", winner=bout["a"])
+    expect(button(phone.locator("#stage-ballot"), "Kay")).to_be_visible()
