@@ -43,7 +43,7 @@ def test_every_page_passes_axe_in_light_and_dark(screens, host, login):
             page.set_viewport_size(size)
             faults += [f"{sight.name}, {scheme}: {each}" for each in page.evaluate(VIOLATIONS, WCAG_22_AA)]
     assert not faults, "\n".join(faults)
-    assert seen == page_templates() - {"host/stopped.html"}  # seeing that one would stop the server
+    assert page_templates() - seen == {"host/stopped.html"}  # seeing that one would stop the server
 
 
 def tab_to(target):
