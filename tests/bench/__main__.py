@@ -5,7 +5,7 @@ import os
 import resource
 import sys
 
-from tests.bench import crowds, floods, history, line, pages, passes
+from tests.bench import crowds, floods, history, line, neighbours, pages, passes
 
 BENCHMARKS = {
     "line": line.home_line,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "pass": passes.to_both_jousters,
     "typed": passes.typed_line,
     "many": passes.many_tourneys,
+    "neighbours": neighbours.neighbours,
     "memory": passes.memory,
     "floods": floods.floods,
     "junk": floods.junk,

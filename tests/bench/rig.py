@@ -60,6 +60,7 @@ def site(open_files=None):
         printed = tiltyard(folder, "addhost", "Bench").stdout
         with started([*TILTYARD, "serve", *LOOPBACK], environment(folder), open_files) as server:
             server.host = Api(printed.split()[-1], f"http://127.0.0.1:{server.port}")
+            server.folder = folder
             server.password_path = "/k/" + printed.split("/k/")[1].split()[0]
             yield server
 

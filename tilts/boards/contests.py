@@ -82,9 +82,9 @@ def _war_scores(night: Night) -> dict[str, str]:
 
 def running_score(night: Night, bout: Bout) -> str:
     """Of the series or the war, in a few words, for wherever the bout is shown."""
-    if armies(night):
+    if night.format.between_houses and armies(night):
         return night.remember("war scores", night.draw_stamp, lambda: _war_scores(night)).get(bout.key, "")
-    return _series_score(night, bout)
+    return _series_score(night, bout) if night.options.best_of > 1 else ""
 
 
 def in_reserve(night: Night) -> list[Nameplate]:

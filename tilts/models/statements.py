@@ -30,13 +30,13 @@ def _marks(count: int) -> str:
 
 def inserts(rows: Iterable[Model]) -> Iterator[Statement]:
     database = connections[DEFAULT_DB_ALIAS]
-    for kind, alike in groupby(rows, key=type):
-        fields = [field for field in kind._meta.concrete_fields if field is not kind._meta.auto_field]
+    for table, alike in groupby(rows, key=lambda row: row._meta):
+        fields = [field for field in table.concrete_fields if field is not table.auto_field]
         columns = ", ".join(f'"{field.column}"' for field in fields)
         for batch in in_batches(alike, MOST_VALUES // len(fields)):
             marks = ", ".join([_marks(len(fields))] * len(batch))
             values = [field.get_db_prep_save(vars(row)[field.attname], database) for row in batch for field in fields]
-            yield Statement(f'INSERT INTO "{kind._meta.db_table}" ({columns}) VALUES {marks}', values)
+            yield Statement(f'INSERT INTO "{table.db_table}" ({columns}) VALUES {marks}', values)
 
 
 def updates(kind: type[Model], keys: Sequence[str], changes: Mapping[str, Any]) -> Iterator[Statement]:

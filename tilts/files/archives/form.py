@@ -306,16 +306,21 @@ def not_imported(why: str) -> Invalid:
     return Invalid(f"Nothing was imported. {why}", field="file")
 
 
-def _check_header(text: str) -> None:
-    not_ours = not_imported("That file is not a Tiltyard archive.")
+_NOT_OURS = "That file is not a Tiltyard archive."
+
+
+def _header(text: str) -> Header:
     try:
-        header = Header.model_validate_json(text, strict=True)
+        return Header.model_validate_json(text, strict=True)
     except ValidationError as error:
         if (first := error.errors()[0])["type"] == "json_invalid":
             raise not_imported(f"The file is not JSON, or is cut short: {first['ctx']['error']}.") from None
-        raise not_ours from None
+        raise not_imported(_NOT_OURS) from None
+
+
+def _check_header(header: Header | Archive) -> None:
     if header.format != FORMAT:
-        raise not_ours
+        raise not_imported(_NOT_OURS)
     if isinstance(header.version, int) and header.version > VERSION:
         raise not_imported(f"The archive is of a newer format than version {VERSION}. Upgrade Tiltyard to import it.")
     if header.version not in range(1, VERSION + 1):
@@ -323,10 +328,13 @@ def _check_header(text: str) -> None:
 
 
 def read_archive(text: str) -> Archive:
-    _check_header(text)
+    """A good file is parsed only once, since no other thread runs meanwhile."""
     try:
-        return Archive.model_validate_json(text, strict=True)
+        archive = Archive.model_validate_json(text, strict=True)
     except ValidationError as error:
+        _check_header(_header(text))
         first = error.errors(include_url=False, include_input=False)[:1]
         place = "/".join(str(step)[:40] for step in first[0]["loc"])
         raise not_imported(printable(f"At {place}: {explain(first)}"[:300])) from None
+    _check_header(archive)
+    return archive
