@@ -4,6 +4,7 @@ import json
 import sqlite3
 import subprocess
 import sys
+from ast import literal_eval
 from contextlib import closing
 
 import pytest
@@ -68,6 +69,9 @@ FACTS = {
 }
 
 
+FACTS["0.2"] = literal_eval((FIXTURES / "0.2" / "facts.txt").read_text("utf-8"))
+
+
 def facts_of(archive):
     tourney, bouts = archive["tourney"], archive["bouts"]
     names = {knight["number"]: knight["name"] for knight in archive["jousters"]}
@@ -123,7 +127,8 @@ def test_a_database_migrates_and_holds_all_that_its_archives_do(host, release, t
 
 
 def unmarked(archive):
-    """Without the lasting knights' marks, which are random."""
+    """Without the lasting knights' marks, which are random, or the season, which stays with its host."""
+    archive["settings"]["season"] = None
     return archive | {"jousters": [each | {"knight": bool(each["knight"])} for each in archive["jousters"]]}
 
 
@@ -147,3 +152,11 @@ def test_a_finished_tourney_keeps_the_places_and_honours_of_its_own_day(host, tm
             assert (seed(night, facts["champion"]), len(facts["bouts"]), ranks) == OLD_HONOURS[name]
             for path in ("", "chronicle/", "host/"):
                 assert browser(host).get(f"/t/{night.code}/{path}").status_code == 200
+
+
+def test_a_seasons_night_keeps_its_picks_its_words_and_what_was_said(tmp_path):
+    (night,) = (each for each in migrated("0.2", tmp_path) if each["settings"]["format"] == "pools")
+    then = saved("0.2", "pools")
+    assert night["settings"]["season"] == then["settings"]["season"] is not None
+    assert (night["pickers"], night["cries"]) == (then["pickers"], then["cries"])
+    assert [each["salute"] for each in night["jousters"]] == ["For Devon!", "", "", ""]
