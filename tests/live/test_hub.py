@@ -1,14 +1,15 @@
 import asyncio
 import functools
 import json
+import threading
 
 import pytest
 from django.db.backends.utils import CursorWrapper
 
 from tests.live.stands import stands_at, until
 from tilts import notify, workers
-from tilts.boards import regions
-from tilts.live import hub, visit
+from tilts.boards import regions, screens
+from tilts.live import audience, hub, visit
 from tilts.models import Jouster
 from tilts.models.picks import Fan
 from tilts.notify import presence
@@ -229,3 +230,19 @@ async def test_a_socket_is_one_fan_and_jousters_hear_the_cheers(night, bout, mon
         await until(lambda: phone.answers)
         assert phone.answers == [{"cheers": {bout["a"]: 6}}]
         assert await run_quick(Fan.objects.count) == 3
+
+
+@on_a_loop
+async def test_a_large_draw_is_redrawn_off_the_loop(night, monkeypatch):
+    monkeypatch.setattr(audience, "MOST_ROWS_ON_THE_LOOP", 0)
+    async with stands_at(night) as stands:
+        viewer = await stands.join()
+        threads = []
+        board = screens.board
+        monkeypatch.setattr(screens, "board", lambda *given: threads.append(threading.get_ident()) or board(*given))
+        bout = await stands.do(night.call)
+        found = await hub.hub_of(night.code)
+        await until(lambda: found.audiences[hub.CROWD].version == found.night.tourney.version)
+        assert threads
+        assert threading.get_ident() not in threads
+        assert viewer.html(f"play-{bout['number']}") == (await stands.join()).html(f"play-{bout['number']}")
