@@ -46,7 +46,7 @@ def test_two_months(screens, host):
     follow(new_phone, "Get my knight back")
     fill(new_phone, name="dinadan")
     press(new_phone, "That's me")
-    shows(new_phone, "Tell the herald or the host these words")
+    shows(new_phone, "Tell the host these words")
     shows(live(desk), new_phone.locator("h1").inner_text(), "#claims")
     press(desk, "Give them the knight")
     press(new_phone, "Ride again as Dinadan")

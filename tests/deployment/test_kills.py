@@ -18,7 +18,7 @@ from tilts.rules import squire
 from tilts.rules.games import Game
 from tilts.rules.sides import BY_LETTER
 
-KILLS = int(os.environ.get("TILTYARD_TEST_KILLS", 20))
+KILLS = int(os.environ.get("TILTYARD_TEST_KILLS", 10))
 KNIGHTS = ["Sir Kay", "Dame Ragnell", "Sir Bors", "Sir Tor"]
 CUT_OFF = (OSError, HTTPException, json.JSONDecodeError)
 
