@@ -18,6 +18,7 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 LONGEST_WAIT = 0.05
+LULL_SECONDS = 0.002
 LONGEST_QUEUE = 1000
 
 # The threads last as long as the process, and so do their SQLite connections.
@@ -103,6 +104,13 @@ def give_way() -> None:
     time.sleep(0)  # hands over the GIL, so that the loop can notice a new request
     with _lull:
         _lull.wait_for(lambda: not _busy_threads, LONGEST_WAIT)
+
+
+async def lull() -> None:
+    """`give_way`, for work on the loop, which would otherwise take turns with a ploy's thread."""
+    await asyncio.sleep(0)
+    if _busy_threads:
+        await asyncio.sleep(LULL_SECONDS)
 
 
 def _run_after_others(fn: Callable[[], T]) -> T:

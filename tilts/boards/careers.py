@@ -101,19 +101,18 @@ def _entries(knight_id: str, tourneys: QuerySet[Tourney]) -> QuerySet[Jouster]:
     return theirs.filter(tourney__in=tourneys.filter(code__in=theirs.values("tourney_id")))
 
 
-def _meetings(entries: list[Any], ids: QuerySet[Any]) -> list[_Meeting]:
+def _meetings(entries: list[Any]) -> list[_Meeting]:
     """The latest first."""
     by_id = {entry.id: entry for entry in entries}
     meetings = []
     for own, other in (("a", "b"), ("b", "a")):
-        ridden = Bout.objects.filter(**{f"{own}__in": ids}, state=BoutState.DONE).exclude(by__in=UNRIDDEN)
+        ridden = Bout.objects.filter(**{f"{own}__in": list(by_id)}, state=BoutState.DONE).exclude(by__in=UNRIDDEN)
         columns = ("id", "title", "by", "ended", "winner_id", f"{own}_id")
         others = (f"{other}__knight_id", f"{other}__name", f"{other}__arms")
         for row in ridden.values_list(*columns, *others, named=True):
             *_, entry_id, knight, name, arms = row
-            if entry_id in by_id:
-                rival = Rival(knight, name, arms, 0, 0)
-                meetings.append(_Meeting(row, by_id[entry_id], rival, row.winner_id == entry_id))
+            rival = Rival(knight, name, arms, 0, 0)
+            meetings.append(_Meeting(row, by_id[entry_id], rival, row.winner_id == entry_id))
     order = {entry.id: place for place, entry in enumerate(entries)}
     return sorted(meetings, key=lambda each: (order[each.own.id], -each.bout.ended))
 
@@ -169,7 +168,7 @@ def career(view: View, knight_id: str) -> Career:
     of_tourney = (f"tourney__{each}" for each in ("name", "starts_at", "created_at", "champion_id", "virtue"))
     columns = ("id", "tourney_id", "name", "title", "house", "arms", "dedication", *of_tourney)
     entries = sorted(visible.values_list(*columns, named=True), key=_held_at, reverse=True)
-    meetings = _meetings(entries, visible.values("id"))
+    meetings = _meetings(entries)
     results = Counter((each.own.id, each.won) for each in meetings)
     nights = [_outing(entry, results) for entry in entries]
     titles = [each for each in nights if each.is_champion]

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 
 from tilts.models import Bout, BoutState, By, Jouster, Tourney
 from tilts.models.bout import MELEE, UNRIDDEN
-from tilts.models.roll import counted_tourneys, roll_of
+from tilts.models.roll import KnightState, LastingKnight, counted_tourneys
 from tilts.models.seasons import PublicHonours
 from tilts.rules.sides import BY_LETTER
 
@@ -114,18 +114,31 @@ def _tally_batch(versions: tuple[tuple[str, int], ...]) -> dict[str, Counter[str
     return dict(tallies)
 
 
-def records(host_id: int, page: int = 0) -> Page[Record]:
-    """By titles, then wins. Each knight has the name and arms that they bear now."""
-    versions = list(_tourneys(host_id).order_by("created_at").values_list("code", "version"))
+def _merit(tally: Counter[str]) -> tuple[int, int, int]:
+    return -tally["titles"], -tally["wins"], tally["losses"]
+
+
+@lru_cache(maxsize=8)
+def _ranked(versions: tuple[tuple[str, int], ...]) -> list[tuple[str, Counter[str]]]:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for first in range(0, len(versions), BATCH):
-        for knight_id, tally in _tally_batch(tuple(versions[first : first + BATCH])).items():
+        for knight_id, tally in _tally_batch(versions[first : first + BATCH]).items():
             tallies[knight_id].update(tally)
+    rode = [(knight_id, tally) for knight_id, tally in tallies.items() if knight_id and tally["tourneys"]]
+    return sorted(rode, key=lambda each: (_merit(each[1]), each[0]))
 
-    rows = []
-    for knight_id, name, house, arms in roll_of(host_id).values_list("id", "name", "house", "arms"):
-        if tallies[knight_id]["tourneys"]:
-            rows.append(Record(knight_id, name, house, arms, *(tallies[knight_id][each] for each in TALLIED)))
-    rows.sort(key=lambda row: (-row.titles, -row.wins, row.losses, row.name.casefold(), row.knight))
-    shown = rows[_span(page)]
-    return Page(shown[:PAGE], page, len(shown) > PAGE)
+
+def records(host_id: int, page: int = 0) -> Page[Record]:
+    """By titles, then wins. Each knight has the name and arms that they bear now."""
+    versions = tuple(_tourneys(host_id).order_by("created_at").values_list("code", "version"))
+    forgotten = set(
+        LastingKnight.objects.filter(host_id=host_id, state=KnightState.DELETED).values_list("id", flat=True)
+    )
+    ranked = [each for each in _ranked(versions) if each[0] not in forgotten][_span(page)]
+    tallies = dict(ranked[:PAGE])
+    knights = LastingKnight.objects.filter(id__in=tallies).values_list("id", "name", "house", "arms")
+    rows = [
+        Record(id, name, house, arms, *(tallies[id][each] for each in TALLIED)) for id, name, house, arms in knights
+    ]
+    rows.sort(key=lambda row: (_merit(tallies[row.knight]), row.name.casefold(), row.knight))
+    return Page(rows, page, len(ranked) > PAGE)

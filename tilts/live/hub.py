@@ -14,11 +14,11 @@ from tilts.access import rates
 from tilts.access.actors import Actor
 from tilts.boards.regions import encode
 from tilts.commands import cheers
-from tilts.models import Tourney
+from tilts.models import BoutState, Tourney
 from tilts.models.night import Night, held, hold, load
 from tilts.notify import presence
 from tilts.refusals import Missing, Refusal
-from tilts.workers import busy, run_quick
+from tilts.workers import busy, lull, run_quick
 
 from .audience import Audience, Socket
 
@@ -189,7 +189,7 @@ class Hub:
         since, self._delivered = self._delivered, self.night.tourney.version
         concerned = {knight for bout in self.night.bouts.values() if bout.version > since for knight in bout.knights}
 
-        # When nothing has changed but moves in live bouts, the pages of givers stay as they are.
+        # When nothing has changed but moves in live bouts, only the knights who are watching them see a difference.
         only_moves = self.night.draw_stamp <= since and not self._redraw
         self._redraw = False
 
@@ -198,11 +198,13 @@ class Hub:
                 return 0
             return {"desk": 1, "crowd": 2, "host": 3}.get(audience.screen, ONLOOKER)
 
+        riding = {knight for bout in self.night.in_state(BoutState.LIVE) for knight in bout.knights}
         due = []
         for audience in self.audiences.values():
+            is_watching = audience.jouster_id and audience.jouster_id not in riding
             if rank(audience) != ONLOOKER:
                 due.append(audience)
-            elif audience.jouster_id or not only_moves:
+            elif is_watching or not only_moves:
                 self._owed[audience] = None
         for count, audience in enumerate(sorted(due, key=rank), 1):
             await self._show(audience)
@@ -216,7 +218,7 @@ class Hub:
                 self._owed.pop(audience, None)
                 await self._show(audience)
             if self._owed:
-                await asyncio.sleep(0)
+                await lull()
             if self._stirred.is_set():
                 return
 
