@@ -10,6 +10,7 @@ from tilts.access.actors import Party
 from tilts.fields.options import Options
 from tilts.models import Bout, BoutState, By, Jouster, LogEntry, Notice
 from tilts.models.night import Night
+from tilts.models.night.setups import setup_of
 from tilts.rules import games
 from tilts.rules.draws import Group, Pairing
 from tilts.rules.sides import SIDES
@@ -252,7 +253,7 @@ def of_bout(night: Night, bout: Bout, party: Party) -> BoutFacts:
 
 def sheet(night: Night, bout: Bout) -> dict[str, Any] | None:
     """For a bout that has not been called, the blank sheet that it would begin with."""
-    setup = bout.setup or night.setup(bout)
+    setup = bout.setup or setup_of(night, bout)
     return games.sheet(setup, bout.moves) if setup else None
 
 

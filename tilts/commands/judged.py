@@ -7,6 +7,7 @@ from tilts.access.actors import Actor, Role
 from tilts.models import Bout, BoutState
 from tilts.models.happenings import What
 from tilts.models.night import Night
+from tilts.models.night.setups import setup_of
 from tilts.refusals import Illegal, Stale, TooLarge
 from tilts.rules import games
 from tilts.rules.games import GAMES
@@ -35,7 +36,7 @@ def open_setup(night: Night, bout: Bout) -> dict[str, Any]:
         raise Illegal("That bout is waiting for an earlier one to finish.")
     if not is_open(night, bout):
         raise Illegal("Only a typed joust or swordplay can be ended by a chat log.")
-    return bout.setup or night.setup(bout)
+    return bout.setup or setup_of(night, bout)
 
 
 def end_as_fought(

@@ -1,6 +1,7 @@
 """Calling a bout, and keeping it going by its game's referee."""
 
 from tilts.models import Bout, BoutState, By
+from tilts.models.night.setups import setup_of
 from tilts.rules.games import GAMES
 
 from . import bouts, timers
@@ -14,7 +15,7 @@ def begin(act: Act, bout: Bout) -> None:
     if GAMES[game].has_leader and act.chance.randrange(2):
         bout.a_id, bout.b_id = bout.b_id, bout.a_id
         bout.seats = bout.seats[::-1]
-    bout.setup = act.night.setup(bout)
+    bout.setup = setup_of(act.night, bout)
     bout.state = BoutState.LIVE
     bout.paused_at = None
     act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))

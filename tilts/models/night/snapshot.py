@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
-from operator import attrgetter
 from typing import Any, TypeVar
 
 from tilts import addresses
@@ -25,7 +24,7 @@ from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import GAMES, Game, GameRules
 from tilts.rules.knights import EQUAL_STAT, Knight, Virtue
 from tilts.rules.names import folded
-from tilts.rules.sides import SIDES, Side
+from tilts.rules.sides import Side
 
 from .memo import Memo
 
@@ -296,39 +295,6 @@ class Night:
             return 0
         worth = Knight(0, 0, virtue=self.virtue_of(jouster)).favour_rerolls
         return max(0, worth - self.rerolls_spent(jouster.id))
-
-    def setup(self, bout: Bout) -> dict[str, Any]:
-        """What calling the bout now would freeze; empty while a knight or their stats are unknown."""
-        game = self.game_of(bout)
-        if game is None or None in bout.knights:
-            return {}
-        setup: dict[str, Any] = {"game": game.value, "rules": self.options.rules.of(game)}
-        if not GAMES[game].needs_stats:
-            return setup
-        mounted = {side.letter: self._mounted(self.rider(bout, side)) for side in SIDES}
-        return setup | mounted if all(mounted.values()) else {}
-
-    def _mounted(self, jouster: Jouster) -> dict[str, Any]:
-        knight = self.knight(jouster)
-        if knight is None:
-            return {}
-        entry: dict[str, Any] = {"body": knight.body, "handling": knight.handling, "armour_save": knight.armour_save}
-        if knight.virtue:
-            entry["virtue"] = knight.virtue.value
-        if self.worn_by(jouster.id):
-            entry |= {"token": True, "rerolls": self.rerolls_left(jouster)}
-        carried = self._wounds_left(jouster) if self.options.rules.carry_wounds else None
-        if carried is not None:
-            entry["wounds"] = max(1, min(carried, knight.body))
-        return entry
-
-    def _wounds_left(self, jouster: Jouster) -> int | None:
-        """After the last bout that they rode."""
-        ridden = [bout for bout in self.in_state(BoutState.DONE) if bout.setup and jouster.id in bout.knights]
-        if not ridden:
-            return None
-        last = max(ridden, key=attrgetter("ended"))
-        return GAMES[last.setup["game"]].wounds_left(last.position, SIDES[last.knights.index(jouster.id)])
 
     def _seats_of(self, *statuses: Status) -> frozenset[int]:
         holders = {jouster.id for jouster in self.having(*statuses)}
