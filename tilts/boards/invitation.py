@@ -8,6 +8,7 @@ from tilts.fields.options import Options
 from tilts.models.night import Night
 from tilts.rules.draws import FORMATS, Format
 from tilts.rules.games import GAMES, Game
+from tilts.rules.plurals import counted
 
 _FORMATS_IN_WORDS = {
     Format.KNOCKOUT: "A knockout: lose once and you are out.",
@@ -34,19 +35,15 @@ class Invitation(NamedTuple):
     rules: tuple[str, ...]
 
 
-def _counted(number: int, one: str, many: str) -> str:
-    return f"{number} {one if number == 1 else many}"
-
-
 def _the_draw(options: Options) -> Iterator[str]:
     rules = FORMATS[options.format]
     yield _FORMATS_IN_WORDS.get(options.format, f"{rules.name}.")
     if rules.between_houses and options.first_house and options.second_house:
         yield f"Ride for {options.first_house} or for {options.second_house}."
     if "rounds" in rules.settings and options.rounds:
-        yield f"It lasts {_counted(options.rounds, 'round', 'rounds')}."
+        yield f"It lasts {counted(options.rounds, 'round')}."
     if "advance" in rules.settings:
-        yield f"{_counted(options.advance or 2, 'knight goes', 'knights go')} on from each pool."
+        yield f"{counted(options.advance or 2, 'knight goes', 'knights go')} on from each pool."
     if "best_of" in rules.settings and options.best_of > 1:
         yield f"{_SERIES[options.best_of_from]} the best of {options.best_of}."
     if "third_place" in rules.settings and options.third_place:
@@ -55,7 +52,7 @@ def _the_draw(options: Options) -> Iterator[str]:
 
 def _the_tilt(options: Options) -> Iterator[str]:
     rules = options.rules
-    yield f"A tilt is {_counted(rules.passes, 'pass', 'passes')}, and a lance breaks on a {rules.lance_breaks_on}."
+    yield f"A tilt is {counted(rules.passes, 'pass', 'passes')}, and a lance breaks on a {rules.lance_breaks_on}."
     if rules.naturals:
         yield "To hit and to wound, a 6 always succeeds and a 1 always fails."
     if rules.carry_wounds:
@@ -66,7 +63,7 @@ def _the_tilt(options: Options) -> Iterator[str]:
         "budget": f"Share {options.budget} points between Body and Handling, from 2 to 6 each.",
     }[options.stats]
     if options.ploy_seconds:
-        yield f"You have {_counted(options.ploy_seconds, 'second', 'seconds')} to choose a ploy."
+        yield f"You have {counted(options.ploy_seconds, 'second')} to choose a ploy."
     if options.dice == "table":
         yield "Dice are rolled in the game."
     if options.virtues:
@@ -78,7 +75,7 @@ def _the_tilt(options: Options) -> Iterator[str]:
 
 def _the_typed_game(options: Options) -> Iterator[str]:
     points = options.rules.of(options.game)["points"]
-    yield f"The first to {_counted(points, 'point', 'points')} wins a bout."
+    yield f"The first to {counted(points, 'point')} wins a bout."
     yield "Moves are tapped, not typed." if options.tapping else "Moves are typed, so bring a keyboard."
     if options.judge == "herald":
         yield "A person judges each exchange."

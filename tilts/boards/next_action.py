@@ -9,6 +9,7 @@ from tilts.models.bout import MELEE
 from tilts.models.night import Night
 from tilts.paths import url
 from tilts.rules import draws
+from tilts.rules.plurals import counted
 
 from . import contests
 from .regions import Region
@@ -35,10 +36,6 @@ def command(name: str, **fields: object) -> str:
     for key, value in fields.items():
         spelt[key.rstrip("_")] = str(value).lower() if isinstance(value, bool) else value
     return f"{name}?{urlencode(spelt)}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _draws(night: Night) -> list[Action]:
@@ -85,7 +82,7 @@ def _approving(night: Night, drawing: list[Action]) -> Advice:
     else:
         refuse = Action("Refuse them all", command("tourneys.refuse-all"), ask="Every sign-up that waits is deleted.")
         answers = [Action("Approve them all", command("tourneys.approve-all", seen=seen)), refuse]
-    headline = f"{_count(len(pending), 'sign-up')} to approve"
+    headline = f"{counted(len(pending), 'sign-up')} to approve"
     return Advice(headline, "They are listed in the registry.", (*_clearing(night), *answers, *drawing))
 
 
@@ -125,7 +122,7 @@ def _pageant(night: Night, *, host: bool) -> Advice:
         can_reopen = host and not tourney.signups_open
         detail = "Jousters sign up with the link or the code. The draw needs two."
         return Advice("Gather the knights", detail, tuple(reopen) if can_reopen else ())
-    entered = f"{_count(len(field), 'knight')} entered"
+    entered = f"{counted(len(field), 'knight')} entered"
     parade = Action("Begin the parade", command("tourneys.parade", jouster=field[0].id))
     if not host:
         return Advice(entered, "Present them while the host readies the draw.", (parade,))
@@ -149,7 +146,7 @@ def _lists(night: Night, *, host: bool) -> Advice:
         links = Action("Show their links", href=url("cards", night.code))
         return Advice("The bout is under way", "Each knight rides from a private link.", (links,) if host else ())
     if not ready:
-        return Advice(f"{_count(len(live), 'bout')} under way", "Winners move on by themselves.")
+        return Advice(f"{counted(len(live), 'bout')} under way", "Winners move on by themselves.")
     bout = ready[0]
     names = [night.label(knight) for knight in bout.knights]
     if night.game_of(bout) is None:
@@ -162,7 +159,7 @@ def _lists(night: Night, *, host: bool) -> Advice:
         actions.append(Action(f"Show {defender.name}'s link", href=f"{url('cards', night.code)}?knight={defender.id}"))
     if len(ready) > 1:
         actions.append(Action(f"Call all {len(ready)} ready bouts", command("tourneys.call-all")))
-    under_way = f" {_count(len(live), 'bout')} under way." if live else ""
+    under_way = f" {counted(len(live), 'bout')} under way." if live else ""
     stage = ". ".join(filter(None, (bout.title, contests.running_score(night, bout))))
     held = " Its call was undone, so it waits for you to call it." if bout.paused_at else ""
     if bout.key == MELEE and night.options.auto_lists and not held:

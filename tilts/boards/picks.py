@@ -1,12 +1,14 @@
 """Picks as the screens show them: the bouts that are open, how the crowd split, and who leads."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from tilts.models import Bout, BoutState, Kind, Phase, Status
 from tilts.models.night import Night
 from tilts.models.picks import NameState, Pick, Picker
 from tilts.paths import url
+from tilts.rules.plurals import counted
+from tilts.rules.ranks import shared_ranks
 
 from .regions import Region
 
@@ -61,12 +63,12 @@ def _name(night: Night, picker: Mapping[str, Any], *, host: bool) -> str:
     return str(picker["name"]) if may_show else f"Spectator {picker['number']}"
 
 
-def _ranked(night: Night, pickers: Iterable[Mapping[str, Any]], *, host: bool = False) -> tuple[Row, ...]:
-    rows: list[Row] = []
-    for place, picker in enumerate(pickers, 1):
-        rank = rows[-1].rank if rows and rows[-1].points == picker["points"] else place
-        rows.append(Row(picker["id"], rank, _name(night, picker, host=host), picker["points"], picker["state"]))
-    return tuple(rows)
+def _ranked(night: Night, pickers: Collection[Mapping[str, Any]], *, host: bool = False) -> tuple[Row, ...]:
+    ranks = shared_ranks(picker["points"] for picker in pickers)
+    return tuple(
+        Row(picker["id"], rank, _name(night, picker, host=host), picker["points"], picker["state"])
+        for picker, rank in zip(pickers, ranks, strict=True)
+    )
 
 
 def table(night: Night, *, host: bool = False, most: int | None = None) -> tuple[Row, ...]:
@@ -139,10 +141,6 @@ def names_to_approve(night: Night) -> Region:
     return Region("names", "picks.names", tuple(row for row in rows if row.state == NameState.WAITING))
 
 
-def _counted(number: int, one: str, many: str) -> str:
-    return f"1 {one}" if number == 1 else f"{number:,} {many}"
-
-
 def honours(night: Night) -> list[Honour]:
     """The crowd's own, once the tourney is over."""
     board = night.leaderboard
@@ -153,11 +151,11 @@ def honours(night: Night) -> list[Honour]:
         best = [row for row in _ranked(night, board.leaders) if row.rank == 1][:BEST_NAMED]
         others = board.level_at_top - len(best)
         names = ", ".join(row.name for row in best)
-        names += f" and {_counted(others, 'other', 'others')}" if others else ""
+        names += f" and {counted(others, 'other')}" if others else ""
         title = "Best picker" if board.level_at_top == 1 else "Best pickers"
-        found.append(Honour(title, names, _counted(best[0].points, "point", "points")))
+        found.append(Honour(title, names, counted(best[0].points, "point")))
     favourite = night.jousters.get(board.favourite)
     if favourite and favourite.status != Status.DISQUALIFIED:
-        backers = f"backed by {_counted(board.fans, 'person', 'people')}"
+        backers = f"backed by {counted(board.fans, 'person', 'people')}"
         found.append(Honour("The crowd's favourite", night.label(favourite.id), backers))
     return found

@@ -7,6 +7,7 @@ from tilts.boards import chronicle, overview
 from tilts.boards.chronicle import Front
 from tilts.models import BoutState
 from tilts.models.night import Night
+from tilts.rules.plurals import counted
 
 from .forum_posts import DIALECTS, MESSAGE_LENGTH, Dialect, Markup, dateline, length
 
@@ -49,7 +50,7 @@ def _listings(night: Night, front: Front) -> Iterator[Listing]:
 def _figures(night: Night, front: Front) -> str:
     knights = len(night.tourney.seats) if night.tourney.is_drawn else len(front.roll)
     bouts = sum(bout.state == BoutState.DONE for bout in chronicle.bouts_told(night))
-    figures = f"{knights} knight{'' if knights == 1 else 's'}, {bouts} bout{'' if bouts == 1 else 's'}."
+    figures = f"{counted(knights, 'knight')}, {counted(bouts, 'bout')}."
     return f"{figures} It ended with no champion." if front.finished and not front.champion else figures
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tilts.rules import seasons
 from tilts.rules.draws import FORMATS
 from tilts.rules.names import folded
+from tilts.rules.ranks import shared_ranks
 
 from .bout import UNRIDDEN, Bout, BoutState
 from .jouster import Jouster, Status
@@ -126,8 +127,8 @@ def table(versions: tuple[Version, ...]) -> tuple[Row, ...]:
             by_knight[result.knight].append(result)
     rows = [_row(nights) for nights in by_knight.values()]
     rows.sort(key=lambda row: (_merit(row), row.name.casefold(), row.knight))
-    first_with: dict[tuple[int, int, int], int] = {}
-    return tuple(row._replace(rank=first_with.setdefault(_merit(row), place)) for place, row in enumerate(rows, 1))
+    ranks = shared_ranks(map(_merit, rows))
+    return tuple(row._replace(rank=rank) for row, rank in zip(rows, ranks, strict=True))
 
 
 def _merit(row: Row) -> tuple[int, int, int]:

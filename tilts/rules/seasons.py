@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from .ranks import shared_ranks
+
 CHAMPION = 10
 WINNING_HOUSE = 5
 TAKING_PART = 1
@@ -10,12 +12,10 @@ _BY_PLACE = {2: 7, 3: 5, 4: 5, 5: 3, 6: 3, 7: 3, 8: 3}
 
 def places(ranks: Mapping[str, int], champion: str | None) -> dict[str, int]:
     """The champion is first, even if somebody who could not hold the title ranked higher."""
-    others = sorted((rank, knight) for knight, rank in ranks.items() if knight != champion)
-    first_with: dict[int, int] = {}
-    found = {champion: 1} if champion else {}
-    for place, (rank, knight) in enumerate(others, len(found) + 1):
-        found[knight] = first_with.setdefault(rank, place)
-    return found
+    crowned = {champion: 1} if champion else {}
+    others = sorted((knight for knight in ranks if knight != champion), key=lambda knight: ranks[knight])
+    behind = shared_ranks((ranks[knight] for knight in others), first=len(crowned) + 1)
+    return crowned | dict(zip(others, behind, strict=True))
 
 
 def by_place(placed: Mapping[str, int], champion: str | None, rode: Collection[str]) -> dict[str, int]:

@@ -25,6 +25,7 @@ from tilts.models import Phase
 from tilts.paths import url
 from tilts.refusals import NameTaken
 from tilts.rules import arms, draws, games, knights, swordplay, typed
+from tilts.rules.plurals import counted
 
 from . import returning
 from .limits import limits
@@ -82,6 +83,7 @@ def environment(**options: Any) -> Environment:
     env.tests["name_taken"] = lambda refusal: isinstance(refusal, NameTaken)
     env.globals |= _for_forms()
     env.globals |= {
+        "counted": counted,
         "static": static,
         "url": url,
         "GAMES": games.GAMES,
