@@ -7,9 +7,11 @@ class Refusal(Exception):
     status = 409
     way_back = ""  # the page on which whoever has lost their place can ask for it
 
-    def __init__(self, message: str, *, field: str = "") -> None:
+    def __init__(self, message: str, *, field: str = "", for_typists: str = "") -> None:
+        """`for_typists` may name commands, flags and variables. No page shows it, nor the double click's window."""
         super().__init__(message)
         self.field = field
+        self.for_typists = for_typists
 
     @property
     def body(self) -> dict[str, object]:

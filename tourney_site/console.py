@@ -40,8 +40,11 @@ def main() -> None:
     try:
         _dispatch(*sys.argv[1:])
         sys.stdout.flush()
-    except (Refusal, CommandError) as refusal:
-        sys.exit(str(refusal).removeprefix("Error: "))
+    except Refusal as refusal:
+        is_double_click = sys.argv[1:2] == ["launch"]
+        sys.exit(str(refusal) if is_double_click else f"{refusal} {refusal.for_typists}".strip())
+    except CommandError as error:
+        sys.exit(str(error).removeprefix("Error: "))
     except DatabaseError as error:
         sys.exit(f"Cannot use the database: {error}")
     except BrokenPipeError:

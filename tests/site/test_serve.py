@@ -82,6 +82,15 @@ def test_an_upgrade_backs_up_first_and_clears_old_static_files_and_ctrl_c_stops_
     assert not (tmp_path / "static" / "older").exists()
 
 
+@pytest.mark.parametrize("second", [signal.SIGINT, signal.SIGHUP])
+def test_being_told_twice_to_stop_is_no_fault(database, tmp_path, second):
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with Server(tmp_path) as site:
+        for each in (signal.SIGSTOP, signal.SIGTERM, second, signal.SIGCONT):  # so that both arrive before it acts
+            site.process.send_signal(each)
+        assert (site.process.wait(20), site.complaints()) == (0, "")
+
+
 def test_the_demo_serves_its_crowd_and_leaves_no_trace(tmp_path):
     with Server(tmp_path / "real", "demo", TILTYARD_DATABASE_URL="nonsense") as site:
         folder = Path(re.search(r"data is in (.+)\.\n", site.banner)[1])

@@ -76,7 +76,9 @@ def test_damage_under_a_running_site_fails_the_health_check_and_warns_the_owner(
             other.execute("UPDATE tilts_tourney SET name = 'Renamed'")  # so that the server drops its cache of pages
         assert site.ask(f"/t/{site.night.code}/").status == 500
         assert site.ask("/healthz").status == 503
-        assert "tiltyard restore" in site.host.get("/warnings")["warnings"][0]
+        [warning] = site.host.get("/warnings")["warnings"]
+        assert "Stop Tiltyard" in warning
+        assert "tiltyard restore" not in warning
         assert site.host.raw("POST", "/backups")[0] == 503
 
 

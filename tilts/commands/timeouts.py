@@ -13,7 +13,7 @@ from tilts.models import Bout, Kind, Pulse
 from tilts.refusals import Missing, Unavailable
 from tilts.rules.sides import BY_LETTER
 
-from . import timers
+from . import outages, timers
 from .act import Act, acting
 from .games import referee_of
 from .locks import writing
@@ -29,10 +29,14 @@ REJOIN_SECONDS = 3.0  # for phones to find the server again
 
 def tick(*, restarted: bool = False) -> float | None:
     """Acts on every timer that has run out, and says when the next one will. Any number of processes may tick."""
-    if not _running().exists():
-        return None
+    any_running = _running().exists()
     now = time.time()
-    _take_pulse(now, restarted=restarted)
+    if any_running:
+        _take_pulse(now, restarted=restarted)
+    if watch := outages.watch:
+        watch.look()  # after the pulse, or a clock would be paused without the time that it is owed
+    if not any_running:
+        return None
     if time.time() - now > OUTAGE_SECONDS:
         return now  # nobody could move while the database was locked, and the next pulse gives that time back
     due = _running().filter(wake__lte=time.time()).values_list("tourney_id", "id")

@@ -2,14 +2,15 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated, Literal
 
 from django.conf import settings
 from pydantic import AfterValidator, Field
 
+from tilts.commands import outages
 from tilts.fields.values import Flag, Values
-from tilts.refusals import Illegal, Invalid
+from tilts.refusals import Illegal, Invalid, Unavailable
 
 from . import saved
 from .keeper import Keeper, Status
@@ -64,15 +65,30 @@ def available(
         if reason := obstacle():
             if open_now:
                 announce(Status("failed", detail=reason))
-        elif open_now:
-            site.open(QuickLink(may_fetch=False))
-        elif (kept := saved.read()).lasting:
-            site.open(LastingLink(kept.token), persist=True)
+        else:
+            _start(site, open_now=open_now)
         yield
     finally:
+        outages.watch = None
         with _choosing:
             _site = None
             site.close()
+
+
+def _start(site: _Site, *, open_now: bool) -> None:
+    kept = saved.read()
+    outages.watch = outages.Watch(status, guilds_url=kept.url if kept.is_in_use else None)
+    _note_disuse()
+    if open_now:
+        site.open(QuickLink(may_fetch=False))
+    elif kept.lasting:
+        site.open(LastingLink(kept.token), persist=True)
+
+
+def _note_disuse() -> None:
+    if saved.read().is_in_use:
+        with suppress(Unavailable):  # at worst, the next start pauses clocks that it need not
+            saved.change(is_in_use=False)
 
 
 def obstacle() -> str:
@@ -105,6 +121,7 @@ def choose(choice: LinkChoice) -> Status:
         if keeper and keeper.service == service and keeper.status.state != "failed":
             return keeper.status  # a second tap must not change the address
         _site.close()
+        _note_disuse()
         if saved.read().lasting and choice.by != "ngrok":
             saved.change(lasting=False)
         if service:

@@ -122,7 +122,7 @@ class Keeper:
         self._given_url = url
         detail = self._news
         try:
-            saved.change(url=url, **self.service.to_save())
+            saved.change(url=url, is_in_use=True, **self.service.to_save())
         except Unavailable as refusal:
             detail = f"{detail} The link works, but will be forgotten when Tiltyard stops. {refusal}".strip()
         self._tell("open", detail, url)

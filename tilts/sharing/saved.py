@@ -16,6 +16,7 @@ class Saved(BaseModel):
     token: str = Field("", repr=False)
     lasting: bool = False  # whether the lasting link opens at each start
     url: str = ""  # the last that the guild may have been given
+    is_in_use: bool = False  # whether that link is open, or was when the site stopped
 
 
 def read() -> Saved:

@@ -36,7 +36,8 @@ _KEPT_NAME = re.compile(rf"(\d{{4}}-\d\d-\d\d-\d{{6}}-\d{{6}})-({'|'.join(Occasi
 
 class Damaged(Unavailable):
     def __init__(self, fault: str = "damaged, empty or not a database") -> None:
-        super().__init__(f"The database {settings.DATABASE_FILE} is {fault}. {way_back()}")
+        advice = "Stop Tiltyard. When it is started again, its window says how to go back to a backup."
+        super().__init__(f"The database {settings.DATABASE_FILE} is {fault}. {advice}", for_typists=_way_back())
 
 
 @dataclass(frozen=True)
@@ -137,12 +138,11 @@ def newest_sound() -> Backup | None:
     return None
 
 
-def way_back() -> str:
-    by_a_click = "Stop Tiltyard. If you start it by a double click, do so again, and its window will help you."
+def _way_back() -> str:
     if backup := newest_sound():
-        return f'{by_a_click} Otherwise, to go back to the newest backup, run: tiltyard restore "{backup.path}"'
+        return f'To go back to the newest backup now, run: tiltyard restore "{backup.path}"'
     return (
-        f"{by_a_click} Otherwise, if you have a backup, run `tiltyard restore FILE`. "
+        "If you have a backup, run `tiltyard restore FILE`. "
         f"To begin again with nothing, rename the folder {settings.DATA_DIR}."
     )
 

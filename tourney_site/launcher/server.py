@@ -6,13 +6,14 @@ import logging
 import sys
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from daphne.server import Server, reactor, twisted_loop
 from daphne.ws_protocol import WebSocketFactory
 from twisted.internet.defer import Deferred
-from twisted.internet.error import CannotListenError
+from twisted.internet.error import CannotListenError, ReactorNotRunning
 from twisted.logger import LogLevel, STDLibLogObserver, globalLogBeginner
 
 from tilts.live.room import room
@@ -80,14 +81,7 @@ class Launcher(Server):  # type: ignore[misc]
         try:
             listener.startListening()
         except CannotListenError as failure:
-            reasons = {
-                errno.EADDRINUSE: f"Port {port} is already in use. Stop what is using it, or choose another --port.",
-                errno.EADDRNOTAVAIL: f"{bind} is not one of this computer's addresses. Choose another --bind.",
-            }
-            error: Any = failure.socketError
-            raise Unavailable(
-                reasons.get(error.errno, f"Cannot listen on {bind}, port {port}: {error.strerror}.")
-            ) from None
+            raise _cannot_listen(bind, port, failure.socketError) from None
         return int(listener.getHost().port)
 
     def run(self, ready: Callable[[], Awaitable[None]]) -> None:
@@ -95,6 +89,7 @@ class Launcher(Server):  # type: ignore[misc]
         asyncio.set_event_loop(twisted_loop)
         reactor.callWhenRunning(self._begin, ready)
         reactor.addSystemEventTrigger("before", "shutdown", self._cancel_every_task)
+        reactor.stop = partial(_stop_once, reactor.stop)
         reactor.run()
 
     def abandon(self, protocol: object) -> None:
@@ -157,6 +152,21 @@ class Launcher(Server):  # type: ignore[misc]
         for task in tasks:
             task.cancel()
         return Deferred.fromFuture(twisted_loop.create_task(asyncio.wait(tasks, timeout=3)))
+
+
+def _cannot_listen(bind: str, port: int, error: Any) -> Unavailable:
+    if error.errno == errno.EADDRINUSE:
+        message = f"Port {port} is already in use. Stop what is using it, and start Tiltyard again."
+        return Unavailable(message, for_typists="Or choose another --port.")
+    if error.errno == errno.EADDRNOTAVAIL:
+        return Unavailable(f"{bind} is not one of this computer's addresses.", for_typists="Choose another --bind.")
+    return Unavailable(f"Cannot listen on {bind}, port {port}: {error.strerror}.")
+
+
+def _stop_once(stop: Callable[[], None]) -> None:
+    """Twisted calls `stop` at every signal, and raises at the second."""
+    with suppress(ReactorNotRunning):
+        stop()
 
 
 def _log_failures(event: Any) -> None:
