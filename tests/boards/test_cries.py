@@ -238,3 +238,15 @@ def test_a_rulings_reason_comes_before_what_the_win_means(host):
     ruling, sequel = line.split(" The reason: gone to dinner. ")
     assert "Final" in sequel
     assert ruling not in sequel
+
+
+def test_a_herald_who_is_behind_is_offered_the_correction_and_not_what_it_undid(host):
+    night = host.tourney(4, start=True)
+    say_all(night)
+    bout = night.bouts("ready")[0]
+    night.on(bout, "result", winner=bout["a"])
+    night.on(bout, "reverse", confirm=True)
+    now = load(night.code)
+    cuts = [row.view.cut for row in herald_lines.script(now).children]
+    assert [(cut.kind, cut.undone) for cut in cuts if not cut.said] == [("notice", False), ("result", False)]
+    assert herald_lines.lectern(now).view.waiting == 2

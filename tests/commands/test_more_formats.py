@@ -4,6 +4,8 @@ import pytest
 
 from tests.commands.lists import beats, between, entry, notices, pairs, refused, seed, upon, warning
 from tests.records.nights import archive_of, browser, imported
+from tilts.boards import contests, play_by_play
+from tilts.models.night import load
 
 
 def in_knockout(night):
@@ -150,3 +152,46 @@ def test_entries_made_before_a_budget_are_named_at_the_draw(host):
 def test_a_house_cannot_be_both_sides_of_a_war(host):
     with refused(422, "two different houses"):
         host.tourney(format="war", first_house="Red", second_house="red")
+
+
+def test_a_wars_title_passes_to_the_next_in_line_if_nobody_else_rode(host):
+    night = war(host, "RRRB")
+    night.do("start", seeding="entry")
+    beats(night, 1, 4)
+    upon(night, 1, "disqualify", confirm=True)
+    facts = night.facts()
+    assert (facts["phase"], seed(night, facts["champion"]), facts["winning_house"]) == ("done", 2, "Red")
+
+
+def test_a_house_keeps_the_wins_of_a_knight_who_is_replaced_and_leavers_are_not_standing(host):
+    night = war(host, "RRBBBB")
+    night.do("start", seeding="entry")
+    beats(night, 1, 3)
+    upon(night, 1, "replace", reserve=night.enter("Knight 7", house="Red", late=True))
+    upon(night, 5, "withdraw")
+    now = load(night.code)
+    assert [(army.wins, army.standing) for army in contests.armies(now)] == [(1, 2), (0, 2)]
+    assert {contests.running_score(now, bout) for bout in now.bouts.values()} == {"Red 1–0 Blue"}
+    assert [knight.name for knight in contests.in_reserve(now)] == ["Knight 2", "Knight 6"]
+    night.do("end", confirm=True)
+    assert not any(each.is_up for army in contests.armies(load(night.code)) for each in army.knights)
+
+
+def test_a_series_that_ends_in_a_walkover_is_not_told_by_its_score(host):
+    night = host.tourney(2, start=True, best_of=5)
+    beats(night, 1, 2)
+    beats(night, 1, 2)
+    upon(night, 1, "withdraw")
+    story = browser().get(f"/t/{night.code}/chronicle/").text
+    assert "Bout 3, best of 5: Knight 2 wins the series by walkover" in story
+    assert "beaten 2–0" not in story
+    now = load(night.code)
+    told = play_by_play.contest_score(now, now.bouts[between(night, 1, 2)["id"]])
+    assert "2's" in told
+
+
+def test_the_knockout_after_pools_is_cried_by_its_own_rounds(host):
+    night = host.tourney(8, start=True, format="pools", advance=4)
+    night.rule_out()
+    cries = host.get(f"/tourneys/{night.code}/cries")["cries"]
+    assert any("Quarter-final" in cry["lines"][0] for cry in cries if cry["kind"] == "round")

@@ -86,7 +86,8 @@ def _final_series(night: Night) -> str:
     pairings = (night.pairing(bout) for bout in night.bouts.values() if set(bout.knights) == finalists)
     scores = [pairing.series.wins for pairing in pairings if pairing and pairing.series]
     wins = max(scores, key=sum, default=(0, 0))
-    return f"beaten {max(wins)}–{min(wins)} in the series" if any(wins) else ""
+    is_ridden_out = max(wins) > night.options.best_of // 2
+    return f"beaten {max(wins)}–{min(wins)} in the series" if is_ridden_out else ""
 
 
 def _crowned(won: crowd.Honours) -> str:

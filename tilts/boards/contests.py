@@ -1,8 +1,9 @@
 """The larger contest that a bout is part of: a series, or a war."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from tilts.models import Bout
+from tilts.models import Bout, By, Phase
 from tilts.models.night import Night
 from tilts.rules.draws import Group
 
@@ -14,6 +15,7 @@ class Warrior(NamedTuple):
     knight: Nameplate
     wins: int
     is_out: bool
+    has_left: bool
     is_up: bool  # riding now, or next
 
 
@@ -25,15 +27,32 @@ class Army(NamedTuple):
     knights: tuple[Warrior, ...]
 
 
+def _war_bouts(night: Night) -> list[Bout]:
+    return sorted((bout for bout in night.bouts.values() if bout.section == "main"), key=lambda bout: bout.round)
+
+
+def _winning_seat(bout: Bout) -> int | None:
+    """A house is scored by its seats, so that it keeps the wins of a knight whom a reserve has replaced."""
+    won = bout.side_of(bout.winner_id)
+    return None if won is None else bout.seats[won]
+
+
 def _army(night: Night, group: Group) -> Army:
     knights = []
-    next_up = min(group.going_on, default=None)
+    next_up = min(group.going_on, default=None) if night.tourney.phase == Phase.TILT else None
     for row in group.standings:
-        knight = nameplates(night)[night.tourney.seats[row.seat]]
+        entry = night.jousters[night.tourney.seats[row.seat]]
+        is_out = entry.gone or row.seat not in group.going_on
         is_up = row.seat == next_up and not group.has_won
-        knights.append(Warrior(knight, row.wins, is_out=row.seat not in group.going_on, is_up=is_up))
-    house = night.jousters[knights[0].knight.id].house
-    return Army(house, sum(each.wins for each in knights), len(group.going_on), group.has_won, tuple(knights))
+        knights.append(Warrior(nameplates(night)[entry.id], row.wins, is_out, entry.gone, is_up))
+    by_seat = Counter(map(_winning_seat, _war_bouts(night)))
+    return Army(
+        house=night.jousters[knights[0].knight.id].house,
+        wins=sum(by_seat[row.seat] for row in group.standings),
+        standing=sum(not each.is_out for each in knights),
+        has_won=group.has_won,
+        knights=tuple(knights),
+    )
 
 
 def armies(night: Night) -> tuple[Army, ...]:
@@ -57,6 +76,10 @@ def _series_score(night: Night, bout: Bout) -> str:
         return ""
     best_of, number, wins = pairing.series
     stage = f"Bout {number}, best of {best_of}"
+    if bout.winner_id and bout.by == By.WALKOVER:
+        return f"{stage}: {night.label(bout.winner_id)} wins the series by walkover"
+    if bout.by and not bout.winner_id:
+        return f"{stage}: neither wins the series"
     if not any(wins):
         return stage
     if wins[0] == wins[1]:
@@ -70,12 +93,12 @@ def _series_score(night: Night, bout: Bout) -> str:
 def _war_scores(night: Night) -> dict[str, str]:
     """As it stood after each bout, by the bout's key."""
     first, second = armies(night)
-    of_first = {each.knight.id for each in first.knights}
+    of_first = {row.seat for row in night.groups()[0].standings}
     wins = [0, 0]
     scores = {}
-    for bout in sorted(filter(night.pairing, night.bouts.values()), key=lambda bout: bout.round):
+    for bout in _war_bouts(night):
         if bout.winner_id:
-            wins[0 if bout.winner_id in of_first else 1] += 1
+            wins[0 if _winning_seat(bout) in of_first else 1] += 1
         scores[bout.key] = f"{first.house} {wins[0]}–{wins[1]} {second.house}"
     return scores
 

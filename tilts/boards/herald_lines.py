@@ -1,5 +1,6 @@
 """The night's cries, cut into lines that fit the guild's chat."""
 
+from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -109,9 +110,14 @@ def latest_by_title(night: Night) -> list[tuple[str, list[Cut]]]:
     return [(title, list(group)) for title, group in groupby(cuts, key=attrgetter("title"))]
 
 
+def _waiting(night: Night) -> Iterator[Cry]:
+    """What was undone before it was said is no longer news. Its correction is."""
+    return (cry for cry in tellings.waiting(night) if not cry.undone)
+
+
 def _on_desk(night: Night) -> list[Cut]:
     """The first that wait, and the last that were said."""
-    shown = [*islice(tellings.last_said_first(night), SAID_SHOWN), *islice(tellings.waiting(night), WAITING_SHOWN)]
+    shown = [*islice(tellings.last_said_first(night), SAID_SHOWN), *islice(_waiting(night), WAITING_SHOWN)]
     return [cut(night, cry) for cry in sorted(shown, key=attrgetter("number"))]
 
 
@@ -134,7 +140,7 @@ def script(night: Night) -> Region:
 
 def lectern(night: Night) -> Region:
     options = night.options
-    waiting = len(list(islice(tellings.waiting(night), WAITING_SHOWN + 1)))
+    waiting = len(list(islice(_waiting(night), WAITING_SHOWN + 1)))
     view = Lectern(
         waiting=min(waiting, WAITING_SHOWN),
         more=waiting > WAITING_SHOWN,

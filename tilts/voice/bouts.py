@@ -146,7 +146,7 @@ def victory(speaker: Speaker, night: Night, bout: Bout) -> str:
         return result
     if series := stakes.series_wins(night, bout):
         best_of, wins = series
-        if _wins_after(wins, won)[won] <= best_of // 2:
+        if bout.by != By.WALKOVER and _wins_after(wins, won)[won] <= best_of // 2:
             return result
     winner = person(night, bout.winner_id)
     occasion = stakes.occasion(night, bout)
@@ -168,6 +168,8 @@ def contest_score(speaker: Speaker, night: Night, bout: Bout) -> str:
     if won is None or not all(bout.knights):
         return ""
     if series := stakes.series_wins(night, bout):
+        if bout.by == By.WALKOVER:
+            return speaker.say("series.walkover", winner=person(night, bout.winner_id))
         best_of, before = series
         wins = _wins_after(before, won)
         if wins[won] <= best_of // 2:

@@ -96,7 +96,8 @@ def new_round(night: Night, bout: Bout) -> str:
     speaker = _speaker(night, bout.round)
     if stakes.occasion(night, bout) == "semi_final":
         return speaker.say("night.semi_finals")
-    if night.options.format == Format.DOUBLE_ELIMINATION:  # each of its brackets counts its own rounds
+    follows_pools = night.options.format == Format.POOLS and bout.section == "main"
+    if follows_pools or night.options.format == Format.DOUBLE_ELIMINATION:  # each bracket counts its own rounds
         return speaker.say("night.stage", stage=bout.title)
     return speaker.say("night.round", number=speaker.number(bout.round))
 

@@ -64,7 +64,7 @@ def series_wins(night: Night, bout: Bout) -> tuple[int, Pair[int]] | None:
     if pairing is None or pairing.series is None:
         return None
     wins = pairing.series.wins if tuple(bout.seats) == pairing.seats else pairing.series.wins[::-1]
-    won = bout.side_of(bout.winner_id)
+    won = None if bout.by == By.WALKOVER else bout.side_of(bout.winner_id)  # a walkover is not in the score
     a, b = (wins[side] - int(side is won) for side in SIDES)
     return pairing.series.best_of, (a, b)
 

@@ -1,11 +1,15 @@
 """Two houses, each riding in its seeding order. The winner of a bout stays on against the other house's next."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .honours import best_placed
 from .records import ranked, split, tally
 from .schedule import key_of
 from .terms import Draw, Forecast, FormatRules, Group, Pairing, Ranking, Schedule, Tier
+
+HOUSES_NAMED = 6
 
 
 class War(NamedTuple):
@@ -26,8 +30,14 @@ def _line_ups(draw: Draw) -> list[list[int]]:
 def objection(draw: Draw) -> str:
     if not all(draw.houses[seat] for seat in draw.field):
         return "In a war every knight needs a house. Edit the entries that have none."
-    houses = len(_line_ups(draw))
-    return "" if houses == 2 else f"A war is between exactly two houses, and this field has {houses}."
+    sizes = Counter(draw.houses[seat] for seat in draw.field)
+    if len(sizes) == 2:
+        return ""
+    named = [f"{house} ({size})" for house, size in sizes.most_common(HOUSES_NAMED)]
+    if len(sizes) > HOUSES_NAMED:
+        named.append("and others")
+    found = f"this field has {len(sizes)}: {', '.join(named)}"
+    return f"A war is between exactly two houses, and {found}. Edit the entries' houses, or choose another format."
 
 
 def _war(draw: Draw) -> War:
@@ -59,6 +69,9 @@ def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
     victors = {seat for side, line_up in enumerate(_line_ups(draw)) if war.has_won(side) for seat in line_up}
     rode_last = {seat: pairing.round for pairing in pairings for seat in pairing.seats}
     tiers = split(Tier(tuple(draw.field)), lambda seat: (seat in victors, records[seat].wins, rode_last.get(seat, 0)))
+    heirs = best_placed(draw, tiers, records)
+    if victors and len(heirs) > 1:  # only knights who never rode are level, and the title goes to the next in line
+        tiers = [part for tier in tiers for part in split(tier, lambda seat: (seat == heirs[0],))]
     return Ranking(tiers, records, top_is_out=not any(war.standing))
 
 
