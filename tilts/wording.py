@@ -1,7 +1,9 @@
 """The words for what happened. They are made when it is shown, so a knight who is renamed is renamed everywhere."""
 
 from tilts.models import Favour, Notice
-from tilts.models.happenings import Happening, What
+from tilts.models.favour import CANCELLED
+from tilts.models.happenings import Happening, Stock, What
+from tilts.models.hosts import Tiding, TidingKind
 from tilts.models.night import Night
 
 # `knight` is the last who is named, `first` the first, and `others` all but the last.
@@ -56,6 +58,28 @@ SENTENCES = {
     What.OFFERED_KNIGHT_LEFT: "{knight} left the tourney.",
     What.RIDING_DONE: "{knight} has no bout left to ride.",
 }
+UNDO_BUTTONS = {
+    What.RESULT_UNDONE: "Undo the result",
+    What.PASS_UNDONE: "Undo the last pass",
+    What.PLOY_UNDONE: "Undo the entered ploy",
+    What.EXCHANGE_UNDONE: "Undo the last exchange",
+    What.OPEN_EXCHANGE_UNDONE: "Undo the open exchange",
+    What.CALL_UNDONE: "Undo the call",
+}
+STOCK: dict[str, str] = {
+    Stock.HERALD: "the herald",
+    Stock.KNIGHT: "the knight",
+    Stock.SOFTWARE: "Tiltyard",
+    Stock.NOBODY_MOVED: "Nobody moved.",
+    Stock.FOUGHT_IN_CHAT: "It was fought in chat.",
+    Stock.FAVOUR_TAKEN: "A favour was taken, so the same ploys and dice are entered again with it.",
+}
+MOST_NAMED = 12
+
+
+def spelt_out(stored: str) -> str:
+    """An author or a reason: a person's own words, or a `Stock`."""
+    return STOCK.get(stored, stored)
 
 
 def name_of(night: Night, jouster_id: str | None) -> str:
@@ -83,3 +107,30 @@ def notice_text(night: Night, notice: Notice) -> str:
 
 def why_returned(night: Night, favour: Favour) -> str:
     return told(night, Happening.read(favour.came_back)) if favour.came_back else favour.returned
+
+
+def tiding_text(tiding: Tiding, night: Night | None) -> str:
+    """`night` is its tourney's, if it has one."""
+    if tiding.text:
+        return tiding.text
+    news = TidingKind(tiding.kind).label.format(**tiding.details)
+    if night and tiding.kind == TidingKind.COHOST_REMOVED:
+        return f"{news} {_who_needs_a_link(night, set(tiding.details['relinked']))}"
+    return news
+
+
+def _who_needs_a_link(night: Night, relinked: set[str]) -> str:
+    knights = [night.label(each.id) for each in night.jousters.values() if each.id in relinked and not each.computer]
+    givers = [each.giver for each in night.favours.values() if each.id in relinked and each.state not in CANCELLED]
+    sentences = ["The herald's link has been replaced, so give your herald the new one."]
+    if knights:
+        sentences.append(f"These knights need their new private links: {_some_of(knights)}.")
+    if givers:
+        sentences.append(f"These givers need their new links, from Favours: {_some_of(givers)}.")
+    sentences.append("Nobody else's link has changed.")
+    return " ".join(sentences)
+
+
+def _some_of(names: list[str]) -> str:
+    named = ", ".join(names[:MOST_NAMED])
+    return f"{named} and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else named

@@ -5,13 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.discord.stand_in import THREAD_ID, WEBHOOK
-from tilts.access.actors import Actor
 from tilts.boards import play_by_play
-from tilts.commands import discord as commands
-from tilts.commands.act import acting
 from tilts.discord import rounds
 from tilts.discord.courier import TAKEN_BACK
 from tilts.discord.delay import SCENE_SECONDS
+from tilts.discord.messages import TEST_MESSAGE
 from tilts.discord.text import ROOM, in_messages
 from tilts.files.forum_posts import length
 from tilts.models.night import load
@@ -32,7 +30,7 @@ def test_a_whole_night_is_one_message_a_bout_between_the_draw_and_the_honours(ni
             night.ride(bout)
             poster.finish()
     test, invitation, draw, *bouts, honours, recap = discord.messages
-    assert test.text == commands.TEST_MESSAGE
+    assert test.text == TEST_MESSAGE
     assert "Midsummer" in invitation.text
     assert "- Ash v Dogwood\n- Birch v Cedar" in draw.text
     assert [len(each.versions) > 1 for each in bouts] == [True] * 3
@@ -202,15 +200,6 @@ def test_any_lines_are_cut_to_fit_with_nothing_lost(lines):
     messages = in_messages(lines)
     assert all(0 < length(each) <= ROOM for each in messages)
     assert "".join("".join(messages).split()) == "".join("".join(lines).split())
-
-
-def test_another_feature_can_post_after_the_honours(night, discord, poster):
-    night.rule_out()
-    with acting(night.code, Actor()) as act:
-        commands.post(act, "## The season\nAsh leads. @everyone")
-    poster.finish()
-    assert headings(discord)[-3:] == ["## The honours", "# Midsummer", "## The season"]
-    assert discord.pinged == []
 
 
 def test_an_outage_and_a_restart_lose_nothing_and_keep_the_order(night, discord, poster, host):

@@ -15,7 +15,7 @@ from tilts.rules import games
 from tilts.rules.draws import Group, Pairing
 from tilts.rules.sides import SIDES
 
-from . import brackets, contests, knights
+from . import brackets, contests, crowd, knights
 from .clock import clock
 from .games import board_of
 
@@ -257,13 +257,20 @@ def sheet(night: Night, bout: Bout) -> dict[str, Any] | None:
     return games.sheet(setup, bout.moves) if setup else None
 
 
+def _of_log_entry(entry: LogEntry) -> LogEntryFacts:
+    data = entry.data
+    if "why" in data:
+        data = data | {"why": wording.spelt_out(data["why"])}
+    return LogEntryFacts(**_copied(entry, LogEntryFacts, "data", "by"), data=data, by=wording.spelt_out(entry.by))
+
+
 def log(bout: Bout) -> LogFacts:
     entries = LogEntry.objects.filter(bout_id=bout.id).order_by("sequence")
-    return LogFacts(entries=[LogEntryFacts(**_copied(entry, LogEntryFacts)) for entry in entries])
+    return LogFacts(entries=[_of_log_entry(entry) for entry in entries])
 
 
 def _of_notice(night: Night, notice: Notice) -> NoticeFacts:
-    return NoticeFacts(text=wording.notice_text(night, notice), by=notice.by, why=notice.why, at=notice.at)
+    return NoticeFacts(**crowd.shown_notice(night, notice)._asdict(), at=notice.at)
 
 
 def of_tourney(night: Night) -> TourneyFacts:

@@ -8,6 +8,7 @@ from tilts.models.night import Night
 from tilts.rules.sides import SIDES
 from tilts.rules.tilt import SPEND
 from tilts.rules.typed import JUDGE
+from tilts.wording import name_of, spelt_out
 
 _SENTENCES = {
     "begin": "Called to the lists.",
@@ -23,10 +24,6 @@ class Line(NamedTuple):
     by: str
     why: str
     is_ruling: bool
-
-
-def _name(night: Night, jouster_id: str | None) -> str:
-    return night.label(jouster_id) if jouster_id in night.jousters else "A knight"  # their entry was removed
 
 
 def _move(move: Any, names: dict[str, str]) -> str:
@@ -46,7 +43,7 @@ def _text(night: Night, entry: LogEntry, names: dict[str, str]) -> str:
         return " · ".join(_move(move, names) for move in entry.data["moves"])
     if entry.kind == "result":
         winner = entry.data["winner"]
-        return f"{_name(night, winner) if winner else 'Neither'} wins {By(entry.data['by']).label}."
+        return f"{name_of(night, winner) if winner else 'Neither'} wins {By(entry.data['by']).label}."
     return _SENTENCES[entry.kind]
 
 
@@ -55,9 +52,10 @@ def lines(night: Night, bout: Bout) -> list[Line]:
     names = {JUDGE: "The judge", "a": "A knight", "b": "A knight"}
     for entry in LogEntry.objects.filter(bout_id=bout.id).order_by("sequence"):
         for side, knight in zip(SIDES, entry.data.get("knights", ()), strict=False):
-            names[side.letter] = _name(night, knight)
+            names[side.letter] = name_of(night, knight)
         is_ruling = entry.kind == "result" and entry.data["by"] in (By.RULING, By.FORFEIT)
-        told.append(Line(entry.at, _text(night, entry, names), entry.by, entry.data.get("why", ""), is_ruling))
+        why = spelt_out(entry.data.get("why", ""))
+        told.append(Line(entry.at, _text(night, entry, names), spelt_out(entry.by), why, is_ruling))
     return told
 
 

@@ -221,7 +221,7 @@ def _current_notices(night: Night) -> list[Notice]:
 
 
 def shown_notice(night: Night, notice: Notice) -> ShownNotice:
-    return ShownNotice(wording.notice_text(night, notice), notice.by, notice.why)
+    return ShownNotice(wording.notice_text(night, notice), wording.spelt_out(notice.by), notice.why)
 
 
 def notices(night: Night) -> Region:

@@ -8,8 +8,10 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from tilts import wording
 from tilts.models import ApiKey, Cohost, Invitation, Kind, Tourney
 from tilts.models.hosts import Guest, Tiding, owner_id
+from tilts.models.night import Night
 from tilts.models.roll import counted_tourneys
 
 PAGE = 50
@@ -41,6 +43,11 @@ class PastChampion(NamedTuple):
     name: str
     tourney: str
     virtue: str
+
+
+class ShownTiding(NamedTuple):
+    text: str
+    at: datetime
 
 
 def _listings(tourneys: QuerySet[Tourney], page: int) -> list[Listing]:
@@ -93,6 +100,7 @@ def accounts() -> list[Account]:
     return [Account(str(host.pk), host.username, standings.get(host.pk, "host"), made[host.pk]) for host in hosts]
 
 
-def tidings(code: str | None) -> list[Tiding]:
+def tidings(night: Night | None) -> list[ShownTiding]:
     """The latest for one tourney's hosts or, with None, for the site's owner."""
-    return list(Tiding.objects.filter(tourney_id=code).order_by("-id")[:TIDINGS_SHOWN])
+    latest = Tiding.objects.filter(tourney_id=night.code if night else None).order_by("-id")[:TIDINGS_SHOWN]
+    return [ShownTiding(wording.tiding_text(each, night), each.at) for each in latest]

@@ -6,6 +6,7 @@ A knight who is not riding watches the lists. Those regions are built once, and 
 from typing import NamedTuple
 
 from tilts.models import Bout, BoutState, FavourState, Jouster, Kind, Phase
+from tilts.models.happenings import Stock
 from tilts.models.night import Night
 from tilts.rules.draws import pools
 from tilts.rules.games import GAMES
@@ -58,7 +59,10 @@ def _offers(night: Night, jouster: Jouster) -> Region:
 
 
 def _taken_back(bout: Bout | None) -> Region:
-    view = TakenBack(**bout.taken_back) if bout and bout.taken_back else None
+    view = None
+    if bout and bout.taken_back:
+        why = bout.taken_back["why"]
+        view = TakenBack(bout.taken_back["what"], why, idle=why == Stock.NOBODY_MOVED)
     return Region("taken-back", "rider.taken_back", view)
 
 

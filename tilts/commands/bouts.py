@@ -130,9 +130,9 @@ def cut_back(act: Act, bout: Bout, keep: int, why: str) -> None:
     act.log(bout, "undo", keep=keep, why=why)
 
 
-def tell_knights(bout: Bout, what: str, why: str, *, idle: bool = False) -> None:
+def tell_knights(bout: Bout, what: str, why: str) -> None:
     """Their phones say what vanished, until the next move."""
-    bout.taken_back = {"what": what, "why": why, "idle": idle}
+    bout.taken_back = {"what": what, "why": why}
 
 
 def strike(bout: Bout) -> None:

@@ -18,15 +18,6 @@ from .catalogue import command
 from .games import referee_of, typed
 from .progress import pair_afresh, sync_draw, take_back
 
-_UNDOINGS = {
-    "result": What.RESULT_UNDONE,
-    "open exchange": What.OPEN_EXCHANGE_UNDONE,
-    "entered ploy": What.PLOY_UNDONE,
-    "call": What.CALL_UNDONE,
-    "last pass": What.PASS_UNDONE,
-    "last exchange": What.EXCHANGE_UNDONE,
-}
-
 
 class Reason(Values):
     why: Sentence = Field("", description="Shown to the crowd.")
@@ -143,17 +134,17 @@ def _reopen(act: Act, bout: Bout, why: str) -> None:
     bouts.reopen(act, bout, why)
 
 
-def undoes(bout: Bout) -> str:
+def undoes(bout: Bout) -> What:
     """What `undo` would take back."""
     if bout.state == BoutState.DONE and bout.by not in FOUGHT:
-        return "result"
+        return What.RESULT_UNDONE
     if bout.engaged:
-        return "open exchange"
+        return What.OPEN_EXCHANGE_UNDONE
     if bout.entered_by_staff():
-        return "entered ploy"
+        return What.PLOY_UNDONE
     if not bout.setup or not stages(bout.setup, bout.moves):
-        return "call"
-    return f"last {referee_of(bout).stage}"
+        return What.CALL_UNDONE
+    return referee_of(bout).undoing
 
 
 @command(Role.STAFF)
@@ -166,20 +157,20 @@ def undo(act: Act, bout: Bout, params: Undoing) -> None:
     what = undoes(bout)
     if bout.state == BoutState.DONE:
         _reopen(act, bout, params.why)
-    if what == "call":
+    if what is What.CALL_UNDONE:
         bouts.wipe(act, bout, params.why)
         bout.paused_at = act.now if act.night.options.auto_lists else None  # or it would be called again at once
-    elif what == "open exchange":
+    elif what is What.OPEN_EXCHANGE_UNDONE:
         typed.break_off(act, bout, params.why)
-    elif what == "entered ploy":
+    elif what is What.PLOY_UNDONE:
         _unseal(act, bout, params.why)
-    elif what == "result":
+    elif what is What.RESULT_UNDONE:
         bouts.tell_knights(bout, "result", params.why)
     else:
         bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], params.why)
         bouts.tell_knights(bout, referee_of(bout).stage, params.why)
     resume_play(act, [bout])
-    finish_correction(act, params, bouts.happened(_UNDOINGS[what], bout))
+    finish_correction(act, params, bouts.happened(what, bout))
 
 
 def _unseal(act: Act, bout: Bout, why: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 
+from django.db.models import F
 from pydantic import Field
 
 from tilts.access.actors import Actor, Role
@@ -14,7 +15,6 @@ from tilts.refusals import Illegal, Invalid
 from .act import Act, acting
 from .catalogue import command
 
-TEST_MESSAGE = "Hear ye! Tiltyard can post here. The draw, every bout and the honours will follow."
 _SNOWFLAKE = "[1-9][0-9]{16,19}"
 _ADDRESS = re.compile(
     r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v[0-9]{1,2})?/webhooks"
@@ -59,22 +59,6 @@ def _stop(act: Act) -> None:
     act.tourney.discord = Posting.OFF
 
 
-def _add_letter(act: Act, text: str, *, goes_first: bool) -> None:
-    channel = DiscordChannel.objects.get(tourney_id=act.tourney.code)
-    channel.letters.append({"text": text, "goes_first": goes_first})
-    channel.settled_at = None
-    channel.save(update_fields=["letters", "settled_at"])
-
-
-def post(act: Act, text: str) -> None:
-    """Posts a message of the caller's own, after all that has happened so far, if the tourney posts to Discord.
-
-    The text is Discord's Markdown: escape people's words in it. It pings nobody.
-    """
-    if act.night.posts_to_discord:
-        _add_letter(act, text, goes_first=False)
-
-
 def start_as_usual(act: Act) -> None:
     """For a new tourney."""
     usual = UsualWebhook.objects.filter(host_id=act.tourney.host_id).first()
@@ -101,7 +85,9 @@ def choose_webhook(act: Act, params: WebhookChoice) -> None:
     address = _read_address(params.webhook)
     _start(act, address)
     UsualWebhook.objects.update_or_create(host_id=act.party.actor.host_id, defaults=address)
-    _add_letter(act, TEST_MESSAGE, goes_first=True)
+    DiscordChannel.objects.filter(tourney_id=act.tourney.code).update(
+        test_messages=F("test_messages") + 1, settled_at=None
+    )
 
 
 @command(Role.JOUSTER | Role.HOST, "discord")

@@ -8,7 +8,7 @@ from tilts import stopping
 from tilts.access.actors import Actor
 from tilts.fields.values import Flag, Values, Words
 from tilts.models import ApiKey, Cohost, Invitation, Kind, LastingKnight, Tourney, revocations
-from tilts.models.hosts import Tiding, owner_id
+from tilts.models.hosts import Tiding, TidingKind, owner_id
 from tilts.models.seasons import Season
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unconfirmed
 
@@ -105,5 +105,4 @@ def _hand_over(code: str, host: User, heir: int) -> None:
         for cohost in list(act.night.rows(Cohost).values()):
             if cohost.host_id == heir:
                 act.drop(cohost)
-        text = f"This tourney was {host.username}'s. The herald, the knights and the givers all need their new links."
-        Tiding.objects.create(tourney_id=code, text=text)
+        Tiding.objects.create(tourney_id=code, kind=TidingKind.HANDED_OVER, details={"host": host.username})

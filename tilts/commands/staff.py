@@ -5,12 +5,12 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.dispatch import receiver
 
+from tilts import wording
 from tilts.access import links
 from tilts.access.actors import Role
 from tilts.fields.values import Id, Values
 from tilts.models import Cohost, Favour, Jouster, Tourney, revocations
-from tilts.models.favour import CANCELLED
-from tilts.models.hosts import Sighting, Tiding
+from tilts.models.hosts import Sighting, Tiding, TidingKind
 from tilts.models.night import Night
 from tilts.refusals import Stale
 
@@ -18,8 +18,6 @@ from . import hosts
 from .act import Act
 from .catalogue import Answer, command
 from .events import committed
-
-MOST_NAMED = 12
 
 
 class Dismissal(Values):
@@ -67,12 +65,14 @@ def remove_cohost(act: Act, cohost: Cohost) -> Answer:
     act.drop(cohost)
     revocations.record_deletion(Cohost, [cohost.id])
 
-    name = User.objects.get(pk=cohost.host_id).username
-    detail = f"{name} is no longer a co-host. {_who_needs_a_link(act.night, jousters, favours)}"
-    Tiding.objects.create(tourney_id=act.tourney.code, text=detail)
+    details = {
+        "host": User.objects.get(pk=cohost.host_id).username,
+        "relinked": [each.id for each in (*jousters, *favours)],
+    }
+    tiding = Tiding.objects.create(tourney_id=act.tourney.code, kind=TidingKind.COHOST_REMOVED, details=details)
     return {
         "ok": True,
-        "detail": detail,
+        "detail": wording.tiding_text(tiding, act.night),
         "jousters": [each.id for each in jousters],
         "favours": [each.id for each in favours],
     }
@@ -85,21 +85,6 @@ def replace_links(act: Act, jousters: list[Jouster], favours: list[Favour]) -> N
         act.edit(jouster).generation += 1
     for favour in favours:
         act.edit(favour).generation += 1
-
-
-def _who_needs_a_link(night: Night, jousters: list[Jouster], favours: list[Favour]) -> str:
-    sentences = ["The herald's link has been replaced, so give your herald the new one."]
-    if knights := [night.label(each.id) for each in jousters if not each.computer]:
-        sentences.append(f"These knights need their new private links: {_some_of(knights)}.")
-    if givers := [each.giver for each in favours if each.state not in CANCELLED]:
-        sentences.append(f"These givers need their new links, from Favours: {_some_of(givers)}.")
-    sentences.append("Nobody else's link has changed.")
-    return " ".join(sentences)
-
-
-def _some_of(names: list[str]) -> str:
-    named = ", ".join(names[:MOST_NAMED])
-    return f"{named} and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else named
 
 
 @receiver(committed)

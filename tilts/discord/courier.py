@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -39,9 +39,9 @@ class Errand(NamedTuple):
         return not (self.post and self.message and self.message.is_live)
 
 
-def state_of(version: int, letters: list[Any]) -> str:
+def state_of(version: int, test_messages: int) -> str:
     """Changes with anything that the messages depend on."""
-    return f"{version} {len(letters)} {addresses.public_url()}"
+    return f"{version} {test_messages} {addresses.public_url()}"
 
 
 class Courier:
@@ -77,7 +77,7 @@ class Courier:
 
     def _look(self, channel: DiscordChannel) -> None:
         night = load(channel.tourney_id)
-        state = state_of(night.tourney.version, channel.letters)
+        state = state_of(night.tourney.version, channel.test_messages)
         if state != self._state:
             self._delay.add(Edition(state, self._scribe.messages(night, channel)), night, self._clock())
             self._state = state

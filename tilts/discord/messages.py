@@ -23,6 +23,7 @@ from .text import ROOM, in_messages
 
 plain = DIALECTS[Markup.MARKDOWN].plain
 
+TEST_MESSAGE = "Hear ye! Tiltyard can post here. The draw, every bout and the honours will follow."
 SEASON_ROWS = 15
 _OF_A_BOUT = (CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
@@ -134,14 +135,10 @@ class Scribe:
         self._kept: dict[str, tuple[Hashable, list[Message]]] = {}
 
     def messages(self, night: Night, channel: DiscordChannel) -> list[Message]:
-        opening: list[Message] = []
-        closing: list[Message] = []
-        for number, letter in enumerate(channel.letters):
-            place = opening if letter["goes_first"] else closing
-            place += _split(f"letter.{number}", letter["text"].splitlines())
+        opening = [Message(f"letter.{number}.0", TEST_MESSAGE) for number in range(channel.test_messages)]
         if night.tourney.kind == Kind.TOURNEY:
             opening.append(Message("invitation", invitation.for_discord(night, addresses.public_url())))
-        return [*opening, *self._story(night), *closing]
+        return [*opening, *self._story(night)]
 
     def _story(self, night: Night) -> list[Message]:
         every = night.rows(Cry).values()

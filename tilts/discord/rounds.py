@@ -38,7 +38,11 @@ def with_news() -> list[int]:
     corrected = Exists(Notice.objects.filter(tourney=OuterRef("tourney"), at__gt=OuterRef("settled_at")))
     long_over = Q(tourney__phase=Phase.DONE, settled_at__lt=timezone.now() - AFTERMATH) & ~corrected
     channels = DiscordChannel.objects.exclude(token="").exclude(long_over).annotate(version=F("tourney__version"))
-    return [each.pk for each in channels if not each.settled_at or each.settled != state_of(each.version, each.letters)]
+    return [
+        each.pk
+        for each in channels
+        if not each.settled_at or each.settled != state_of(each.version, each.test_messages)
+    ]
 
 
 def hold(channel_id: int, holder: str, now: float) -> bool:

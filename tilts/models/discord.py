@@ -25,7 +25,7 @@ class UsualWebhook(Webhook):
 class DiscordChannel(Webhook):
     tourney = models.OneToOneField(Tourney, models.CASCADE, related_name="+")
     forum_thread_id = models.CharField(max_length=20, blank=True)  # the one opened for this tourney, in a forum
-    letters = models.JSONField(default=list)  # messages that are none of the night's cries
+    test_messages = models.PositiveIntegerField(default=0)  # one for each time that the webhook was pasted
 
     settled = models.TextField(blank=True)  # the state of things that was last posted in full
     settled_at = models.DateTimeField(null=True)

@@ -66,6 +66,19 @@ class What(StrEnum):
     RIDING_DONE = auto()
 
 
+class Stock(StrEnum):
+    """Stored where a person's name or reason would be, when there is none to store."""
+
+    # Who did it. No knight is named, so that renaming an abusive one never means rewriting a log.
+    HERALD = "stock:herald"
+    KNIGHT = "stock:knight"
+    SOFTWARE = "stock:software"
+    # Why
+    NOBODY_MOVED = "stock:nobody_moved"
+    FOUGHT_IN_CHAT = "stock:fought_in_chat"
+    FAVOUR_TAKEN = "stock:favour_taken"
+
+
 class Happening(NamedTuple):
     what: What
     knights: tuple[str | None, ...] = ()  # jousters' ids; None where a bout had nobody

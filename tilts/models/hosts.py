@@ -31,11 +31,34 @@ class Guest(models.Model):
     host = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
 
 
+class TidingKind(models.TextChoices):
+    """Each label is filled in from a tiding's `details`."""
+
+    COHOST_REMOVED = "cohost_removed", "{host} is no longer a co-host."
+    HANDED_OVER = (
+        "handed_over",
+        "This tourney was {host}'s. The herald, the knights and the givers all need their new links.",
+    )
+    WENT_BACK = "went_back", "The database was taken back to an earlier time. What was done after that time is gone."
+    ENDED_AGAIN = (
+        "ended_again",
+        "The older data held keys, links or passwords that have since been replaced ({count} in all). "
+        "They have been ended again, and do not work.",
+    )
+    NEW_SECRET = (
+        "new_secret",
+        "The site's secret, {file}, is missing or empty. "
+        "A new one has been made, so every host must log in again and every private link is new.",
+    )
+
+
 class Tiding(models.Model):
     """Something that a tourney's hosts should know or, with no tourney, the site's owner."""
 
     tourney = models.ForeignKey(Tourney, models.CASCADE, null=True, related_name="+")
-    text = models.TextField()
+    kind = models.CharField(max_length=20, blank=True)
+    details = models.JSONField(default=dict)
+    text = models.TextField(blank=True)  # in their place, in one that was stored as a sentence
     at = models.DateTimeField(default=timezone.now)
 
 

@@ -110,5 +110,5 @@ def staff(request: HttpRequest, code: str) -> HttpResponse:
         herald=links.of_herald(tourney).path,
         cohosts=hosting.cohosts(tourney.code),
         invitations=[(each, links.of_invitation(each).path) for each in invited],
-        tidings=hosting.tidings(tourney.code),
+        tidings=hosting.tidings(here.night),
     )

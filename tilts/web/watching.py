@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from tilts import commands
+from tilts import commands, wording
 from tilts.access import lookup
 from tilts.boards import bout_log, brackets, cards, contests, odds, play_by_play, regions, screens
 from tilts.commands import corrections
@@ -41,7 +41,7 @@ def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
         contest=contests.running_score(night, found),
         series=contests.same_series(night, found),
         slot=brackets.slot(night, found),
-        about=about | {"undoes": corrections.undoes(found)},
+        about=about | {"undo": wording.UNDO_BUTTONS[corrections.undoes(found)]},
         ended_early=night.tourney.ended_early,
         score=cards.score(night, found) if called else None,
         plays=play_by_play.replay(night, found),

@@ -6,6 +6,7 @@ from tilts.commands.act import Act
 from tilts.commands.timers import Wanted
 from tilts.models import Bout
 from tilts.models.bout import Timer
+from tilts.models.happenings import Stock
 from tilts.rules import joust
 from tilts.rules.typed import JUDGE
 
@@ -29,4 +30,4 @@ class JoustReferee(TypedReferee):
         yield Wanted(Timer.IDLE, f"{bout.exchange}/{len(bout.moves)}", IDLE_SECONDS)
 
     def time_out_exchange(self, act: Act, bout: Bout) -> None:
-        break_off(act, bout, "Nobody moved.", idle=True)
+        break_off(act, bout, Stock.NOBODY_MOVED)

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from tilts.commands.act import Act
 from tilts.commands.timers import Wanted
 from tilts.models import Bout
+from tilts.models.happenings import What
 from tilts.rules.sides import SIDES, Side
 
 
 class Referee(ABC):
     stage: str  # what an undo takes back: "pass" or "exchange"
+    undoing: What  # and what the crowd is then told
 
     @abstractmethod
     def timers(self, act: Act, bout: Bout) -> Iterator[Wanted]:

@@ -14,7 +14,7 @@ from tilts.commands.timers import Wanted, is_clocked
 from tilts.fields.values import Between, Count, Flag, Id, Values
 from tilts.models import Bout
 from tilts.models.bout import Timer, blanks, replaced
-from tilts.models.happenings import Happening, What
+from tilts.models.happenings import Happening, Stock, What
 from tilts.refusals import Illegal, Invalid, Stale
 from tilts.rules import squire
 from tilts.rules.knights import Ploy
@@ -72,6 +72,7 @@ def _roll(act: Act, bout: Bout) -> None:
 
 class TiltReferee(Referee):
     stage = "pass"
+    undoing = What.PASS_UNDONE
 
     def play_on(self, act: Act, bout: Bout) -> None:
         night = act.night
@@ -131,7 +132,7 @@ class TiltReferee(Referee):
             offer = bout.position.offer
             if offer and offer.die.side is side:
                 bout.play(KEEP)
-        act.log(bout, "reset", why="A favour was taken, so the same ploys and dice are entered again with it.")
+        act.log(bout, "reset", why=Stock.FAVOUR_TAKEN)
         act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))
         if bout.moves:
             act.log(bout, "moves", moves=list(bout.moves))

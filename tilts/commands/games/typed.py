@@ -12,6 +12,7 @@ from tilts.commands.timers import Wanted, is_clocked
 from tilts.fields.values import Count, Values, Words
 from tilts.models import Bout
 from tilts.models.bout import SALUTES, Timer, replaced
+from tilts.models.happenings import What
 from tilts.refusals import Illegal, Stale, TooLarge
 from tilts.rules import games, squire
 from tilts.rules.sides import SIDES, Side
@@ -36,6 +37,7 @@ class Line(Exchange):
 
 class TypedReferee(Referee):
     stage = "exchange"
+    undoing = What.EXCHANGE_UNDONE
     has_salutes = False
 
     @abstractmethod
@@ -137,11 +139,11 @@ def speak(act: Act, bout: Bout, who: str, text: str) -> None:
         bouts.disengage(bout)
 
 
-def break_off(act: Act, bout: Bout, why: str, *, idle: bool = False) -> None:
+def break_off(act: Act, bout: Bout, why: str) -> None:
     """Strikes the open exchange from the record; both must say again that they are ready."""
     scored = [places[-1] + 1 for places, point in exchanges(games.begin(bout.setup), bout.moves) if point]
     bouts.cut_back(act, bout, max(scored, default=0), why)
-    bouts.tell_knights(bout, "exchange", "" if idle else why, idle=idle)
+    bouts.tell_knights(bout, "exchange", why)
 
 
 def _referee_in(bout: Bout, exchange: int) -> TypedReferee:

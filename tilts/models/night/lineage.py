@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from tilts.models import revocations
-from tilts.models.hosts import Tiding
+from tilts.models.hosts import Tiding, TidingKind
 from tilts.models.tourney import Tourney
 
 from .snapshot import DROPPED, PARTS, RESULTS, SETTINGS, SPENT
@@ -56,13 +56,10 @@ def renumber(beyond: int = 0) -> None:
         revived = revocations.enforce()
         Tourney.objects.filter(version__lt=version).update(version=version, stamps=dict.fromkeys(parts, version))
         if revived:
-            warn_owner(
-                f"The older data held keys, links or passwords that have since been replaced ({revived} in all). "
-                "They have been ended again, and do not work."
-            )
+            warn_owner(TidingKind.ENDED_AGAIN, count=revived)
 
 
-def warn_owner(text: str) -> None:
-    logger.warning("%s", text)
-    Tiding.objects.filter(tourney=None, text=text).delete()
-    Tiding.objects.create(text=text)
+def warn_owner(kind: TidingKind, **details: object) -> None:
+    logger.warning("%s", kind.label.format(**details))
+    Tiding.objects.filter(tourney=None, kind=kind, details=details).delete()
+    Tiding.objects.create(kind=kind, details=details)

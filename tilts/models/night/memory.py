@@ -8,6 +8,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from pydantic_core import from_json
 
 from tilts.models.bout import Bout, BoutState
+from tilts.models.hosts import TidingKind
 from tilts.models.shared_rows import share
 from tilts.models.tourney import Phase, Tourney
 from tilts.refusals import Missing
@@ -91,6 +92,6 @@ def _brought_up_to(tourney: Tourney, night: Night) -> Night:
         with _holding:
             highest = max((each.tourney.version for each in _held.values()), default=0)
         lineage.renumber(beyond=max(highest, known.version, tourney.version))
-        lineage.warn_owner("The database was taken back to an earlier time. What was done after that time is gone.")
+        lineage.warn_owner(TidingKind.WENT_BACK)
         return blank
     return caught_up(blank if lineage.has_lost_sight(known, tourney) else night, tourney)

@@ -20,6 +20,7 @@ from tilts.addresses import Address, as_ip, shareable_address
 from tilts.management.data_folder import sole_use
 from tilts.management.database import prepare_database
 from tilts.management.soundness import check_data_folder
+from tilts.models.hosts import TidingKind
 from tilts.models.night import lineage
 from tilts.storage import caretaker
 from tilts.web.jinja import warm
@@ -55,12 +56,12 @@ class Command(BaseCommand):
             self._serve(bind, port, share=share)
 
     def open_the_data(self, *, new_secret: bool) -> None:
-        warning = check_data_folder(new_secret=new_secret)
+        is_secret_new = check_data_folder(new_secret=new_secret)
         str(settings.SECRET_KEY)  # made now, not on the event loop
         prepare_database()
         lineage.renumber()  # nothing in a database says whether it was taken back in time while no server ran
-        if warning:
-            lineage.warn_owner(warning)
+        if is_secret_new:
+            lineage.warn_owner(TidingKind.NEW_SECRET, file=str(settings.SECRET_FILE))
 
     def invitations(self) -> dict[str, str]:
         """The paths to print, by label. The first is opened in a browser."""
