@@ -44,12 +44,13 @@ class Job(Enum):
 class Caller(NamedTuple):
     standing: Standing
     name: str  # whose turn it is: a seated jouster's id, and otherwise the address
+    code: str = ""  # of a seated jouster's tourney
 
     @classmethod
     def of(cls, night: Night, party: Party, address: str) -> "Caller":
         standing = standing_of(night, party)
         if standing is Standing.SEATED and party.jouster:
-            return cls(standing, party.jouster.id)
+            return cls(standing, party.jouster.id, night.code)
         return cls(standing, rates.household(address))
 
     async def serve(self, job: Job, fn: Callable[[], T]) -> T:
@@ -58,10 +59,15 @@ class Caller(NamedTuple):
             async with workers.turn((self.name, job)):
                 return await workers.run_picture(fn)
         if self.standing is Standing.STAFF:
-            return await (workers.run_slow if job is Job.SLOW else workers.run_quick)(fn)
-        pressing = self.standing is Standing.SEATED and job is not Job.SLOW
+            return await (workers.run_slow if job is Job.SLOW else workers.run_staff)(fn)
         async with workers.turn((self.name, job)):
-            return await (workers.run_quick if pressing else workers.run_public)(fn)
+            if self.standing is not Standing.SEATED or job is Job.SLOW:
+                return await workers.run_public(fn)
+            if job is Job.READ:
+                return await workers.run_quick(fn)
+            # A tourney makes one change at a time. Behind a slow one, its ploys would each hold a thread.
+            async with workers.turn(self.code):
+                return await workers.run_quick(fn)
 
 
 class Keys(NamedTuple):

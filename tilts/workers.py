@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar, TypeVarTuple
@@ -19,10 +19,12 @@ Args = TypeVarTuple("Args")
 
 LONGEST_WAIT = 0.05
 LULL_SECONDS = 0.002
+STINT_SECONDS = 0.002
 LONGEST_QUEUE = 1000
 
 # The threads last as long as the process, and so do their SQLite connections.
 _quick = ThreadPoolExecutor(4, "work")
+_staff = ThreadPoolExecutor(3, "staff")
 _slow = ThreadPoolExecutor(2, "run_slow")
 _public = ThreadPoolExecutor(2, "public")
 _pictures = ThreadPoolExecutor(1, "pictures")
@@ -33,12 +35,19 @@ _queued: Counter[Hashable] = Counter()
 
 _lull = threading.Condition()
 _busy_threads: list[int] = []
+_stint = threading.local()
 
 
 async def run_quick(fn: Callable[[*Args], T], *args: *Args) -> T:
     """Run a short piece of ORM code off the event loop."""
     with busy():
         return await asyncio.get_running_loop().run_in_executor(_quick, _run_busily, fn, args)
+
+
+async def run_staff(fn: Callable[[], T]) -> T:
+    """Run a host's or herald's job. A few of those are slow, so no jouster's ploy may queue behind them."""
+    with busy():
+        return await asyncio.get_running_loop().run_in_executor(_staff, _run_busily, fn, ())
 
 
 async def run_slow(fn: Callable[[*Args], T], *args: *Args) -> T:
@@ -78,7 +87,7 @@ async def turn(queue: Hashable) -> AsyncIterator[None]:
 
 def dismiss() -> None:
     """Finish the jobs under way and end the threads. Nothing can be run afterwards."""
-    for pool in (_quick, _slow, _public, _pictures, _keys):
+    for pool in (_quick, _staff, _slow, _public, _pictures, _keys):
         pool.shutdown(cancel_futures=True)
 
 
@@ -104,6 +113,20 @@ def give_way() -> None:
     time.sleep(0)  # hands over the GIL, so that the loop can notice a new request
     with _lull:
         _lull.wait_for(lambda: not _busy_threads, LONGEST_WAIT)
+
+
+def pause() -> None:
+    """`give_way`, cheap enough for every row of a long job. However busy the server, it gets short stints."""
+    if _busy_threads and time.perf_counter() > getattr(_stint, "ends", 0):
+        give_way()
+        _stint.ends = time.perf_counter() + STINT_SECONDS
+
+
+def unhurried(items: Iterable[T]) -> Iterator[T]:
+    """With a `pause` before each."""
+    for item in items:
+        pause()
+        yield item
 
 
 async def lull() -> None:

@@ -28,6 +28,7 @@ Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 LARGEST_QUICK_BODY = 16 * 1024
 PICTURE_ENDINGS = ("/champion.png", "/draw.png", "/keepsake", "/keepsake.html")
+EXPORT_ENDINGS = ("/archive", "/archive.json")
 
 
 class OneHopHandler(ASGIHandler):
@@ -86,8 +87,10 @@ async def _read(scope: Scope, receive: Receive, standing: Standing) -> bytes:
 
 
 def _job(scope: Scope, body: bytes) -> Job:
-    """Imports, pictures, and forms with a password to hash, must not take the threads that ploys need."""
+    """Archives, pictures, and forms with a password to hash, must not take the threads that ploys need."""
     if len(body) > LARGEST_QUICK_BODY or b"password" in body or scope["path"] in settings.ARCHIVE_PATHS:
+        return Job.SLOW
+    if scope["path"].endswith(EXPORT_ENDINGS):
         return Job.SLOW
     if scope["path"].endswith(PICTURE_ENDINGS):
         return Job.PICTURE

@@ -17,6 +17,8 @@ _APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc", "'"))
 
 def tidy(text: str) -> str:
     """One line as it is stored, or "" if none of it can be seen. Joiners stay: emoji and some scripts need them."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     if _CONTROL.search(text):
         raise ValueError("Tabs, line breaks and other control characters are not allowed.")
     if _SURROGATE.search(text):

@@ -13,6 +13,7 @@ from tilts.models.night import Night
 from tilts.refusals import Illegal
 from tilts.rules.draws.terms import knockout_rounds
 from tilts.rules.names import folded
+from tilts.workers import unhurried
 
 from .form import not_imported
 
@@ -43,7 +44,7 @@ def check_rows(night: Night) -> None:
     bouts = night.bouts.values()
     _require(_distinct([bout.number for bout in bouts]), "Two bouts have the same number.")
     _require(_distinct([bout.key for bout in bouts]), "Two bouts have the same place in the draw.")
-    for bout in bouts:
+    for bout in unhurried(bouts):
         _check_knights(night, bout)
         _check_result(bout)
         _check_play(night, bout)

@@ -1,10 +1,11 @@
 """The herald's cries in an archive. Those that were undone stay behind: the bouts' logs tell of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tilts.models import Bout, BoutState, Cry, CryKind, Notice
 from tilts.models.night import Night
 from tilts.rules import games
+from tilts.workers import unhurried
 
 from . import form
 from .knight_numbers import Fields
@@ -12,15 +13,16 @@ from .knight_numbers import Fields
 _OF_A_BOUT = (CryKind.ROUND, CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
 
-def written(night: Night, numbers: Mapping[str, int]) -> list[Fields]:
+def written(night: Night, numbers: Mapping[str, int]) -> Iterator[Fields]:
     subjects = {bout.id: bout.number for bout in night.bouts.values()}
     subjects |= {notice: place for place, notice in enumerate(night.rows(Notice), 1)}
-    return [
-        {name: getattr(cry, name) for name in form.Cry.model_fields}
+    names = list(form.Cry.model_fields)
+    return (
+        {name: getattr(cry, name) for name in names}
         | {"subject": subjects.get(cry.subject, 0), "knights": [numbers[knight] for knight in cry.knights]}
         for cry in night.rows(Cry).values()
         if not cry.undone and all(knight in numbers for knight in cry.knights)
-    ]
+    )
 
 
 def _tells_of(cry: Cry, bout: Bout) -> bool:
@@ -52,7 +54,7 @@ def read(cries: Sequence[form.Cry], night: Night, knight_id: Callable[[int], str
     bouts = {bout.number: bout.id for bout in night.bouts.values()}
     notices = dict(enumerate(night.rows(Notice), 1))
     rows = []
-    for number, each in enumerate(cries, 1):
+    for number, each in enumerate(unhurried(cries), 1):
         cry = Cry(**each.model_dump(mode="json", exclude={"subject", "knights"}), number=number)
         cry.subject = (bouts if cry.kind in _OF_A_BOUT else notices).get(each.subject, "")
         cry.knights = [knight_id(knight) for knight in each.knights]

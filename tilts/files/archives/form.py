@@ -41,6 +41,9 @@ from tilts.rules import arms
 from tilts.rules.knights import ENTRY_LIMIT, Virtue
 from tilts.voice.phrases import checked
 
+from . import pieces
+from .pieces import Piece, Pieces
+
 FORMAT = "tiltyard-archive"
 VERSION = 2
 ROW_LIMIT = 100_000  # of bouts, of notices, and of the entries in one log
@@ -284,22 +287,22 @@ class Header(BaseModel):
 
     model_config = ConfigDict(defer_build=True)
 
-    format: str
-    version: Any = None
+    format: Piece[str]
+    version: Piece[Any] = None
 
 
 class Archive(Values):
-    format: str
-    version: int
-    tourney: Tourney
-    settings: Options
-    jousters: Annotated[ListOf[Jouster], Field(max_length=2 * ENTRY_LIMIT)]  # the host's, and sign-ups
-    favours: Annotated[ListOf[Favour], Field(max_length=2 * FAVOUR_LIMIT)]  # sales, and requests
-    bouts: Annotated[ListOf[Bout], Field(max_length=ROW_LIMIT)]
-    notices: Annotated[ListOf[Notice], Field(max_length=ROW_LIMIT)]
-    cries: Annotated[ListOf[Cry], Field(max_length=20 * ROW_LIMIT)] = []
-    pickers: Annotated[ListOf[Picker], Field(max_length=PICKER_LIMIT)] = []
-    fans: Annotated[ListOf[tuple[Number, Count]], Field(max_length=ENTRY_LIMIT)] = []  # a knight, and how many
+    format: Piece[str]
+    version: Piece[int]
+    tourney: Piece[Tourney]
+    settings: Piece[Options]
+    jousters: Annotated[Pieces[Jouster], Field(max_length=2 * ENTRY_LIMIT)]  # the host's, and sign-ups
+    favours: Annotated[Pieces[Favour], Field(max_length=2 * FAVOUR_LIMIT)]  # sales, and requests
+    bouts: Annotated[Pieces[Bout], Field(max_length=ROW_LIMIT)]
+    notices: Annotated[Pieces[Notice], Field(max_length=ROW_LIMIT)]
+    cries: Annotated[Pieces[Cry], Field(max_length=20 * ROW_LIMIT)] = []
+    pickers: Annotated[Pieces[Picker], Field(max_length=PICKER_LIMIT)] = []
+    fans: Annotated[Pieces[tuple[Number, Count]], Field(max_length=ENTRY_LIMIT)] = []  # a knight, and how many
 
 
 def not_imported(why: str) -> Invalid:
@@ -309,16 +312,11 @@ def not_imported(why: str) -> Invalid:
 _NOT_OURS = "That file is not a Tiltyard archive."
 
 
-def _header(text: str) -> Header:
+def _check_header(parts: pieces.Parts) -> None:
     try:
-        return Header.model_validate_json(text, strict=True)
-    except ValidationError as error:
-        if (first := error.errors()[0])["type"] == "json_invalid":
-            raise not_imported(f"The file is not JSON, or is cut short: {first['ctx']['error']}.") from None
+        header = Header.model_validate(parts, strict=True)
+    except ValidationError:
         raise not_imported(_NOT_OURS) from None
-
-
-def _check_header(header: Header | Archive) -> None:
     if header.format != FORMAT:
         raise not_imported(_NOT_OURS)
     if isinstance(header.version, int) and header.version > VERSION:
@@ -328,13 +326,14 @@ def _check_header(header: Header | Archive) -> None:
 
 
 def read_archive(text: str) -> Archive:
-    """A good file is parsed only once, since no other thread runs meanwhile."""
     try:
-        archive = Archive.model_validate_json(text, strict=True)
+        parts = pieces.split(text)
+    except ValueError as error:
+        raise not_imported(f"The file is not JSON, or is cut short: {error}.") from None
+    _check_header(parts)
+    try:
+        return Archive.model_validate(parts, strict=True)
     except ValidationError as error:
-        _check_header(_header(text))
         first = error.errors(include_url=False, include_input=False)[:1]
         place = "/".join(str(step)[:40] for step in first[0]["loc"])
         raise not_imported(printable(f"At {place}: {explain(first)}"[:300])) from None
-    _check_header(archive)
-    return archive

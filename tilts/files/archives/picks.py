@@ -11,9 +11,11 @@ from tilts.models import Phase
 from tilts.models.night import Night
 from tilts.models.picks import FAN_LIMIT, Fan, Pick, Picker
 from tilts.rules.names import folded
+from tilts.workers import unhurried
 
 from . import form
 from .knight_numbers import Fields
+from .pieces import ROWS_AT_ONCE
 
 MOST_PICKS = 2_000_000
 
@@ -21,11 +23,11 @@ MOST_PICKS = 2_000_000
 def written(night: Night, numbers: Mapping[str, int]) -> Fields:
     picked: dict[tuple[str, int], list[int]] = defaultdict(list)
     picks = Pick.objects.filter(bout__tourney_id=night.code).values_list("picker_id", "bout_id", "jouster_id")
-    for picker_id, bout_id, jouster_id in picks:
+    for picker_id, bout_id, jouster_id in unhurried(picks.iterator(ROWS_AT_ONCE)):
         bout = night.bouts.get(bout_id)
         if bout and (side := bout.side_of(jouster_id)) is not None:
             picked[picker_id, side].append(bout.number)
-    pickers = [
+    pickers = (
         {
             "name": each.name,
             "jouster": numbers.get(each.jouster_id),
@@ -33,8 +35,8 @@ def written(night: Night, numbers: Mapping[str, int]) -> Fields:
             "for_a": sorted(picked[each.id, 0]),
             "for_b": sorted(picked[each.id, 1]),
         }
-        for each in Picker.objects.filter(tourney_id=night.code).order_by("number")
-    ]
+        for each in Picker.objects.filter(tourney_id=night.code).order_by("number").iterator(ROWS_AT_ONCE)
+    )
     fans = Fan.objects.filter(tourney_id=night.code).values_list("jouster_id").annotate(Count("id"))
     return {"pickers": pickers, "fans": sorted([numbers[knight], count] for knight, count in fans if knight in numbers)}
 
@@ -60,7 +62,7 @@ class UnsavedPicks:
         self.pickers: list[Picker] = []
         self._written = archive.pickers
         self._bouts = bouts
-        for number, each in enumerate(archive.pickers, 1):
+        for number, each in enumerate(unhurried(archive.pickers), 1):
             picker = Picker(number=number, name=each.name, name_folded=folded(each.name), state=each.state)
             picker.tourney_id = night.code
             picker.jouster_id = knights.get(each.jouster or 0, "")

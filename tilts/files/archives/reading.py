@@ -37,6 +37,7 @@ from tilts.models import (
 from tilts.models.night import Night
 from tilts.models.tourney import new_id
 from tilts.rules.names import folded
+from tilts.workers import pause, unhurried
 
 from . import cries, form, roll_links
 from .checks import check_draw, check_rows, check_void
@@ -100,6 +101,7 @@ class _UnsavedRows:
 
     def _fields(self, model: type[Model], written: Values, *but: str) -> Fields:
         """A null leaves a column at its default."""
+        pause()
         knights = knight_columns(model)
         fields: Fields = {}
         for name, value in written.model_dump(mode="json", exclude=set(but)).items():
@@ -130,7 +132,7 @@ class _UnsavedRows:
             check_void(bout)
         waits = written.paused and written.state in (BoutState.READY, BoutState.LIVE)
         bout.paused_at = time.time() if waits else None
-        for sequence, entry in enumerate(written.log, 1):
+        for sequence, entry in enumerate(unhurried(written.log), 1):
             data = with_knights_as(self._id, entry.data.model_dump(mode="json"))
             self.entries.append(
                 LogEntry(bout_id=bout.id, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
@@ -184,7 +186,7 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
     picks = UnsavedPicks(archive, night)
     night.rows(Cry).update({cry.id: cry for cry in cried})
     with (
-        limbo.staged(rows.tourney, chain(rows.in_order(cried), picks.in_order())),
+        limbo.staged(rows.tourney, unhurried(chain(rows.in_order(cried), picks.in_order()))),
         founding(rows.tourney, actor, staged=night) as act,
     ):
         act.is_news = False

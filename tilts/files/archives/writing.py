@@ -2,8 +2,10 @@
 
 import gzip
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import starmap
+from operator import attrgetter
 
 from django.conf import settings
 from django.db.models import Model
@@ -22,10 +24,15 @@ from tilts.models import (
     Notice,
 )
 from tilts.models.night import Night
+from tilts.models.statements import in_batches
 from tilts.rules import games
+from tilts.workers import unhurried
 
-from . import cries, form, picks, roll_links
+from . import cries, form, picks, pieces, roll_links
 from .knight_numbers import Fields, knight_columns, with_knights_as
+
+LOGS_AT_ONCE = 100
+_LOG_COLUMNS = ("bout_id", "kind", "data", "by", "at")
 
 
 def _written(row: Model, shape: type[Values], numbers: Mapping[str, int], /, **given: object) -> Fields:
@@ -47,18 +54,26 @@ def _written_names(shape: type[Values]) -> list[str]:
     return [name for name, field in shape.model_fields.items() if not field.exclude]
 
 
-def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterable[Fields]:
+def _with_logs(bouts: list[Bout], numbers: Mapping[str, int]) -> Iterator[tuple[Bout, list[Fields]]]:
+    for batch in in_batches(bouts, LOGS_AT_ONCE):
+        logs = defaultdict(list)
+        entries = LogEntry.objects.filter(bout_id__in=[bout.id for bout in batch]).order_by("bout_id", "sequence")
+        for bout_id, kind, data, by, at in unhurried(entries.values_list(*_LOG_COLUMNS).iterator(pieces.ROWS_AT_ONCE)):
+            logs[bout_id].append({"kind": kind, "data": with_knights_as(numbers.get, data), "by": by, "at": at})
+        for bout in batch:
+            yield bout, logs[bout.id][: bout.step]
+
+
+def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterator[Fields]:
+    """Void bouts come last. They can share a number, so their contents settle the order."""
     # Play may go on meanwhile, so whatever is later than this night is left out.
-    void = Bout.objects.filter(tourney_id=night.code, state=BoutState.VOID, version__lte=night.tourney.version)
-    bouts = [*night.bouts.values(), *void]
-    logs = defaultdict(list)
-    entries = LogEntry.objects.filter(bout__tourney_id=night.code).order_by("sequence")
-    for bout_id, kind, data, by, at in entries.values_list("bout_id", "kind", "data", "by", "at"):
-        logs[bout_id].append({"kind": kind, "data": with_knights_as(numbers.get, data), "by": by, "at": at})
+    void = list(Bout.objects.filter(tourney_id=night.code, state=BoutState.VOID, version__lte=night.tourney.version))
+    bouts = sorted(night.bouts.values(), key=attrgetter("number"))
     # A version also counts each change of mind about a sealed ploy, so only the order of results is kept.
-    order = {ended: place for place, ended in enumerate(sorted({0, *(bout.ended for bout in bouts)}))}
-    for bout in bouts:
-        yield _written(
+    order = {ended: place for place, ended in enumerate(sorted({0, *(bout.ended for bout in bouts + void)}))}
+
+    def written_bout(bout: Bout, log: list[Fields]) -> Fields:
+        return _written(
             bout,
             form.Bout,
             numbers,
@@ -67,14 +82,13 @@ def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterable[Fields]
             by=bout.by or None,
             picks=[bout.picks.get(knight, 0) for knight in bout.knights] if bout.picks else None,
             ended=order[bout.ended],
-            log=logs[bout.id][: bout.step],
+            log=log,
         )
 
-
-def _sort_key(bout: Fields) -> tuple[bool, int, bytes]:
-    """Void bouts come last. They can share a number, so their contents settle the order."""
-    void = bout["state"] == BoutState.VOID
-    return void, bout["number"], to_json(bout) if void else b""
+    yield from starmap(written_bout, _with_logs(bouts, numbers))
+    yield from sorted(
+        starmap(written_bout, _with_logs(void, numbers)), key=lambda bout: (bout["number"], to_json(bout))
+    )
 
 
 def export(night: Night) -> bytes:
@@ -114,16 +128,16 @@ def export(night: Night) -> bytes:
         virtue=tourney.virtue or None,
         ending=tourney.ending or None,
     )
-    written = to_json(
+    written = pieces.joined(
         {
-            "format": form.FORMAT,
-            "version": form.VERSION,
-            "tourney": written_tourney,
-            "settings": night.options,
-            "jousters": [written_jouster(jouster) for jouster in night.jousters.values()],
-            "favours": [written_favour(favour) for favour in night.favours.values()],
-            "bouts": sorted(_written_bouts(night, numbers), key=_sort_key),
-            "notices": [written_notice(notice) for notice in night.rows(Notice).values()],
+            "format": pieces.written(form.FORMAT),
+            "version": pieces.written(form.VERSION),
+            "tourney": pieces.written(written_tourney),
+            "settings": pieces.written(night.options),
+            "jousters": map(written_jouster, night.jousters.values()),
+            "favours": map(written_favour, night.favours.values()),
+            "bouts": _written_bouts(night, numbers),
+            "notices": map(written_notice, night.rows(Notice).values()),
             "cries": cries.written(night, numbers),
             **picks.written(night, numbers),
         }

@@ -1,0 +1,58 @@
+"""A large JSON object, read and written a row at a time. In one call it would hold the GIL, and so every ploy.
+
+msgspec finds where each part and row begins and ends, without building any of them. pydantic then reads each.
+"""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Annotated, TypeAlias, TypeVar
+
+import msgspec
+from pydantic import BeforeValidator, FailFast, Json
+from pydantic_core import PydanticKnownError, to_json
+
+from tilts.workers import pause
+
+ROWS_AT_ONCE = 200  # fetched from the database
+
+T = TypeVar("T")
+Parts: TypeAlias = Mapping[str, msgspec.Raw]
+
+
+def split(text: str) -> Parts:
+    """Empty if it is JSON but not an object. Raises ValueError if it is not JSON."""
+    try:
+        with suppress(msgspec.ValidationError):
+            return msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+        msgspec.json.decode(text, type=msgspec.Raw)
+        return {}
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def _rows(part: msgspec.Raw) -> list[msgspec.Raw]:
+    try:
+        return msgspec.json.decode(part, type=list[msgspec.Raw])
+    except msgspec.ValidationError:
+        raise PydanticKnownError("list_type") from None
+
+
+def _taken_up(piece: msgspec.Raw) -> bytes:
+    pause()
+    return bytes(piece)
+
+
+Piece: TypeAlias = Annotated[T, Json, BeforeValidator(_taken_up)]
+Pieces: TypeAlias = Annotated[list[Piece[T]], FailFast(), BeforeValidator(_rows)]
+
+
+def written(value: object) -> msgspec.Raw:
+    pause()
+    return msgspec.Raw(to_json(value))
+
+
+def joined(parts: Mapping[str, msgspec.Raw | Iterable[object]]) -> bytes:
+    """Each part is already `written`, or else is a run of rows."""
+    return msgspec.json.encode(
+        {name: part if isinstance(part, msgspec.Raw) else list(map(written, part)) for name, part in parts.items()}
+    )
