@@ -1,7 +1,12 @@
 """Links and devices from an earlier night, and "That's me" for a knight of the roll."""
 
+import re
+
+import pytest
+
 from tests.records.nights import browser
 from tests.roll.months import bring, entry, knight, refused, ride_again, won_by_isolde
+from tilts.access.keys import read_badge
 from tilts.commands import hosts
 
 AGAIN = "Ride again as <bdi>{}</bdi>"
@@ -48,7 +53,8 @@ def test_a_device_that_rides_for_years_keeps_a_small_cookie_and_its_other_knight
     past = won_by_isolde(host)
     later = [ride_again(host.tourney(), first_key(past))["key"] for _ in range(4)]
     phone = phone_of(*past.keys.values(), *later)
-    assert phone.cookies["knights"].value.split("|") == [later[-1], *reversed(past.keys.values())]
+    kept = [read_badge(key).id for key in phone.cookies["knights"].value.split("|")]
+    assert kept == [read_badge(later[-1]).id, *reversed(past.ids)]
 
 
 def test_an_old_link_names_only_the_tourneys_that_its_holder_may_know(host):
@@ -118,17 +124,39 @@ def test_thats_me_gives_a_knight_of_the_roll_only_by_a_hosts_word(host):
     assert (entry(night, 1)["knight"], entry(night, 1)["virtue"]) == (knight(past, 1), "ardour")
 
 
-def test_a_link_that_a_cohost_got_for_a_returning_knight_serves_only_where_they_help(host, make_host):
-    past = won_by_isolde(host)
+def helped_by(helper, night):
+    hosts.accept_invitation(hosts.open_invitation(night.do("invite")["id"]), helper.user)
+    return night
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_link_that_a_cohost_got_serves_only_where_they_help(host, make_host, is_new):
     helper = make_host("Elaine")
-    shared, also_shared, private = (host.tourney() for _ in range(3))
-    for night in (shared, also_shared):
-        hosts.accept_invitation(hosts.open_invitation(night.do("invite")["id"]), helper.user)
-    bring(private, knight(past, 1))
-    key = helper.post(f"/tourneys/{shared.code}/jousters", knight=knight(past, 1))["key"]
-    with refused(409, "no knight's"):
-        ride_again(private, key)
-    assert private.code not in browser().get(f"/k/{key}/").text
-    assert ride_again(also_shared, key)["status"] == "entered"
-    newcomer = helper.post(f"/tourneys/{shared.code}/jousters", name="Tor", body=4, handling=4)["key"]
-    assert ride_again(private, newcomer)["status"] == "entered"
+    who = {"name": "Tor", "body": 4, "handling": 4} if is_new else {"knight": knight(won_by_isolde(host), 1)}
+    shared = helped_by(helper, host.tourney())
+    made = helper.post(f"/tourneys/{shared.code}/jousters", **who)
+    shared.ids.append(made["id"])
+    private = host.tourney()
+    bring(private, knight(shared, 1))
+    exchanged = ride_again(helped_by(helper, host.tourney()), made["key"])
+    assert exchanged["status"] == "entered"
+    for key in (made["key"], exchanged["key"], phone_of(made["key"]).cookies["knights"].value):
+        with refused(409, "co-host of another tourney"):
+            ride_again(private, key)
+        assert private.code not in browser().get(f"/k/{key}/").text
+
+
+def test_a_phone_that_had_its_seat_before_a_cohost_saw_the_link_rides_again_and_a_later_one_asks(host, make_host):
+    helper = make_host("Elaine")
+    shared = helped_by(helper, host.tourney(["Tor"]))
+    early = phone_of(first_key(shared))
+    assert helper.post(f"/jousters/{shared.ids[0]}/link")["key"] == first_key(shared)
+    early.post(f"/k/{first_key(shared)}/", follow=True)
+    del early.cookies["jouster"]
+    late = phone_of(first_key(shared))
+    night = host.tourney()
+    join = f"/t/{night.code}/join/"
+    assert "the host will be asked" in late.get(join).text
+    page = early.get(join).text
+    assert "the host will be asked" not in page
+    assert ride_again(night, re.search(r'name="key" value="(.+?)"', page)[1])["status"] == "entered"

@@ -13,6 +13,7 @@ API_PREFIX = "ty_"
 class Holder(StrEnum):
     JOUSTER = "j"
     KNIGHT = "k"
+    DEVICE = "d"
     HERALD = "h"
     GIVER = "g"
     SPECTATOR = "s"

@@ -1,4 +1,11 @@
-"""Which lasting knight a key proves: the knight's own link does, and so does the link to any of their entries."""
+"""Which lasting knight a key proves: the knight's own link does, and so does the link to any of their entries.
+
+A co-host is trusted with one tourney, so a link that they have been shown is no proof in any other.
+"""
+
+from typing import NamedTuple
+
+from django.db.models import Q
 
 from tilts.models import Cohost, Jouster, LastingKnight
 from tilts.models.hosts import Sighting
@@ -9,37 +16,51 @@ from . import links
 from .keys import Badge, Holder
 
 
-def proved_by(badge: Badge | None, at: Night | None = None) -> LastingKnight | None:
-    """`at` is the tourney where the key is offered, if there is one."""
-    knight = None
+class Proof(NamedTuple):
+    knight: LastingKnight
+    shown_to: frozenset[int] = frozenset()  # the accounts of the co-hosts who know the key
+
+    def holds(self, at: Night | None = None) -> bool:
+        """`at` is the tourney where the key is offered, if there is one."""
+        cohosts = at.rows(Cohost).values() if at else ()
+        return self.shown_to <= {each.host_id for each in cohosts}
+
+
+def proof_of(badge: Badge | None) -> Proof | None:
+    proof = None
     if badge and badge.holder is Holder.KNIGHT:
-        knight = _by_own_link(badge)
-    elif badge and badge.holder is Holder.JOUSTER:
-        knight = _by_entry(badge, at)
-    return knight if knight and knight.state != KnightState.DELETED else None
+        proof = _by_own_link(badge)
+    elif badge and badge.holder in (Holder.JOUSTER, Holder.DEVICE):
+        proof = _by_entry(badge)
+    return proof if proof and proof.knight.state != KnightState.DELETED else None
 
 
-def _by_own_link(badge: Badge) -> LastingKnight | None:
+def proved_by(badge: Badge | None) -> LastingKnight | None:
+    """At every tourney of their host's."""
+    proof = proof_of(badge)
+    return proof.knight if proof and proof.holds() else None
+
+
+def to_remember(entry: Jouster) -> Badge:
+    """While only the player can have the link, their device gets a key that no co-host will ever be shown."""
+    return links.of_jouster(entry) if _shown_to(entry) else links.of_device(entry)
+
+
+def _by_own_link(badge: Badge) -> Proof | None:
     knight = LastingKnight.objects.filter(id=badge.id).first()
-    return knight.as_merged() if knight and links.of_knight(knight) == badge else None
+    return Proof(knight.as_merged()) if knight and links.of_knight(knight) == badge else None
 
 
-def _by_entry(badge: Badge, at: Night | None) -> LastingKnight | None:
+def _by_entry(badge: Badge) -> Proof | None:
     entry = Jouster.objects.select_related("knight").filter(id=badge.id).first()
-    if entry is None or entry.knight is None or links.of_jouster(entry) != badge:
+    if entry is None or entry.knight is None or entry.knight.ended_links.get(entry.id) == entry.generation:
         return None
-    is_ended = entry.knight.ended_links.get(entry.id) == entry.generation
-    return None if is_ended or _is_known_to_an_outsider(entry, at) else entry.knight
+    if badge == links.of_device(entry):
+        return Proof(entry.knight)
+    return Proof(entry.knight, _shown_to(entry)) if badge == links.of_jouster(entry) else None
 
 
-def _is_known_to_an_outsider(entry: Jouster, at: Night | None) -> bool:
-    """Or a co-host could enter any knight of the roll, and with that link take their seat in another tourney.
-
-    A knight's first link is let pass, since it may be the only one that the player was ever sent.
-    """
-    insiders = [each.host_id for each in at.rows(Cohost).values()] if at else []
-    seen = Sighting.objects.filter(cohost__tourney_id=entry.tourney_id, row_id=entry.id, generation=entry.generation)
-    if not seen.exclude(cohost__host_id__in=insiders).exists():
-        return False
-    others = Jouster.objects.filter(knight_id=entry.knight_id).exclude(id=entry.id)
-    return others.filter(tourney__created_at__lt=entry.tourney.created_at).exists()
+def _shown_to(entry: Jouster) -> frozenset[int]:
+    sightings = Sighting.objects.filter(row_id=entry.id, generation=entry.generation, cohost__tourney=entry.tourney_id)
+    has_seen = Q(may_know_all=True) | Q(id__in=sightings.values("cohost_id"))
+    return frozenset(Cohost.objects.filter(has_seen, tourney_id=entry.tourney_id).values_list("host_id", flat=True))

@@ -17,6 +17,11 @@ def of_jouster(jouster: Jouster) -> Badge:
     return Badge(Holder.JOUSTER, jouster.id, str(jouster.generation))
 
 
+def of_device(jouster: Jouster) -> Badge:
+    """Proves the entry's knight, and gives no seat. It ends with the entry's link."""
+    return Badge(Holder.DEVICE, jouster.id, str(jouster.generation))
+
+
 def of_knight(knight: LastingKnight) -> Badge:
     return Badge(Holder.KNIGHT, knight.id, str(knight.generation))
 

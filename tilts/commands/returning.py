@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from tilts.access import knights, rates
+from tilts.access import knights, links, rates
 from tilts.access.actors import Role
 from tilts.access.keys import read_badge
 from tilts.fields.entries import Enrolment
@@ -12,7 +12,7 @@ from tilts.models.roll import earned_virtues
 from tilts.refusals import Illegal
 from tilts.rules.knights import Virtue
 
-from . import registry
+from . import registry, sightings
 from .act import Act
 from .catalogue import Answer, command
 
@@ -39,10 +39,14 @@ def _new_entry(act: Act, knight: LastingKnight, params: Comeback) -> Jouster:
 def ride_again(act: Act, params: Comeback) -> Answer:
     """Enters the knight whose `key` this is or, if they are entered already, gives tonight's key."""
     rates.JOINS.spend(act.party.actor.address, act.tourney.code)
-    knight = knights.proved_by(read_badge(params.key), act.night)
-    if knight is None or knight.host_id != act.tourney.host_id:
+    proof = knights.proof_of(read_badge(params.key))
+    if proof is None or proof.knight.host_id != act.tourney.host_id:
         raise Illegal("That link is no knight's of this host. It may have been replaced.", field="key")
+    if not proof.holds(act.night):
+        raise Illegal("A co-host of another tourney knows that link too, so the host must agree that it is you.")
+    knight = proof.knight
     entry = registry.entry_of(act.night, knight.id) or _new_entry(act, knight, params)
     if entry.computer:
         raise Illegal(f"The computer rides for {entry.name} tonight. Ask the host for the seat.")
+    sightings.note_exchange(act.night, proof.shown_to, links.of_jouster(entry))
     return registry.introduction(entry)

@@ -85,10 +85,19 @@ def _carry_forward(changes: dict[str, dict[str, Any]]) -> None:
             knight.save(update_fields=[*NAMING, "particulars"])
 
 
-def end_links(knight_id: str) -> None:
-    """No link given so far proves the knight any more. A seat in another tourney stays with whoever has it."""
+def end_links(knight_id: str, also: Jouster | None = None) -> None:
+    """No link given so far proves the knight any more. A seat in another tourney stays with whoever has it.
+
+    `also` is an entry whose new link, not yet saved, is to give its seat and no more.
+    """
     entries = Jouster.objects.filter(knight_id=knight_id)
-    LastingKnight.objects.filter(id=knight_id).update(ended_links=dict(entries.values_list("id", "generation")))
+    ended = dict(entries.values_list("id", "generation"))
+    for entry_id, generation in LastingKnight.objects.get(id=knight_id).ended_links.items():
+        if entry_id in ended:
+            ended[entry_id] = max(ended[entry_id], generation)
+    if also:
+        ended[also.id] = also.generation
+    LastingKnight.objects.filter(id=knight_id).update(ended_links=ended)
     ids = [knight_id]
     while ids:
         knights = LastingKnight.objects.filter(id__in=ids)

@@ -1,6 +1,6 @@
 """Which private links each co-host has been shown, so that removing them need unseat nobody else."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from tilts.access.actors import Party, Role
 from tilts.access.keys import Badge, Holder, read_badge
@@ -24,10 +24,21 @@ def note_answer(act: Act, answer: object) -> None:
         _note(act.night, act.party, _badges_in(answer))
 
 
+def note_exchange(night: Night, host_ids: Collection[int], badge: Badge) -> None:
+    """Of a link that these co-hosts know for another. Whoever asked for it may be one of them."""
+    for cohost in night.rows(Cohost).values():
+        if cohost.host_id in host_ids:
+            _record(cohost, [badge])
+
+
 def _note(night: Night, party: Party, badges: Iterable[Badge]) -> None:
     cohost = next((each for each in night.rows(Cohost).values() if each.host_id == party.actor.host_id), None)
     if cohost is None:
         raise party.refusal(Role.HOST)  # removed a moment ago
+    _record(cohost, badges)
+
+
+def _record(cohost: Cohost, badges: Iterable[Badge]) -> None:
     sightings = [Sighting(cohost_id=cohost.id, row_id=each.id, generation=each.generation) for each in badges]
     Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
 

@@ -79,7 +79,7 @@ def logout(request: HttpRequest) -> HttpResponse:
 @get_or_post
 def claim(request: HttpRequest, key: str) -> HttpResponse:
     badge = read_badge(key)
-    if badge is None or badge.holder is Holder.SPECTATOR:
+    if badge is None or badge.holder in (Holder.SPECTATOR, Holder.DEVICE):
         raise Missing("That link is not one of this site's. Check that all of it was copied.")
     if badge.holder is Holder.OWNER:
         return _admit_owner(request, badge)

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from tilts import commands
-from tilts.access import knights, links
+from tilts.access import knights
 from tilts.access.keys import Badge, read_badge
 from tilts.commands import registry
 from tilts.commands.returning import Comeback
@@ -31,6 +31,7 @@ TOURNEYS_OFFERED = 6
 class Offer(NamedTuple):
     key: str
     knight: LastingKnight
+    must_ask: bool  # since a co-host of another tourney knows the key
     is_entered: bool
     needs_stats: bool
     virtues: list[str]
@@ -47,19 +48,24 @@ def _keep(response: HttpResponse, keys: list[str]) -> HttpResponse:
     return response
 
 
+def _proofs(keys: list[str]) -> dict[str, knights.Proof]:
+    """Of those keys that prove anybody."""
+    return {key: proof for key in keys if (proof := knights.proof_of(read_badge(key)))}
+
+
 def remember(request: HttpRequest, response: HttpResponse, badge: Badge) -> HttpResponse:
-    """Of each knight's keys, the first and the latest are kept, since an entry may be removed."""
+    """A knight's latest key is kept and, since its entry may be removed, the oldest of those that fewest know."""
     if badge.key in _keys(request):
         return response
     keys = [badge.key, *_keys(request)]
-    proved = {key: knights.proved_by(read_badge(key)) for key in keys}
-    kept = []
-    for key, knight in proved.items():
-        theirs = [each for each in keys if proved[each] == knight]
-        if knight is None or key in (theirs[0], theirs[-1]):  # one that proves nobody may be awaiting approval
-            kept.append(key)
+    proofs = _proofs(keys)
+    needed = {badge.key}
+    for knight in {proof.knight for proof in proofs.values()}:
+        theirs = [key for key, proof in proofs.items() if proof.knight == knight]
+        needed |= {theirs[0], min(reversed(theirs), key=lambda key: len(proofs[key].shown_to))}
+    kept = [key for key in keys if key in needed or key not in proofs]  # those may be awaiting approval
     if len(kept) > KEYS_KEPT:
-        kept = [key for key in kept if proved[key] or key == badge.key]
+        kept = [key for key in kept if key in needed]
     return _keep(response, kept)
 
 
@@ -67,23 +73,25 @@ def remember_seat(here: Visit, response: HttpResponse) -> HttpResponse:
     """Every way to a seat ends at the jouster's own page, which calls this."""
     if here.party.jouster is None or here.night.tourney.kind != Kind.TOURNEY:
         return response
-    return remember(here.request, response, links.of_jouster(here.party.jouster))
+    return remember(here.request, response, knights.to_remember(here.party.jouster))
 
 
 def _forget(here: Visit, response: HttpResponse, knight_id: str) -> HttpResponse:
-    proved = {key: knights.proved_by(read_badge(key), here.night) for key in _keys(here.request)}
-    return _keep(response, [key for key, knight in proved.items() if knight is None or knight.id != knight_id])
+    keys = _keys(here.request)
+    theirs = {key for key, proof in _proofs(keys).items() if proof.knight.id == knight_id}
+    return _keep(response, [key for key in keys if key not in theirs])
 
 
 def _offer(night: Night, key: str) -> Offer | None:
-    knight = knights.proved_by(read_badge(key), night)
-    if knight is None or knight.host_id != night.tourney.host_id:
+    proof = knights.proof_of(read_badge(key))
+    if proof is None or proof.knight.host_id != night.tourney.host_id:
         return None
+    knight = proof.knight
     is_entered = registry.entry_of(night, knight.id) is not None
     needs_stats = not registry.has_fit_stats(night, Jouster(**knight.likeness))
     virtues = earned_virtues(knight.id) if night.options.virtues else []
     has_questions = needs_stats or night.format.between_houses or len(virtues) > 1
-    return Offer(key, knight, is_entered, needs_stats, virtues, has_questions)
+    return Offer(key, knight, not proof.holds(night), is_entered, needs_stats, virtues, has_questions)
 
 
 def offers(request: HttpRequest, night: Night) -> list[Offer]:
@@ -93,7 +101,8 @@ def offers(request: HttpRequest, night: Night) -> list[Offer]:
         return []
     takes_entries = tourney.signups_open and tourney.phase != Phase.DONE
     found: dict[str, Offer] = {}
-    for offer in filter(None, (_offer(night, key) for key in _keys(request))):
+    remembered = filter(None, (_offer(night, key) for key in _keys(request)))
+    for offer in sorted(remembered, key=lambda each: each.must_ask):
         if offer.is_entered or (takes_entries and offer.knight.state == KnightState.ACTIVE):
             found.setdefault(offer.knight.id, offer)
     return list(found.values())
