@@ -68,6 +68,19 @@ def test_a_night_ended_before_any_bout_gives_nothing(host, season):
     assert {points for _, points in table(host, season)} == {0}
 
 
+@pytest.mark.parametrize(
+    ("rounds", "points"),
+    [(1, [3] * 8 + [1] * 8), (2, [5] * 4 + [3] * 4 + [1] * 8), (3, [7, 7, 5, 5] + [3] * 4 + [1] * 8)],
+)
+def test_a_night_with_no_champion_gives_those_still_in_what_they_were_sure_of(host, season, rounds, points):
+    night = host.tourney(16, start=True, season=season)
+    for _ in range(rounds):
+        for bout in night.bouts("ready"):
+            night.on(bout, "result", winner=bout["a"])
+    night.do("end", confirm=True)
+    assert [scored for _, scored in table(host, season)] == points
+
+
 def test_nights_add_up_by_lasting_knight_and_by_house_and_seed_the_next(host, season):
     first = host.tourney(season=season)
     for name, house in (("Kay", "Red"), ("Kay", "Blue"), ("Bors", "red")):

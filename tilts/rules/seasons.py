@@ -19,13 +19,16 @@ def places(ranks: Mapping[str, int], champion: str | None) -> dict[str, int]:
 
 
 def by_place(placed: Mapping[str, int], champion: str | None, rode: Collection[str]) -> dict[str, int]:
-    """First place without the title counts as second. Where there is no champion, only those who rode score."""
+    """Where there is no champion, only those who rode score, and those in first place get what they were sure of."""
+    leaders = sum(place == 1 for place in placed.values())
+    sure_of = max(leaders, 2)  # two finalists are sure of second place, and four semi-finalists of fourth
     points = dict.fromkeys(rode, TAKING_PART)
     for knight, place in placed.items():
+        earned = sure_of if place == 1 else place
         if knight == champion:
             points[knight] = CHAMPION
-        elif max(place, 2) in _BY_PLACE and (champion or knight in rode):
-            points[knight] = _BY_PLACE[max(place, 2)]
+        elif earned in _BY_PLACE and (champion or knight in rode):
+            points[knight] = _BY_PLACE[earned]
     return points
 
 
