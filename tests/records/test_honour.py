@@ -21,8 +21,11 @@ def won_by_the_first(host, names, **settings):
     return night
 
 
+FIGURES = ("tourneys", "wins", "losses", "unhorsings", "titles")
+
+
 def records(host):
-    return {row["name"]: [row[key] for key in honour.TALLIED] for row in host.get("/honours")["knights"]}
+    return {row["name"]: [row[key] for key in FIGURES] for row in host.get("/honours")["knights"]}
 
 
 def test_a_record_adds_up_across_tourneys(host, dice):

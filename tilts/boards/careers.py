@@ -1,15 +1,16 @@
 """A knight's page. It is reached through a tourney or a season, and draws only on what that visitor could open."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models.functions import Coalesce
 
-from tilts.models import Bout, BoutState, By, Jouster, LastingKnight, Status, Tourney
+from tilts.models import Bout, BoutState, By, Jouster, LastingKnight, Status
 from tilts.models.bout import UNRIDDEN
 from tilts.models.night import Night
-from tilts.models.roll import KnightState, counted_tourneys
+from tilts.models.roll import counted_entries
 from tilts.models.seasons import Season
 from tilts.refusals import Missing
 from tilts.rules import games
@@ -19,13 +20,14 @@ RIVALS = 8
 NIGHTS = 50
 REPLAYS = 20
 BOUTS_FOR_PLOYS = 100  # the latest
+_HELD_AT = Coalesce("tourney__starts_at", "tourney__created_at")
 
 
 class View(NamedTuple):
     """What a visitor has the code of."""
 
     host_id: int
-    tourneys: Q
+    entries: Q
 
 
 class Outing(NamedTuple):
@@ -41,6 +43,7 @@ class Outing(NamedTuple):
 class Rival(NamedTuple):
     knight: str
     name: str
+    house: str
     arms: str
     wins: int  # against them
     losses: int
@@ -75,107 +78,124 @@ class Career(NamedTuple):
     replays: list[Replay]
 
 
+class _Entry(NamedTuple):
+    id: str
+    code: str
+    is_champion: bool
+    is_in_view: bool  # or else it is only listed
+
+
 class _Meeting(NamedTuple):
-    bout: Any
-    own: Any  # their entry that night
-    other: Any
+    recency: int  # of its night, from 0 for the latest
+    ended: int
+    bout: str
+    own: str  # their entry that night
+    other: str
+    rival: str | None  # the other's lasting knight
     won: bool
+    by: str
 
 
 def from_tourney(night: Night) -> View:
     """A tourney's page links to its season, whose page links to the season's other nights."""
     season = night.options.season
-    return View(night.tourney.host_id, Q(code=night.code) | (Q(chosen__season=season) if season else Q()))
+    in_season = Q(tourney__chosen__season=season) if season else Q()
+    return View(night.tourney.host_id, Q(tourney_id=night.code) | in_season)
 
 
 def from_season(season: Season) -> View:
-    return View(season.host_id, Q(chosen__season=season.code))
+    return View(season.host_id, Q(tourney__chosen__season=season.code))
 
 
 def of_host(host_id: int) -> View:
-    return View(host_id, Q(host_id=host_id))
+    return View(host_id, Q(tourney__host_id=host_id))
 
 
-def _entries(knight_id: str, tourneys: QuerySet[Tourney]) -> QuerySet[Jouster]:
-    theirs = Jouster.objects.filter(knight_id=knight_id).exclude(status=Status.PENDING)
-    return theirs.filter(tourney__in=tourneys.filter(code__in=theirs.values("tourney_id")))
+def _entries(view: View, knight_id: str) -> list[_Entry]:
+    """Those that this visitor could open, the latest first."""
+    visible = counted_entries([knight_id]).exclude(status=Status.PENDING).filter(view.entries | Q(tourney__listed=True))
+    in_view = ExpressionWrapper(view.entries, BooleanField())
+    rows = visible.order_by(_HELD_AT.desc()).values_list("id", "tourney_id", "tourney__champion_id", in_view)
+    return [_Entry(id, code, id == champion, is_in_view) for id, code, champion, is_in_view in rows]
 
 
-def _meetings(entries: list[Any]) -> list[_Meeting]:
-    """The latest first."""
-    by_id = {entry.id: entry for entry in entries}
+def _meetings(entries: list[_Entry]) -> list[_Meeting]:
+    """The latest first, with those that were not ridden."""
+    recency = {entry.id: place for place, entry in enumerate(entries)}
     meetings = []
     for own, other in (("a", "b"), ("b", "a")):
-        ridden = Bout.objects.filter(**{f"{own}__in": list(by_id)}, state=BoutState.DONE).exclude(by__in=UNRIDDEN)
-        columns = ("id", "title", "by", "ended", "winner_id", f"{own}_id")
-        others = (f"{other}__knight_id", f"{other}__name", f"{other}__arms")
-        for row in ridden.values_list(*columns, *others, named=True):
-            *_, entry_id, knight, name, arms = row
-            rival = Rival(knight, name, arms, 0, 0)
-            meetings.append(_Meeting(row, by_id[entry_id], rival, row.winner_id == entry_id))
-    order = {entry.id: place for place, entry in enumerate(entries)}
-    return sorted(meetings, key=lambda each: (order[each.own.id], -each.bout.ended))
+        done = Bout.objects.filter(**{f"{own}__in": list(recency)}, state=BoutState.DONE)
+        columns = ("ended", "id", f"{own}_id", f"{other}_id", f"{other}__knight_id", "winner_id", "by")
+        for ended, bout, entry, opponent, rival, winner, by in done.values_list(*columns):
+            meetings.append(_Meeting(recency[entry], ended, bout, entry, opponent, rival, winner == entry, by))
+    return sorted(meetings, key=lambda each: (each.recency, -each.ended))
 
 
-def _rivals(meetings: list[_Meeting]) -> list[Rival]:
-    by_rival = defaultdict(list)
-    for meeting in meetings:
-        if meeting.other.knight:
-            by_rival[meeting.other.knight].append(meeting)
-    most_met = sorted(by_rival.values(), key=len, reverse=True)[:RIVALS]
-    return [
-        met[0].other._replace(wins=sum(each.won for each in met), losses=sum(not each.won for each in met))
-        for met in most_met
-    ]
+def _rivals(ridden: list[_Meeting]) -> list[Rival]:
+    """Each looks as they did when the two last met."""
+    met = Counter(each.rival for each in ridden if each.rival)
+    beaten = Counter(each.rival for each in ridden if each.won)
+    last_entry = {each.rival: each.other for each in reversed(ridden)}
+    most_met = [knight for knight, _ in met.most_common(RIVALS)]
+    entries = Jouster.objects.filter(id__in=[last_entry[knight] for knight in most_met])
+    looks = {knight: look for knight, *look in entries.values_list("knight_id", "name", "house", "arms")}
+    return [Rival._make((each, *looks[each], beaten[each], met[each] - beaten[each])) for each in most_met]
 
 
-def _ploys(meetings: list[_Meeting]) -> dict[str, int]:
-    own = {each.bout.id: each.own.id for each in meetings[:BOUTS_FOR_PLOYS]}
-    ploys: Counter[str] = Counter()
+def _ploys(ridden: list[_Meeting]) -> dict[str, int]:
+    own = {each.bout: each.own for each in ridden[:BOUTS_FOR_PLOYS]}
+    ploys = []
     for bout_id, a, setup, moves in Bout.objects.filter(id__in=own).values_list("id", "a_id", "setup", "moves"):
         if setup:
-            ploys.update(games.of(setup).ploys(moves, SIDES[a != own[bout_id]]))
-    return dict(ploys.most_common())
+            ploys += games.of(setup).ploys(moves, SIDES[a != own[bout_id]])
+    return dict(Counter(ploys).most_common())
 
 
-def _held_at(entry: Any) -> datetime:
-    moment: datetime = entry.tourney__starts_at or entry.tourney__created_at
-    return moment
+def _outings(entries: list[_Entry], ridden: list[_Meeting]) -> dict[str, Outing]:
+    """By the entries' ids."""
+    results = Counter((each.own, each.won) for each in ridden)
+    found = Jouster.objects.filter(id__in=[each.id for each in entries])
+    rows = {id: row for id, *row in found.values_list("id", "tourney__name", _HELD_AT, "tourney__virtue")}
+    outings = {}
+    for entry in entries:
+        name, held_at, virtue = rows[entry.id]
+        earned = virtue if entry.is_champion else ""
+        wins = results[entry.id, True]
+        losses = results[entry.id, False]
+        outings[entry.id] = Outing(entry.code, name, held_at, entry.is_champion, earned, wins, losses)
+    return outings
 
 
-def _outing(entry: Any, results: Counter[tuple[str, bool]]) -> Outing:
-    is_champion = entry.tourney__champion_id == entry.id
-    virtue = entry.tourney__virtue if is_champion else ""
-    won = results[entry.id, True]
-    return Outing(
-        entry.tourney_id, entry.tourney__name, _held_at(entry), is_champion, virtue, won, results[entry.id, False]
-    )
-
-
-def _replay(meeting: _Meeting) -> Replay:
-    bout, own, other, won = meeting
-    return Replay(own.tourney_id, bout.id, own.tourney__name, bout.title, other.name, won, By(bout.by).label)
+def _replays(latest: list[_Meeting]) -> list[Replay]:
+    bouts = Bout.objects.filter(id__in=[each.bout for each in latest])
+    columns = ("id", "tourney_id", "tourney__name", "title", "a_id", "a__name", "b__name")
+    rows = {row.id: row for row in bouts.values_list(*columns, named=True)}
+    replays = []
+    for meeting in latest:
+        row = rows[meeting.bout]
+        against = row.b__name if row.a_id == meeting.own else row.a__name
+        how = By(meeting.by).label
+        replays.append(Replay(row.tourney_id, row.id, row.tourney__name, row.title, against, meeting.won, how))
+    return replays
 
 
 def career(view: View, knight_id: str) -> Career:
     """They look as they did in the latest tourney that this visitor can see."""
-    knight = LastingKnight.objects.filter(id=knight_id if knight_id.isalnum() else "", host_id=view.host_id).first()
-    knight = knight and knight.as_merged()
-    hosted = counted_tourneys().filter(host_id=view.host_id)
-    if not (knight and knight.state != KnightState.DELETED and _entries(knight.id, hosted.filter(view.tourneys))[:1]):
+    found = LastingKnight.objects.filter(id=knight_id if knight_id.isalnum() else "", host_id=view.host_id).first()
+    entries = _entries(view, found.as_merged().id) if found else []
+    if not any(each.is_in_view for each in entries):
         raise Missing("There is no such knight here.")
-    visible = _entries(knight.id, hosted.filter(view.tourneys | Q(listed=True)))
-    of_tourney = (f"tourney__{each}" for each in ("name", "starts_at", "created_at", "champion_id", "virtue"))
-    columns = ("id", "tourney_id", "name", "title", "house", "arms", "dedication", *of_tourney)
-    entries = sorted(visible.values_list(*columns, named=True), key=_held_at, reverse=True)
+    latest = Jouster.objects.get(id=entries[0].id)
     meetings = _meetings(entries)
-    results = Counter((each.own.id, each.won) for each in meetings)
-    nights = [_outing(entry, results) for entry in entries]
-    titles = [each for each in nights if each.is_champion]
-    wins = [each for each in meetings if each.won]
-    latest = entries[0]
+    ridden = [each for each in meetings if each.by not in UNRIDDEN]
+    wins = [each for each in ridden if each.won]
+    took_part = {each.own for each in meetings}
+    nights = [each for each in entries if each.id in took_part]
+    won = [each for each in entries if each.is_champion]
+    outings = _outings([*nights[:NIGHTS], *won], ridden)
+    titles = [outings[each.id] for each in won]
     return Career(
-        knight=knight.id,
+        knight=latest.knight_id or "",
         name=latest.name,
         title=latest.title,
         house=latest.house,
@@ -185,10 +205,10 @@ def career(view: View, knight_id: str) -> Career:
         virtues=list(dict.fromkeys(each.virtue for each in titles if each.virtue)),
         tourneys=len(nights),
         wins=len(wins),
-        losses=len(meetings) - len(wins),
-        unhorsings=sum(each.bout.by in (By.UNHORSED, By.WOUNDS) for each in wins),
-        ploys=_ploys(meetings),
-        rivals=_rivals(meetings),
-        nights=nights[:NIGHTS],
-        replays=[_replay(each) for each in meetings[:REPLAYS]],
+        losses=len(ridden) - len(wins),
+        unhorsings=sum(each.by in (By.UNHORSED, By.WOUNDS) for each in wins),
+        ploys=_ploys(ridden),
+        rivals=_rivals(ridden),
+        nights=[outings[each.id] for each in nights[:NIGHTS]],
+        replays=_replays(ridden[:REPLAYS]),
     )

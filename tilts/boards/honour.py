@@ -1,23 +1,23 @@
 """The roll of honour: one host's champions, and each knight's record across that host's tourneys."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from datetime import datetime
 from functools import lru_cache
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from tilts.models import Bout, BoutState, By, Jouster, Tourney
 from tilts.models.bout import MELEE, UNRIDDEN
 from tilts.models.roll import KnightState, LastingKnight, counted_tourneys
 from tilts.models.seasons import PublicHonours
-from tilts.rules.sides import BY_LETTER
 
 T = TypeVar("T")
 PAGE = 50
 BATCH = 100  # tourneys that are tallied together, and again only when one of them changes
-TALLIED = ("tourneys", "wins", "losses", "unhorsings", "titles")
+_FELLED = (By.UNHORSED, By.WOUNDS)
 
 
 class Page(NamedTuple, Generic[T]):
@@ -30,6 +30,7 @@ class Crowned(NamedTuple):
     id: str
     knight: str | None
     name: str
+    house: str
     arms: str
     code: str
     tourney: str
@@ -51,6 +52,25 @@ class Record(NamedTuple):
     titles: int
 
 
+class _Deeds(NamedTuple):
+    """Of some tourneys. Each list has a knight's id once for every time that they did it."""
+
+    tourneys: list[str | None]
+    wins: list[str | None]
+    losses: list[str | None]
+    unhorsings: list[str | None]
+    titles: list[str | None]
+
+
+class _Ranking(NamedTuple):
+    knights: list[str]  # the best first
+    totals: dict[str, Counter[str | None]]  # by the names of the deeds
+
+    def merit(self, knight_id: str) -> tuple[int, int, int]:
+        totals = self.totals
+        return -totals["titles"][knight_id], -totals["wins"][knight_id], totals["losses"][knight_id]
+
+
 def _tourneys(host_id: int) -> QuerySet[Tourney]:
     return counted_tourneys().filter(host_id=host_id)
 
@@ -64,7 +84,7 @@ def _span(page: int) -> slice:
 def champions(host_id: int, page: int = 0) -> Page[Crowned]:
     """The latest first."""
     won = _tourneys(host_id).filter(champion__isnull=False).annotate(held_at=Coalesce("starts_at", "created_at"))
-    entry = ("champion_id", "champion__knight_id", "champion__name", "champion__arms")
+    entry = ("champion_id", "champion__knight_id", "champion__name", "champion__house", "champion__arms")
     columns = (*entry, "code", "name", "held_at", "virtue")
     rows = list(won.order_by("-held_at", "code").values_list(*columns, named=True)[_span(page)])
     melees = Bout.objects.filter(tourney_id__in=[row.code for row in rows], key=MELEE, state=BoutState.DONE)
@@ -89,43 +109,32 @@ def public_code(host_id: int) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def _tally_batch(versions: tuple[tuple[str, int], ...]) -> dict[str, Counter[str]]:
-    """What each lasting knight did in these tourneys."""
+def _deeds(versions: tuple[tuple[str, int], ...]) -> _Deeds:
     codes = [code for code, _ in versions]
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)
-
-    a, b = (Exists(Bout.objects.filter(state=BoutState.DONE, **{letter: OuterRef("id")})) for letter in BY_LETTER)
-    rode = Jouster.objects.filter(a | b, tourney__in=codes)
-    for knight_id, count in rode.values_list("knight_id").annotate(Count("id")):
-        tallies[knight_id]["tourneys"] += count
-
-    fought = Bout.objects.filter(tourney__in=codes, state=BoutState.DONE).exclude(by__in=UNRIDDEN)
-    for letter in BY_LETTER:
-        won = Q(winner=F(letter))
-        felled = won & Q(by__in=(By.UNHORSED, By.WOUNDS))
-        sides = fought.values_list(f"{letter}__knight_id")
-        counted = sides.annotate(met=Count("id"), wins=Count("id", filter=won), fell=Count("id", filter=felled))
-        for knight_id, met, wins, unhorsings in counted:
-            tallies[knight_id].update(wins=wins, losses=met - wins, unhorsings=unhorsings)
-
-    crowned = Tourney.objects.filter(code__in=codes).values_list("champion__knight_id")
-    for knight_id, titles in crowned.annotate(Count("code")):
-        tallies[knight_id]["titles"] += titles
-    return dict(tallies)
-
-
-def _merit(tally: Counter[str]) -> tuple[int, int, int]:
-    return -tally["titles"], -tally["wins"], tally["losses"]
+    knight_of = dict(Jouster.objects.filter(tourney__in=codes).values_list("id", "knight_id"))
+    deeds = _Deeds([], [], [], [], [])
+    rode = set()
+    done = Bout.objects.filter(tourney__in=codes, state=BoutState.DONE)
+    for a, b, winner, by in done.values_list("a_id", "b_id", "winner_id", "by"):
+        rode |= {a, b}
+        if by not in UNRIDDEN:
+            deeds.wins.append(knight_of.get(winner))
+            deeds.losses.append(knight_of.get(b if winner == a else a))
+        if by in _FELLED:
+            deeds.unhorsings.append(knight_of.get(winner))
+    deeds.tourneys.extend(map(knight_of.get, rode))
+    crowned = Tourney.objects.filter(code__in=codes).values_list("champion_id", flat=True)
+    deeds.titles.extend(map(knight_of.get, crowned))
+    return deeds
 
 
 @lru_cache(maxsize=8)
-def _ranked(versions: tuple[tuple[str, int], ...]) -> list[tuple[str, Counter[str]]]:
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for first in range(0, len(versions), BATCH):
-        for knight_id, tally in _tally_batch(versions[first : first + BATCH]).items():
-            tallies[knight_id].update(tally)
-    rode = [(knight_id, tally) for knight_id, tally in tallies.items() if knight_id and tally["tourneys"]]
-    return sorted(rode, key=lambda each: (_merit(each[1]), each[0]))
+def _ranking(versions: tuple[tuple[str, int], ...]) -> _Ranking:
+    batches = [_deeds(versions[first : first + BATCH]) for first in range(0, len(versions), BATCH)]
+    totals = {deed: Counter(chain(*(getattr(batch, deed) for batch in batches))) for deed in _Deeds._fields}
+    ranking = _Ranking(sorted(filter(None, totals["tourneys"])), totals)
+    ranking.knights.sort(key=ranking.merit)
+    return ranking
 
 
 def records(host_id: int, page: int = 0) -> Page[Record]:
@@ -134,11 +143,12 @@ def records(host_id: int, page: int = 0) -> Page[Record]:
     forgotten = set(
         LastingKnight.objects.filter(host_id=host_id, state=KnightState.DELETED).values_list("id", flat=True)
     )
-    ranked = [each for each in _ranked(versions) if each[0] not in forgotten][_span(page)]
-    tallies = dict(ranked[:PAGE])
-    knights = LastingKnight.objects.filter(id__in=tallies).values_list("id", "name", "house", "arms")
-    rows = [
-        Record(id, name, house, arms, *(tallies[id][each] for each in TALLIED)) for id, name, house, arms in knights
-    ]
-    rows.sort(key=lambda row: (_merit(tallies[row.knight]), row.name.casefold(), row.knight))
+    ranking = _ranking(versions)
+    ranked = [each for each in ranking.knights if each not in forgotten][_span(page)]
+    knights = LastingKnight.objects.filter(id__in=ranked[:PAGE]).values("id", "name", "house", "arms")
+    rows = []
+    for knight in knights:
+        figures = {deed: total[knight["id"]] for deed, total in ranking.totals.items()}
+        rows.append(Record(knight["id"], knight["name"], knight["house"], knight["arms"], **figures))
+    rows.sort(key=lambda row: (ranking.merit(row.knight), row.name.casefold(), row.knight))
     return Page(rows, page, len(ranked) > PAGE)

@@ -1,6 +1,6 @@
 """A host's roll of knights, as the host sees it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
@@ -10,7 +10,7 @@ from django.db.models import Count
 from django.db.models.functions import Coalesce
 
 from tilts.models import Jouster, Kind, LastingKnight, Status, Tourney
-from tilts.models.roll import KnightState, counted_tourneys, roll_of
+from tilts.models.roll import KnightState, counted_entries, roll_of, titles_won
 from tilts.rules.names import folded
 
 PAGE = 50
@@ -46,30 +46,45 @@ class Appearance(NamedTuple):
     champion: str | None
 
 
+@lru_cache(maxsize=8)
+def _in_order(rows: tuple[tuple[str, str, str, str, str], ...]) -> tuple[Line, ...]:
+    found = [Line(id, name, house, arms, state == KnightState.RETIRED) for id, name, house, arms, state in rows]
+    return tuple(sorted(found, key=lambda each: (each.retired, _folded(each.name), _folded(each.house), each.id)))
+
+
 def lines(host_id: int, search: str = "") -> list[Line]:
     """By name, with the retired last. `search` is any part of a name or a house."""
-    rows = roll_of(host_id).values_list("id", "name", "house", "arms", "state")
-    found = [Line(id, name, house, arms, state == KnightState.RETIRED) for id, name, house, arms, state in rows]
+    found = _in_order(tuple(roll_of(host_id).values_list("id", "name", "house", "arms", "state")))
     if wanted := folded(search):
-        found = [each for each in found if wanted in _folded(each.name) or wanted in _folded(each.house)]
-    return sorted(found, key=lambda each: (each.retired, _folded(each.name), _folded(each.house), each.id))
+        return [each for each in found if wanted in _folded(each.name) or wanted in _folded(each.house)]
+    return list(found)
+
+
+def namesakes(shown: list[Line], among: list[Line]) -> set[str]:
+    """The ids of those `shown` whose name another knight has too."""
+    bearers = Counter(_folded(each.name) for each in among)
+    return {each.id for each in shown if bearers[_folded(each.name)] > 1}
+
+
+def named(name: str, among: list[Line]) -> list[Line]:
+    wanted = folded(name)
+    return [each for each in among if _folded(each.name) == wanted]
 
 
 def by_name(knights: Iterable[Line]) -> dict[str, list[Line]]:
     """The key is the folded name."""
-    named = defaultdict(list)
+    bearers = defaultdict(list)
     for knight in knights:
-        named[_folded(knight.name)].append(knight)
-    return dict(named)
+        bearers[_folded(knight.name)].append(knight)
+    return dict(bearers)
 
 
 def summaries(knights: list[Line]) -> dict[str, Summary]:
     ids = [each.id for each in knights]
-    entries = Jouster.objects.filter(knight_id__in=ids, tourney__is_copy=False).exclude(status=Status.PENDING)
+    entries = counted_entries(ids).exclude(status=Status.PENDING)
     nights = dict(entries.values_list("knight_id").annotate(Count("id")))
-    won = counted_tourneys().filter(champion__knight_id__in=ids).order_by("-created_at")
     prizes = defaultdict(list)
-    for knight_id, virtue in won.values_list("champion__knight_id", "virtue"):
+    for knight_id, virtue in titles_won(ids).values_list("knight_id", "tourney__virtue"):
         prizes[knight_id].append(virtue)
     return {
         each: Summary(nights.get(each, 0), len(prizes[each]), list(dict.fromkeys(filter(None, prizes[each]))))

@@ -7,6 +7,7 @@ from django.db import models
 
 from tilts.fields.entries import SignUp
 
+from .jouster import Jouster
 from .tourney import Kind, Tourney, new_id
 
 NAMING = ("name", "house", "arms")  # these have columns, and the rest are among the `particulars`
@@ -69,11 +70,21 @@ def counted_tourneys() -> models.QuerySet[Tourney]:
     return Tourney.objects.filter(kind=Kind.TOURNEY, is_copy=False)
 
 
+def counted_entries(knight_ids: list[str]) -> models.QuerySet[Jouster]:
+    """Theirs in `counted_tourneys`, asked so that the database begins with these knights, and not every tourney."""
+    return Jouster.objects.filter(knight_id__in=knight_ids, tourney__is_copy=False, tourney__limbo_until=None)
+
+
+def titles_won(knight_ids: list[str]) -> models.QuerySet[Jouster]:
+    """The latest first."""
+    return counted_entries(knight_ids).filter(tourney__champion_id=models.F("id")).order_by("-tourney__created_at")
+
+
 def virtues_by_knight(knight_ids: list[str], but: str = "") -> dict[str, list[str]]:
     """Those earned, the latest first, leaving out the tourney whose code is `but`."""
-    won = counted_tourneys().filter(champion__knight_id__in=knight_ids).exclude(virtue="").exclude(code=but)
+    won = titles_won(knight_ids).exclude(tourney__virtue="").exclude(tourney_id=but)
     earned: dict[str, list[str]] = {each: [] for each in knight_ids}
-    for knight_id, virtue in won.order_by("-created_at").values_list("champion__knight_id", "virtue"):
+    for knight_id, virtue in won.values_list("knight_id", "tourney__virtue"):
         if virtue not in earned[knight_id]:
             earned[knight_id].append(virtue)
     return earned

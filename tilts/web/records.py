@@ -1,4 +1,4 @@
-"""The lasting record: a tourney's chronicle and downloads, and a host's roll of honour and imports."""
+"""The lasting record: a tourney's chronicle and downloads, and importing an archive."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from tilts.access import lookup
 from tilts.addresses import site_address
-from tilts.boards import chronicle, honour
+from tilts.boards import chronicle
 from tilts.commands.hosts import require_host
 from tilts.files import archives, downloads, forum_posts, recap
 from tilts.files.downloads import DOWNLOADS
@@ -61,14 +61,6 @@ def score_sheet(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
     bout = lookup.row(night, Bout, bout_id)
     headers = downloads.headers(night, f"bout-{bout.number}.jsonl", "application/jsonl")
     return HttpResponse(downloads.score_sheet(night, bout), headers=headers)
-
-
-@require_safe
-def roll_of_honour(request: HttpRequest) -> HttpResponse:
-    actor, host_id = host_of(request)
-    champions = honour.champions(host_id, asked_number(request, "champions", 0))
-    knights = honour.records(host_id, asked_number(request, "knights", 0))
-    return render(request, "records/honour.html", {"host": actor.host_name, "champions": champions, "knights": knights})
 
 
 @get_or_post

@@ -40,7 +40,7 @@ def knights(request: HttpRequest) -> HttpResponse:
         "host": actor.host_name,
         "knights": shown,
         "summaries": board.summaries(shown),
-        "namesakes": {each.id for same in board.by_name(found).values() if len(same) > 1 for each in same},
+        "namesakes": board.namesakes(shown, found),
         "count": len(found),
         "search": _search(request),
         "page": page,
@@ -76,7 +76,7 @@ def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
         return go(request, _obey(request, actor, knight_id))
     search = _search(request)
     others = [each for each in board.lines(host_id, search) if each.id != found.id]
-    likely = (others if search else board.by_name(others).get(folded(found.name), []))[: board.PAGE]
+    likely = (others if search else board.named(found.name, others))[: board.PAGE]
     context = {
         "host": actor.host_name,
         "knight": found,
