@@ -122,7 +122,7 @@ DISCORD_API = _variable("DISCORD_API").rstrip("/") or "https://discord.com/api"
 
 # Guards
 
-LOGIN_URL = "/login/"
+LOGIN_URL = "login"
 SESSION_ENGINE = "tilts.access.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 8}},

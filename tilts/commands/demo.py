@@ -6,6 +6,7 @@ from tilts.access import links
 from tilts.access.actors import Actor
 from tilts.fields.entries import Entry
 from tilts.models import Tourney
+from tilts.paths import url
 from tilts.rules.knights import Virtue
 
 from . import draw, favours, honours, hosts, registry
@@ -44,7 +45,7 @@ def stage_demo() -> dict[str, str]:
         honours.host_champion(act, Entry(name="The Green Knight", computer=True))
         draw.start(act, draw.Seeding(seeding="entry"))
     return {
-        "The hall screen": f"/t/{act.tourney.code}/hall/",
+        "The hall screen": url("hall", act.tourney.code),
         "Your seat in the lists": links.of_jouster(knights[1]).path,
         "The herald's desk": links.of_herald(act.tourney).path,
         "The host's pages (choose a password)": links.of_password(host).path,
