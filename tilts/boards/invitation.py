@@ -10,6 +10,8 @@ from tilts.rules.draws import FORMATS, Format
 from tilts.rules.games import GAMES, Game
 from tilts.rules.plurals import counted
 
+from .games import BOARDS
+
 _FORMATS_IN_WORDS = {
     Format.KNOCKOUT: "A knockout: lose once and you are out.",
     Format.DOUBLE_ELIMINATION: "Double elimination: you are out only when you have lost twice.",
@@ -50,37 +52,6 @@ def _the_draw(options: Options) -> Iterator[str]:
         yield "There is a bout for third place."
 
 
-def _the_tilt(options: Options) -> Iterator[str]:
-    rules = options.rules
-    yield f"A tilt is {counted(rules.passes, 'pass', 'passes')}, and a lance breaks on a {rules.lance_breaks_on}."
-    if rules.naturals:
-        yield "To hit and to wound, a 6 always succeeds and a 1 always fails."
-    if rules.carry_wounds:
-        yield "Wounds carry over from one tilt to the next."
-    yield {
-        "own": "Bring your own Body and Handling.",
-        "equal": "Every knight has the same stats.",
-        "budget": f"Share {options.budget} points between Body and Handling, from 2 to 6 each.",
-    }[options.stats]
-    if options.ploy_seconds:
-        yield f"You have {counted(options.ploy_seconds, 'second')} to choose a ploy."
-    if options.dice == "table":
-        yield "Dice are rolled in the game."
-    if options.virtues:
-        yield "The champion earns a Virtue, and past champions may bear theirs."
-    if options.favours:
-        price = f"costs {options.price:,} {options.currency}" if options.price else "is free"
-        yield f"A spectator's favour gives a knight a re-roll, and {price}."
-
-
-def _the_typed_game(options: Options) -> Iterator[str]:
-    points = options.rules.of(options.game)["points"]
-    yield f"The first to {counted(points, 'point')} wins a bout."
-    yield "Moves are tapped, not typed." if options.tapping else "Moves are typed, so bring a keyboard."
-    if options.judge == "herald":
-        yield "A person judges each exchange."
-
-
 def _taking_part(options: Options) -> Iterator[str]:
     if options.melee in list(Game):
         yield f"The winner may then meet the host's Champion in the Melee: {GAMES[Game(options.melee)].name.lower()}."
@@ -93,8 +64,7 @@ def _taking_part(options: Options) -> Iterator[str]:
 
 
 def house_rules(options: Options) -> tuple[str, ...]:
-    the_game = _the_typed_game if GAMES[options.game].is_typed else _the_tilt
-    return (*_the_draw(options), *the_game(options), *_taking_part(options))
+    return (*_the_draw(options), *BOARDS[options.game].house_rules(options), *_taking_part(options))
 
 
 def invitation(night: Night) -> Invitation:

@@ -1,11 +1,12 @@
 """What the screens ask of every game. Each method is given a bout that has been called."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from tilts.boards.next_action import Action
 from tilts.boards.regions import Region
+from tilts.fields.options import Options
 from tilts.models import Bout
 from tilts.models.night import Night
 from tilts.rules.knights import Knight, Ploy
@@ -57,6 +58,10 @@ class GameBoard(ABC):
 
     @abstractmethod
     def margin_text(self, margin: tuple[int, ...]) -> str: ...
+
+    @abstractmethod
+    def house_rules(self, options: Options) -> Iterator[str]:
+        """In sentences, for the invitation."""
 
     @abstractmethod
     def mark(self, bout: Bout, side: Side) -> Mark: ...

@@ -1,5 +1,6 @@
 """The tilt on screen: sealed ploys, then dice."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tilts.boards import prose
@@ -7,10 +8,12 @@ from tilts.boards.clock import Clock, clock
 from tilts.boards.knights import names
 from tilts.boards.next_action import Action, command
 from tilts.boards.regions import Region
+from tilts.fields.options import Options
 from tilts.models import Bout
 from tilts.models.night import Night
 from tilts.rules.dice import FACES, Die
 from tilts.rules.knights import Ploy
+from tilts.rules.plurals import counted
 from tilts.rules.sides import Side
 from tilts.rules.tilt import Ending, Tilt
 from tilts.voice.bouts import speaker_for
@@ -233,3 +236,25 @@ class TiltBoard(GameBoard):
             "offer": _die_fields(tilt.offer.die) if tilt.offer else None,
             "stake": prose.stake(tilt),
         }
+
+    def house_rules(self, options: Options) -> Iterator[str]:
+        rules = options.rules
+        yield f"A tilt is {counted(rules.passes, 'pass', 'passes')}, and a lance breaks on a {rules.lance_breaks_on}."
+        if rules.naturals:
+            yield "To hit and to wound, a 6 always succeeds and a 1 always fails."
+        if rules.carry_wounds:
+            yield "Wounds carry over from one tilt to the next."
+        yield {
+            "own": "Bring your own Body and Handling.",
+            "equal": "Every knight has the same stats.",
+            "budget": f"Share {options.budget} points between Body and Handling, from 2 to 6 each.",
+        }[options.stats]
+        if options.ploy_seconds:
+            yield f"You have {counted(options.ploy_seconds, 'second')} to choose a ploy."
+        if options.dice == "table":
+            yield "Dice are rolled in the game."
+        if options.virtues:
+            yield "The champion earns a Virtue, and past champions may bear theirs."
+        if options.favours:
+            price = f"costs {options.price:,} {options.currency}" if options.price else "is free"
+            yield f"A spectator's favour gives a knight a re-roll, and {price}."

@@ -1,15 +1,18 @@
 """What the typed games share on screen: READY, the judge's call, then an exchange of lines."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tilts.boards.clock import Clock, clock
 from tilts.boards.next_action import Action, command
 from tilts.boards.regions import Region
+from tilts.fields.options import Options
 from tilts.models import Bout
 from tilts.models.night import Night
 from tilts.paths import url
 from tilts.rules import games
+from tilts.rules.plurals import counted
 from tilts.rules.sides import BY_LETTER, SIDES, Pair, Side
 from tilts.rules.swordplay import plain
 from tilts.rules.typed import REASONS, exchanges
@@ -203,3 +206,10 @@ class TypedBoard(GameBoard):
 
     def api_fields(self, bout: Bout) -> dict[str, object]:
         return {}
+
+    def house_rules(self, options: Options) -> Iterator[str]:
+        points = options.rules.of(options.game)["points"]
+        yield f"The first to {counted(points, 'point')} wins a bout."
+        yield "Moves are tapped, not typed." if options.tapping else "Moves are typed, so bring a keyboard."
+        if options.judge == "herald":
+            yield "A person judges each exchange."
