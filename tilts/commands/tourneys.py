@@ -18,6 +18,7 @@ from tilts.fields.values import Flag, Id, Name, Values
 from tilts.models import Kind, Status, Tourney
 from tilts.models.night import load
 from tilts.refusals import Illegal, Invalid, Unavailable
+from tilts.rules.draws import FORMATS
 from tilts.rules.games import Game
 from tilts.rules.names import folded
 
@@ -33,7 +34,7 @@ PRACTICE_LASTS = timedelta(hours=1)
 _SWEPT_AT_ONCE = 5
 _REST_SECONDS = 0.03
 _OWN_FIELDS = {"name", "listed", "starts_at"}
-_FIXED_BY_THE_DRAW = ("game", "format", "rounds", "pools", "advance", "best_of", "best_of_from", "stats", "budget")
+_FIXED_BY_THE_DRAW = ("game", "format", "stats", "budget")  # and the formats' own settings
 
 
 def _this_age(moment: datetime) -> datetime:
@@ -168,7 +169,9 @@ def change_settings(act: Act, params: Settings) -> None:
 
 def _check_fits_the_draw(act: Act, was: Options) -> None:
     now = act.night.options
-    fixed = [*_FIXED_BY_THE_DRAW, "third_place"] if act.tourney.ended_early else _FIXED_BY_THE_DRAW
+    fixed = [*_FIXED_BY_THE_DRAW, *(name for rules in FORMATS.values() for name in rules.settings)]
+    if not act.tourney.ended_early:
+        fixed = [name for name in fixed if name != "third_place"]
     for name in fixed:
         if getattr(was, name) != getattr(now, name):
             setting = name if name in ("game", "format") else f"setting {name.replace('_', ' ')}"

@@ -5,7 +5,6 @@ from zlib import crc32
 
 from tilts.models import Bout, Jouster, Kind, Status
 from tilts.models.night import Night
-from tilts.rules.draws import Format
 
 from . import stakes
 from .cast import person
@@ -96,8 +95,9 @@ def new_round(night: Night, bout: Bout) -> str:
     speaker = _speaker(night, bout.round)
     if stakes.occasion(night, bout) == "semi_final":
         return speaker.say("night.semi_finals")
-    follows_pools = night.options.format == Format.POOLS and bout.section == "main"
-    if follows_pools or night.options.format == Format.DOUBLE_ELIMINATION:  # each bracket counts its own rounds
+    trees = night.format.trees
+    follows_pools = bout.section in trees and night.groups()
+    if follows_pools or len(trees) > 1:  # each bracket counts its own rounds
         return speaker.say("night.stage", stage=bout.title)
     return speaker.say("night.round", number=speaker.number(bout.round))
 
