@@ -73,8 +73,8 @@ def _as_the_side_is_spelt(night: Night, house: str) -> str:
 
 
 def budget_rule(night: Night) -> str:
-    least, most = BUDGET_STATS[0], BUDGET_STATS[-1]
-    return f"Body and Handling must add up to {night.options.budget}, and each be from {least} to {most}."
+    each = f"from {min(BUDGET_STATS)} to {max(BUDGET_STATS)}"
+    return f"Body and Handling must add up to {night.options.budget}, and each be {each}."
 
 
 def keeps_to_budget(night: Night, jouster: Jouster) -> bool:

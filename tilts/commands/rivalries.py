@@ -27,9 +27,8 @@ def _wins(night: Night, knights: set[str | None]) -> Counter[tuple[str | None, s
     among = Bout.objects.filter(a__knight_id__in=knights, b__knight_id__in=knights, tourney__is_copy=False)
     ridden = among.filter(state=BoutState.DONE).exclude(by__in=UNRIDDEN).exclude(tourney_id=night.code)
     wins: Counter[tuple[str | None, str | None]] = Counter()
-    for a, b, winner, count in ridden.values_list("a__knight_id", "b__knight_id", "winner__knight_id").annotate(
-        Count("id")
-    ):
+    results = ridden.values_list("a__knight_id", "b__knight_id", "winner__knight_id")
+    for a, b, winner, count in results.annotate(Count("id")):
         wins[winner, b if winner == a else a] += count
     return wins
 

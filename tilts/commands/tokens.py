@@ -45,7 +45,9 @@ def restore(act: Act, jouster: Jouster) -> bool:
 
 def withdraw_idle_offers(act: Act) -> None:
     """A token is no use to a knight who will not ride again or was not drawn, and its giver may choose another."""
-    for reserve in act.night.having(Status.RESERVE) if act.night.favours else ():
+    if not act.night.favours:
+        return
+    for reserve in act.night.having(Status.RESERVE):
         for favour in held_by(act, reserve.id, FavourState.WORN):
             if not act.night.rerolls_spent(reserve.id):
                 give_back(act, favour, What.RIDING_DONE)

@@ -24,7 +24,8 @@ class Between:
     """Annotates a whole number, so that every wrong value gets the one sentence that names the range."""
 
     def __init__(self, least: int, most: int) -> None:
-        self.least, self.most = least, most
+        self.least = least
+        self.most = most
 
     # pydantic unpacks any annotation that carries this mark.
     __is_annotated_types_grouped_metadata__ = True
@@ -91,7 +92,8 @@ def explain(errors: Sequence[Mapping[str, Any]]) -> Invalid:
     error = errors[0]
     path = [part for part in error["loc"] if isinstance(part, str) and "[" not in part]
     name = path[-1][:40] if path else "request"
-    label, detail = name.replace("_", " ").capitalize(), error.get("ctx", {})
+    label = name.replace("_", " ").capitalize()
+    detail = error.get("ctx", {})
     if error["type"] == "missing":
         message = f"{label} is needed."
     elif error["type"] == "extra_forbidden":

@@ -15,7 +15,7 @@ def report(code: str, jouster_ids: Iterable[str], *, here: bool = True) -> None:
 
 
 def hear(code: str, jouster_ids: Iterable[str], *, here: bool) -> None:
-    until = time.monotonic() + _LAPSE_SECONDS * here
+    until = time.monotonic() + _LAPSE_SECONDS if here else 0.0
     _heard[code] = {**_heard.get(code, {}), **dict.fromkeys(jouster_ids, until)}
 
 
