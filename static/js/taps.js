@@ -63,6 +63,10 @@ export function guarding(redraw) {
   if (!document.getElementById("act")) return redraw();
   const before = controlsOnScreen();
   redraw();
+  restWhatChanged(before);
+}
+
+function restWhatChanged(before) {
   holdDiceStill(before);
   for (const [control, { box, meaning }] of controlsOnScreen()) {
     const was = before.get(control);
@@ -70,6 +74,13 @@ export function guarding(redraw) {
     if (was?.meaning !== meaning || !covers(was.box, middle)) arrive(control);
   }
 }
+
+// News of the guild's link comes by htmx, and pushes the page about too.
+addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap } }) => {
+  if (!shouldSwap || !target.matches("#link-alarm, .sharing")) return;
+  const before = controlsOnScreen();
+  addEventListener("htmx:afterSwap", () => restWhatChanged(before), { once: true });
+});
 
 addEventListener("pointerdown", ({ clientX, clientY, pointerType }) => {
   lastPointerType = pointerType;

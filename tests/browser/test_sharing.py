@@ -41,7 +41,8 @@ def test_from_inviting_the_guild_to_stopping_the_site(browser, tmp_path):
         tunnels.be("working")
         expect(desk.locator("#link-alarm")).to_contain_text(f"https://name-3.trycloudflare.com/t/{night.code}/")
         desk.close()
-        expect(page.get_by_text("The address has changed")).to_be_visible()
+        expect(page.get_by_text("Paste this into your guild's chat")).to_be_visible()
+        expect(page.get_by_role("button", name="Copy link")).to_be_hidden()
         page.get_by_role("link", name="Show the new links").click()
         expect(page.locator("main")).to_contain_text(f"https://name-3.trycloudflare.com/t/{night.code}/")
 

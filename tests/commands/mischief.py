@@ -171,6 +171,7 @@ class Mischief:
             "chat_prefix": ["", "/e"],
             "choice": ["runner_up", "runner_up", "end"],
             "claim": [*night.rows(Claim), "0"],
+            "claims": [[*night.rows(Claim)][-3:], ["0"]],
             "cohost": [*night.rows(Cohost), "0"],
             "confirm": [True, True, False],
             "counts": [True, False],

@@ -1,5 +1,6 @@
 """Getting one's place back from a browser that has no key to it."""
 
+import html
 import re
 
 import pytest
@@ -37,6 +38,37 @@ def test_one_word_from_staff_moves_a_seat_and_ends_the_old_link(host):
     assert (outcome(night, rival)["state"], waiting(night)) == ("refused", [])
     upon(night, 1, "relink")
     assert "key" not in outcome(night, asked)
+
+
+def test_one_tap_moves_every_seat_that_only_one_person_asks_for(host):
+    night = host.tourney(16, start=True)
+    tickets = [ask(night, jouster=each) for each in night.ids]
+    ask(night, jouster=night.ids[0])
+    ask(night, place="herald")
+    dashboard = Browser.of_host(host)
+    shown = re.search(r'value="([^"]+)"[^>]*>Move all 15 seats', dashboard.get(url("dashboard", night.code)).text)[1]
+    late = ask(night, place="herald")
+    night.do("refuse-claim", claim=waiting(night)[1]["id"])
+    dashboard.send(url("do", night.code), {"do": html.unescape(shown)})
+    assert [outcome(night, each)["state"] for each in [*tickets, late]] == [
+        "asked",
+        "refused",
+        *["granted"] * 14,
+        "asked",
+    ]
+    with refused(409, "same place"):
+        night.do("grant-claims", claims=[each["id"] for each in waiting(night)])
+    with refused(403):
+        herald(night).post(f"/tourneys/{night.code}/grant-claims", claims=[waiting(night)[-1]["id"]])
+
+
+def test_asking_again_takes_back_the_first_request(host):
+    night = host.tourney(2)
+    phone = browser()
+    for jouster in night.ids:
+        page = phone.post(url("thats-me", night.code), {"jouster": jouster}, follow=True)
+    assert [each["name"] for each in waiting(night)] == ["Knight 2"]
+    assert "you are <b><bdi>Knight 2" in page.text
 
 
 def test_a_moved_seat_does_not_bring_its_sealed_ploy(host):

@@ -183,7 +183,8 @@ CALLS = {
 
 _COMMANDS = [
     (ANYONE, "tourneys", "join ride-again ask claim"),
-    (STAFF, "tourneys", "parade call-all chat said said-part skip grant-claim refuse-claim refuse-claims"),
+    (STAFF, "tourneys", "parade call-all chat said said-part skip"),
+    (STAFF, "tourneys", "grant-claim grant-claims refuse-claim refuse-claims"),
     (HOSTS, "tourneys", "jousters entries approve-all signups start undraw break-tie host-champion melee"),
     (HOSTS, "tourneys", "settings favours herald relink-herald check-in refuse-all refuse-requests end reopen"),
     (ANYONE, "tourneys", "spectate"),

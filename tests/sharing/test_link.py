@@ -87,6 +87,28 @@ def test_a_link_that_dies_is_reopened_and_a_new_address_is_told(host, tunnels, a
     assert ("has changed" in Page(Browser.of_host(host).get("/host/site/")).text) == changes
 
 
+def test_the_owner_is_told_what_to_send_until_they_have_sent_it(host, tunnels, becomes):
+    cut_off = host.tourney(2, start=True)
+    owner = Browser.of_host(host)
+
+    def says(night, words):
+        return [words in owner.get(f"/t/{night.code}/{page}/").text for page in ("host", "desk")]
+
+    with sharing.available(8123):
+        host.post("/sharing", **QUICK)
+        assert says(cut_off, "cannot reach") == [False, False]
+        becomes("open")
+    with sharing.available(8123):
+        next_weeks = host.tourney(2, start=True)
+        assert says(cut_off, "The link ended when Tiltyard stopped") == [True, True]
+        host.post("/sharing", **QUICK)
+        address = becomes("open")["url"]
+        assert says(cut_off, f"{address}/t/{cut_off.code}/thats-me/") == [True, True]
+        assert says(next_weeks, "Paste this") == [False, False]
+        owner.send("/host/site/sharing/", {"told": address})
+        assert says(cut_off, "has changed") == [False, False]
+
+
 def test_a_lasting_link_comes_back_at_each_start_until_it_is_closed(host, tunnels, becomes):
     with sharing.available(8123):
         host.post("/sharing", by="ngrok", token=f" ngrok config add-authtoken {TOKEN}\n")

@@ -1,5 +1,6 @@
 """Those who ask for their seat, token or desk back, as staff see them."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from tilts.models import Claim, ClaimState
@@ -7,7 +8,7 @@ from tilts.models.night import Night
 
 from .regions import Region
 
-SHOWN = 12
+SHOWN = 32
 
 
 class Asking(NamedTuple):
@@ -16,14 +17,16 @@ class Asking(NamedTuple):
     name: str
     words: str
     connected: bool  # somebody has that seat open just now
+    contested: bool  # another request is for the same place
 
 
 class Waiting(NamedTuple):
     claims: tuple[Asking, ...]
     more: int
+    plain: tuple[str, ...]  # the ids of those for a seat that nobody else has open or asks for
 
 
-def _name(night: Night, claim: Claim) -> str:
+def name_of(night: Night, claim: Claim) -> str:
     if claim.row_id in night.jousters:
         return night.label(claim.row_id)
     if claim.row_id in night.favours:
@@ -34,10 +37,16 @@ def _name(night: Night, claim: Claim) -> str:
 def waiting(night: Night, present: frozenset[str], *, host: bool) -> list[Asking]:
     asked = [each for each in night.rows(Claim).values() if each.state == ClaimState.ASKED]
     theirs = [each for each in asked if host or each.place == "jouster"]
-    found = (Asking(each.id, each.place, _name(night, each), each.words, each.row_id in present) for each in theirs)
+    askers = Counter(each.row_id for each in theirs)
+    found = (
+        Asking(each.id, each.place, name_of(night, each), each.words, each.row_id in present, askers[each.row_id] > 1)
+        for each in theirs
+    )
     return [each for each in found if each.name]
 
 
 def requests(night: Night, present: frozenset[str], *, host: bool) -> Region:
     found = waiting(night, present, host=host)
-    return Region("claims", "claims.requests", Waiting(tuple(found[:SHOWN]), len(found[SHOWN:])))
+    shown = tuple(found[:SHOWN])
+    plain = tuple(each.id for each in shown if each.place == "jouster" and not (each.connected or each.contested))
+    return Region("claims", "claims.requests", Waiting(shown, len(found[SHOWN:]), plain))

@@ -53,10 +53,15 @@ class Claimant(Values):
     jouster: Id = Field("", description="The knight's id, in place of their name.")
     name: Words = Field("", description="The knight's, or the giver's.")
     house: Words = Field("", description="Needed only between namesakes.")
+    ticket: str = Field("", max_length=100, description="Of an earlier request, which this one replaces.")
 
 
 class Decision(Values):
     claim: Id
+
+
+class Decisions(Values):
+    claims: list[Id] = Field(max_length=ENTRY_LIMIT, description="Their ids.")
 
 
 def _signer() -> signing.Signer:
@@ -118,6 +123,13 @@ def waiting(night: Night) -> list[Claim]:
     return [each for each in night.rows(Claim).values() if each.state == ClaimState.ASKED]
 
 
+def of_ticket(night: Night, ticket: str) -> Claim | None:
+    try:
+        return night.rows(Claim).get(_signer().unsign(ticket))
+    except signing.BadSignature:
+        return None
+
+
 @command(Role.ANYONE)
 def claim(act: Act, params: Claimant) -> Answer:
     """Asks staff for one's seat, token or desk back. Gives the `words` to tell them, and a `ticket` to ask after it."""
@@ -125,13 +137,16 @@ def claim(act: Act, params: Claimant) -> Answer:
     if act.tourney.kind == Kind.PRACTICE:
         raise Illegal("A practice bout cannot be taken up again. Start another.")
     wanted = _wanted(act.night, params)
-    asked = waiting(act.night)
+    earlier = of_ticket(act.night, params.ticket)
+    asked = [each for each in waiting(act.night) if each is not earlier]
     strangers.require_share(act, asked, "requests waiting")
     if len(asked) >= ENTRY_LIMIT:
         raise Illegal("Too many requests are waiting. Ask the host for your private link instead.")
     answered = [each for each in act.night.rows(Claim).values() if each.state != ClaimState.ASKED]
     for old in answered[:-ENTRY_LIMIT]:
         act.drop(old)
+    if earlier and earlier.state == ClaimState.ASKED:
+        act.drop(earlier)
     in_use = {each.words for each in asked}
     wanted.words = act.chance.choice([each for each in _WORDS if each not in in_use])
     wanted.origin = strangers.origin(act)
@@ -204,6 +219,18 @@ def grant_claim(act: Act, params: Decision) -> None:
         if isinstance(row, Jouster):
             _unseal(act, row)
     found.state = ClaimState.GRANTED
+
+
+@command(Role.STAFF)
+def grant_claims(act: Act, params: Decisions) -> None:
+    """Grants those of them that are still waiting, as when the site's address has changed."""
+    chosen = [each for each in waiting(act.night) if each.id in params.claims]
+    if not chosen:
+        raise Stale("Those requests have been answered already.")
+    if len({each.row_id for each in chosen}) < len(chosen):
+        raise Illegal("Two of those ask for the same place. Answer them one by one.", field="claims")
+    for found in chosen:
+        grant_claim(act, Decision(claim=found.id))
 
 
 @command(Role.STAFF)

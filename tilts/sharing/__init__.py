@@ -1,6 +1,7 @@
 """The link: a tunnel from the internet to this site, which its owner opens and closes while it runs."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated, Literal
@@ -18,7 +19,7 @@ from .lasting import LastingLink, pasted_token
 from .programs import Service
 from .quick import QuickLink
 
-__all__ = ["LinkChoice", "Status", "available", "choose", "obstacle", "status"]
+__all__ = ["LinkChoice", "Status", "available", "choose", "dropped_at", "obstacle", "status"]
 
 
 class LinkChoice(Values):
@@ -36,6 +37,7 @@ class _Site:
         self.origin = origin
         self.announce = announce
         self.keeper: Keeper | None = None
+        self.dropped_at: float | None = None  # of an earlier link than the keeper's
 
     def open(self, service: Service, *, persist: bool = False) -> None:
         self.close()
@@ -43,6 +45,7 @@ class _Site:
 
     def close(self) -> None:
         if self.keeper:
+            self.dropped_at = time.time() if self.keeper.status.url else self.keeper.dropped_at or self.dropped_at
             self.keeper.close()
             self.keeper = None
 
@@ -78,6 +81,8 @@ def available(
 def _start(site: _Site, *, open_now: bool) -> None:
     kept = saved.read()
     outages.watch = outages.Watch(status, guilds_url=kept.url if kept.is_in_use else None)
+    if kept.is_in_use:
+        site.dropped_at = time.time()
     _note_disuse()
     if open_now:
         site.open(QuickLink(may_fetch=False))
@@ -110,6 +115,15 @@ def status() -> Status:
     return keeper.status if keeper else Status("off")
 
 
+def dropped_at() -> float | None:
+    """When the guild last lost a link, unless the owner has since chosen to have none."""
+    site = _site
+    if site is None:
+        return None
+    keeper = site.keeper
+    return (keeper.dropped_at if keeper else None) or site.dropped_at
+
+
 def choose(choice: LinkChoice) -> Status:
     """Begins to open that link, or closes the one that there is. The caller has checked that the owner asks."""
     with _choosing:
@@ -126,6 +140,8 @@ def choose(choice: LinkChoice) -> Status:
             saved.change(lasting=False)
         if service:
             _site.open(service)
+        else:
+            _site.dropped_at = None
         return status()
 
 

@@ -41,6 +41,7 @@ class Keeper:
     def __init__(self, service: Service, origin: str, announce: Callable[[Status], None], *, persist: bool) -> None:
         self.service = service
         self.status = Status("opening", detail="Opening the link, which can take half a minute.", by=service.name)
+        self.dropped_at: float | None = None  # when it last stopped working
         self._origin = origin
         self._announce = announce
         self._persist = persist
@@ -128,15 +129,19 @@ class Keeper:
         self._tell("open", detail, url)
 
     def _report(self, detail: str) -> None:
-        self._rest(0)
-        self.status = Status("opening", detail=detail, by=self.service.name)
+        self._become(Status("opening", detail=detail, by=self.service.name))
 
     def _tell(self, state: Literal["open", "failed"], detail: str, url: str | None = None) -> None:
-        self._rest(0)
         before = self.status
-        self.status = Status(state, url, detail, self.service.name)
+        self._become(Status(state, url, detail, self.service.name))
         if self.status != before:
             self._announce(self.status)
+
+    def _become(self, status: Status) -> None:
+        self._rest(0)
+        if self.status.url:
+            self.dropped_at = time.time()
+        self.status = status
 
     def _rest(self, seconds: float) -> None:
         if self._closing.wait(seconds):

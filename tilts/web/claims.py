@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from tilts import addresses, commands
 from tilts.access.keys import Holder, read_badge
 from tilts.boards import knights
+from tilts.boards.claims import name_of
 from tilts.commands import claims
 from tilts.refusals import Missing, Refusal
 
@@ -18,10 +19,15 @@ LOOK_SECONDS = 3
 _LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
 
 
+def _ticket(here: Visit) -> str:
+    return here.request.COOKIES.get(TICKET, "")
+
+
 def _ask(here: Visit) -> HttpResponse:
     """The form for signing up posts here too, with more fields."""
     form = here.request.POST
     fields = {name: form[name] for name in claims.Claimant.model_fields if form.get(name)}
+    fields["ticket"] = _ticket(here)
     asked = commands.run("tourneys.claim", here.party.actor, here.night.code, fields=fields)
     response = redirect(here.url("thats-me"))
     response.set_cookie(TICKET, asked["ticket"], **keeping(here.url("thats-me"), TICKET_SECONDS))
@@ -41,7 +47,7 @@ def _take_place(here: Visit, key: str) -> HttpResponse:
 
 def _outcome(here: Visit) -> commands.Answer:
     try:
-        return claims.outcome(here.night, here.request.COOKIES.get(TICKET, ""))
+        return claims.outcome(here.night, _ticket(here))
     except Missing:
         return {"state": ""}
 
@@ -61,11 +67,13 @@ def thats_me(request: HttpRequest, code: str) -> HttpResponse:
     if request.htmx:  # type: ignore[attr-defined]
         return HttpResponse(status=204) if outcome["state"] == "asked" else go(request, request.path)
     people = [each for each in knights.public_entries(here.night) if not each.computer]
+    asked = claims.of_ticket(here.night, _ticket(here))
     tunnel = addresses.tunnel_of(request)  # it may count each request against a month's allowance
     return here.page(
         "ride/thats_me.html",
         refusal.status if refusal else 200,
         outcome=outcome,
+        asked_for=name_of(here.night, asked) if asked else "",
         look_seconds=tunnel.players_pace.longest_wait if tunnel else LOOK_SECONDS,
         refusal=refusal,
         place=request.POST.get("place") or request.GET.get("place", "jouster"),

@@ -20,6 +20,7 @@ from tilts.addresses import Pace, Tunnel
 from tilts.callers import known_standing
 from tilts.commands import owner
 from tilts.commands.catalogue import parse
+from tilts.models import Phase, Tourney
 from tilts.models.hosts import owner_id
 from tilts.paths import url
 from tilts.refusals import Unconfirmed
@@ -28,6 +29,7 @@ from tilts.sharing import cloudflared, saved
 from .forms import form_fields
 from .visits import actor_of, asked_next, get_or_post, go, host_of
 
+TOLD = "told"  # in the owner's session: the changed address that they have sent to the guild
 FETCHING = [
     "A quick link needs Cloudflare's free program, cloudflared, which this computer does not have yet.",
     "Tiltyard will fetch it once, from Cloudflare's own release on GitHub, and check it. Cloudflare's terms apply.",
@@ -45,8 +47,22 @@ class Panel:
         return sharing.status()
 
     @property
+    def news(self) -> str:
+        is_told = self.status.url and self.status.url == self._request.session.get(TOLD)
+        return "" if is_told else self.status.detail
+
+    @property
     def stamp(self) -> str:
-        return str(zlib.crc32(repr(self.status).encode()))
+        return str(zlib.crc32(repr((self.status, self.news, sharing.dropped_at())).encode()))
+
+    @property
+    def has_dropped(self) -> bool:
+        return sharing.dropped_at() is not None
+
+    def was_cut_off(self, tourney: Tourney) -> bool:
+        """Whether its people may have been using a link that dropped."""
+        dropped_at = sharing.dropped_at()
+        return dropped_at is not None and tourney.created_at.timestamp() < dropped_at and tourney.phase != Phase.DONE
 
     @cached_property
     def is_owner(self) -> bool:
@@ -70,10 +86,10 @@ class Panel:
 def panel(request: HttpRequest) -> HttpResponse:
     """A GET gives the panel again, unless it is as `seen`. With `reload`, the page's other links follow it too.
 
-    With `alarm`, a tourney's code, it gives the warning for that tourney's desk instead.
+    With `alarm`, a tourney's code, it gives the warning for that tourney's staff pages instead.
     """
     if request.method == "POST":
-        return _choose(request)
+        return _note_told(request) if TOLD in request.POST else _choose(request)
     shown = Panel(request)
     if "HX-Request" in request.headers and not shown.is_owner:
         return HttpResponseStopPolling(headers={"HX-Reswap": "none"})  # they have logged out in another tab
@@ -84,14 +100,23 @@ def panel(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=204)
     if "reload" in request.GET and shown.status.state != "opening":
         return HttpResponseClientRefresh()
-    context = {"address": addresses.site_address(request), "page": asked_next(request) or url("this-site")}
+    context: dict[str, object] = {"address": addresses.site_address(request), "page": _page(request)}
     if code := request.GET.get("alarm"):
-        context["alarm"] = lookup.find(code, actor_of(request)).code
+        context["alarm"] = lookup.find(code, actor_of(request)).tourney
     return render(request, "host/sharing.html", context)
 
 
+def _page(request: HttpRequest) -> str:
+    return asked_next(request) or url("this-site")
+
+
+def _note_told(request: HttpRequest) -> HttpResponse:
+    owner.require_owner(host_of(request)[0])
+    request.session[TOLD] = request.POST[TOLD]
+    return go(request, _page(request))
+
+
 def _choose(request: HttpRequest) -> HttpResponse:
-    page = asked_next(request) or url("this-site")
     fields = form_fields(sharing.LinkChoice, request.POST)
     if "token" in fields:
         request.POST = QueryDict()  # or a refusal's page would hold the token, to be sent again
@@ -100,7 +125,7 @@ def _choose(request: HttpRequest) -> HttpResponse:
     if choice.by == "cloudflare" and not (choice.confirm or sharing.obstacle() or cloudflared.find()):
         raise Unconfirmed(FETCHING)
     sharing.choose(choice)
-    return go(request, page)
+    return go(request, _page(request))
 
 
 class Turns:
