@@ -1,6 +1,6 @@
 """The draw: brackets, or rounds and a table, and the tally by house."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 from tilts.models import Bout, BoutState, By, Kind
@@ -108,6 +108,11 @@ class TableRow(NamedTuple):
     why: str
     placed_by: str
     gone: bool
+
+
+def bouts_by_key(night: Night) -> dict[str, Bout]:
+    """A live one may be some moves behind."""
+    return night.remember("by key", night.draw_stamp, night.by_key)
 
 
 def slot(night: Night, bout: Bout, notes: tuple[str, ...] = ("", ""), note: str = "") -> Slot:
@@ -235,7 +240,7 @@ def _pools(night: Night, by_key: dict[str, Bout]) -> Region:
 
 
 def _sections(night: Night) -> list[Region]:
-    by_key = {bout.key: bout for bout in night.bouts.values()}
+    by_key = bouts_by_key(night)
     plan = night.plan()
     # Of a series, only the latest bout is kept.
     rounds: dict[str, dict[int, dict[int, Pairing]]] = defaultdict(lambda: defaultdict(dict))
@@ -288,7 +293,7 @@ def _table(night: Night) -> Region:
 
 def houses(night: Night) -> tuple[House, ...]:
     """The most wins first."""
-    wins = Counter(bout.winner_id for bout in night.bouts.values() if bout.key != MELEE)  # byes too, as in a table
+    wins = night.finished().wins
     tally: dict[str, House] = {}
     for jouster in night.jousters.values():
         if jouster.house and (jouster.id in wins or jouster.id in night.tourney.seats):

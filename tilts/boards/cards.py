@@ -1,5 +1,7 @@
 """A bout's card, the same for every viewer. It says who has sealed, and never what."""
 
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from tilts.models import Bout, BoutState, By
@@ -127,9 +129,8 @@ def on_show(night: Night) -> list[Bout]:
     """The live bouts, then those of the last few results that were fought for, the latest first."""
 
     def build() -> list[str]:
-        done = sorted(night.in_state(BoutState.DONE), key=lambda bout: -bout.ended)
-        lately = sorted({bout.ended for bout in done})[-RECENT:]
-        recent = [bout for bout in done if bout.setup and bout.ended in lately][:RECENT]
-        return [bout.id for bout in night.in_state(BoutState.LIVE) + recent]
+        by_moment = groupby(night.finished().latest_first(), key=attrgetter("ended"))
+        lately = [bout for _, together in islice(by_moment, RECENT) for bout in together if bout.setup]
+        return [bout.id for bout in night.in_state(BoutState.LIVE) + lately[:RECENT]]
 
     return [night.bouts[bout_id] for bout_id in night.remember("on show", night.draw_stamp, build)]

@@ -128,7 +128,7 @@ def honours(night: Night) -> Honours:
 
 def _origin(night: Night, source: Source | Qualifier | None) -> str:
     """By name where it can be, since a hall's bouts show no numbers."""
-    by_key = night.remember("by key", night.draw_stamp, lambda: {each.key: each for each in night.bouts.values()})
+    by_key = brackets.bouts_by_key(night)
     if isinstance(source, Source) and all(by_key[source.key].knights):
         return " or ".join(knights.names(night, by_key[source.key]))
     return brackets.origin(source, by_key)

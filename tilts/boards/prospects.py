@@ -10,7 +10,7 @@ from tilts.models.night import Night
 from tilts.rules.draws import Qualifier, pools
 from tilts.rules.games import GAMES, Game
 
-from . import contests
+from . import brackets, contests
 from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
@@ -53,25 +53,22 @@ class OwnPanel(NamedTuple):
     virtue: str
 
 
-def _everyones_bouts(night: Night) -> dict[str | None, OwnBouts]:
+def _bouts_to_come(night: Night) -> dict[str | None, OwnBouts]:
     def build() -> dict[str | None, OwnBouts]:
         found: dict[str | None, OwnBouts] = {}
-        for bout in sorted(night.in_state(BoutState.DONE), key=lambda bout: bout.ended):
-            if all(bout.knights):
-                found |= dict.fromkeys(bout.knights, OwnBouts(last=bout.id))
         for state in (BoutState.LIVE, BoutState.READY, BoutState.WAITING):
             for ahead, bout in enumerate(night.in_state(state)):
                 for knight in bout.knights:
-                    own = found.get(knight, OwnBouts())
-                    if not own.coming:
-                        found[knight] = OwnBouts(bout.id, own.last, ahead)
+                    if knight not in found:
+                        found[knight] = OwnBouts(coming=bout.id, ahead=ahead)
         return found
 
     return night.remember("own bouts", night.draw_stamp, build)
 
 
 def own_bouts(night: Night, jouster_id: str) -> OwnBouts:
-    return _everyones_bouts(night).get(jouster_id, OwnBouts())
+    met = (bout.id for bout in reversed(night.finished().of(jouster_id)) if all(bout.knights))
+    return _bouts_to_come(night).get(jouster_id, OwnBouts())._replace(last=next(met, None))
 
 
 def _before_the_draw(night: Night, jouster: Jouster) -> Prospect:
@@ -83,13 +80,13 @@ def _before_the_draw(night: Night, jouster: Jouster) -> Prospect:
 
 
 def _opponent_to_come(night: Night, bout: Bout) -> str:
-    sources = next((pairing.sources for pairing in night.plan().pairings if pairing.key == bout.key), ())
-    source = next(filter(None, sources), None)
+    pairing = night.pairing(bout)
+    source = next(filter(None, pairing.sources), None) if pairing else None
     if isinstance(source, Qualifier):
         return f"Your opponent comes from pool {pools.letter(source.pool)}."
     if source is None:
         return "Your opponent is not yet known."
-    feeder = next(each for each in night.bouts.values() if each.key == source.key)
+    feeder = brackets.bouts_by_key(night)[source.key]
     pair = " v ".join(map(night.label, feeder.knights)) if all(feeder.knights) else f"bout {feeder.number}"
     return f"You meet the {'winner' if source.winner else 'loser'} of {pair}."
 

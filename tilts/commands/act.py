@@ -13,7 +13,7 @@ from tilts import notify, wording
 from tilts.access.actors import Actor, Role, party_to
 from tilts.models import Bout, BoutState, Jouster, LogEntry, Notice, Part, Tourney, statements
 from tilts.models.happenings import Happening, Stock, What
-from tilts.models.night import DROPPED, PARTS, RESULTS, SETTINGS, SPENT, Night, hold, lineage
+from tilts.models.night import DROPPED, PARTS, RESULTS, REVISED, SETTINGS, SPENT, Night, hold, lineage
 from tilts.models.phrasebook import phrases_of
 from tilts.models.shared_rows import private_copy, share
 from tilts.models.statements import Statement
@@ -74,7 +74,13 @@ class Act:
         rows = self.night.rows(type(row))
         if row.id not in self._touched:
             self._touched[row.id] = rows[row.id] = private_copy(row)
+            if self._had_finished(row):
+                self.night.origin = None
         return rows[row.id]
+
+    def _had_finished(self, row: Part) -> bool:
+        was = self._stored.bouts.get(row.id)
+        return was is not None and was.state == BoutState.DONE
 
     def touched(self, kind: type[P]) -> list[P]:
         return [row for row in self._touched.values() if isinstance(row, kind)]
@@ -167,6 +173,8 @@ class Act:
                 stamped.add(type(row).__name__)
                 if isinstance(row, Bout):
                     stamped.update(stamp for name, stamp in _BOUT_STAMPS.items() if name in changes)
+                if self._had_finished(row):
+                    stamped.add(REVISED)
         return stamped
 
     def _writes(self) -> Iterator[Statement]:

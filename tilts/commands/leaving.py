@@ -99,7 +99,7 @@ def _walkovers_given(night: Night, jouster: Jouster) -> list[Bout]:
     """By a knight who has left, since they last rode."""
     if not jouster.gone:
         return []
-    theirs = [bout for bout in night.in_state(BoutState.DONE) if jouster.id in bout.knights]
+    theirs = night.finished().of(jouster.id)
     rode = max((bout.ended for bout in theirs if bouts.was_contested(bout)), default=0)
     return [bout for bout in theirs if bout.by == By.WALKOVER and bout.winner_id != jouster.id and bout.ended > rode]
 

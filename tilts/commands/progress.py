@@ -1,5 +1,9 @@
 """Brings the stored bouts into line with the draw, after any result or correction."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+from operator import attrgetter
+
 from tilts.models import Bout, BoutState, By, Jouster, Phase
 from tilts.models.bout import MELEE
 from tilts.models.happenings import Happening, What
@@ -17,7 +21,7 @@ def sync_after_move(act: Act, bout: Bout) -> None:
     """After anything that a player did."""
     live_bouts.sync_bout(act, bout)
     if bout.state == BoutState.DONE:
-        sync_draw(act, in_line=frozenset(act.before.plan().pairings))
+        sync_draw(act, in_line=act.before.plan().pairings)
 
 
 def sync_tourney(act: Act) -> None:
@@ -29,8 +33,8 @@ def sync_tourney(act: Act) -> None:
     sync_draw(act)
 
 
-def sync_draw(act: Act, *, in_line: frozenset[Pairing] = frozenset()) -> None:
-    """Pairings that are `in_line` need no looking at: ordinary play changes only a few, however large the draw."""
+def sync_draw(act: Act, *, in_line: Sequence[Pairing] = ()) -> None:
+    """Pairings that were `in_line` need no looking at: ordinary play changes only a few, however large the draw."""
     tourney = act.tourney
     if not tourney.is_drawn:
         return
@@ -44,11 +48,11 @@ def sync_draw(act: Act, *, in_line: frozenset[Pairing] = frozenset()) -> None:
     tokens.withdraw_idle_offers(act)
 
 
-def _follow_the_draw(act: Act, in_line: frozenset[Pairing]) -> None:
+def _follow_the_draw(act: Act, in_line: Sequence[Pairing]) -> None:
     plan = act.night.plan()
     while _follow(act, plan, in_line):
         plan = act.night.plan()
-        in_line = frozenset()
+        in_line = ()
     act.plan = plan
     _crown(act, plan.champion, plan.runner_up)
     _void_idle_tie_breaks(act, plan)
@@ -109,16 +113,17 @@ def take_back(act: Act, bout: Bout) -> Bout:
     return bout
 
 
-def _follow(act: Act, plan: Plan, in_line: frozenset[Pairing]) -> bool:
+def _follow(act: Act, plan: Plan, in_line: Sequence[Pairing]) -> bool:
     """Whether a result was given, or play was taken away, which changes the plan."""
-    stored = {bout.key: bout for bout in act.night.bouts.values() if bout.key != MELEE}
+    stored = act.night.by_key()
+    stored.pop(MELEE, None)
     keeps_byes = act.night.format.pairs_by_results
     again = False
-    for pairing in plan.pairings:
+    for pairing, was in zip_longest(plan.pairings, in_line[: len(plan.pairings)]):
         if pairing.bye and not keeps_byes:
             continue
         known = stored.pop(pairing.key, None)
-        if known and pairing in in_line:
+        if known and (pairing is was or pairing == was):
             continue
         bout = known or act.add(
             Bout(key=pairing.key, section=pairing.section, round=pairing.round, title=pairing.title)
@@ -128,7 +133,7 @@ def _follow(act: Act, plan: Plan, in_line: frozenset[Pairing]) -> bool:
             again |= _seat(act, bout, pairing)
         if not known and pairing.note in _REPEATS:
             act.announce(bouts.happened(_REPEATS[pairing.note], bout))
-    for bout in stored.values():
+    for bout in sorted(stored.values(), key=attrgetter("number")):
         again |= bout.state in (BoutState.LIVE, BoutState.DONE)
         strike_out(act, bout)
     return again

@@ -1,9 +1,9 @@
 """What hangs on a bout and what led to it. None of this changes as later bouts are ridden."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from operator import attrgetter
 
-from tilts.models import Bout, BoutState, Kind
+from tilts.models import Bout, Kind
 from tilts.models.bout import FOUGHT, MELEE, By
 from tilts.models.night import Night
 from tilts.rules.draws import Pairing
@@ -45,16 +45,7 @@ def occasion(night: Night, bout: Bout) -> str:
 
 def earlier_bouts(night: Night, bout: Bout, jouster_id: str | None) -> list[Bout]:
     """Those that this knight had fought before this one, in order."""
-
-    def by_knight() -> dict[str | None, list[Bout]]:
-        fought = defaultdict(list)
-        for each in sorted(night.in_state(BoutState.DONE), key=attrgetter("ended")):
-            if each.by in _CONTESTED and each.winner_id:
-                for knight in each.knights:
-                    fought[knight].append(each)
-        return dict(fought)
-
-    fought = night.remember("fought", night.draw_stamp, by_knight).get(jouster_id, [])
+    fought = (each for each in night.finished().of(jouster_id) if each.by in _CONTESTED and each.winner_id)
     return [each for each in fought if not bout.ended or each.ended < bout.ended]
 
 

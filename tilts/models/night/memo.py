@@ -14,12 +14,13 @@ class Memo:
         self._older: dict[Hashable, tuple[Hashable, Any]] = {}
         self._versions = 0
 
-    def _kept(self, name: Hashable) -> tuple[Hashable, Any] | None:
+    def last(self, name: Hashable) -> tuple[Any, Any] | None:
+        """What it was valid for, and what was kept."""
         own = self._recent.get(name) or self._older.get(name)
-        return own or (self._source._kept(name) if self._source else None)
+        return own or (self._source.last(name) if self._source else None)
 
     def get(self, name: Hashable, valid_for: Hashable, build: Callable[[], T]) -> T:
-        kept: tuple[Hashable, T] | None = self._kept(name)
+        kept: tuple[Hashable, T] | None = self.last(name)
         if kept is None or kept[0] != valid_for:
             kept = (valid_for, build())
         self._recent[name] = kept

@@ -1,9 +1,8 @@
 """The rules and stats that a bout is called with, and then keeps."""
 
-from operator import attrgetter
 from typing import Any
 
-from tilts.models.bout import Bout, BoutState
+from tilts.models.bout import Bout
 from tilts.models.jouster import Jouster
 from tilts.rules.games import GAMES
 from tilts.rules.sides import SIDES
@@ -40,8 +39,8 @@ def _mounted(night: Night, jouster: Jouster) -> dict[str, Any]:
 
 def _wounds_left(night: Night, jouster: Jouster) -> int | None:
     """After the last bout that they rode."""
-    ridden = [bout for bout in night.in_state(BoutState.DONE) if bout.setup and jouster.id in bout.knights]
+    ridden = [bout for bout in night.finished().of(jouster.id) if bout.setup]
     if not ridden:
         return None
-    last = max(ridden, key=attrgetter("ended"))
+    last = ridden[-1]
     return GAMES[last.setup["game"]].wounds_left(last.position, SIDES[last.knights.index(jouster.id)])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from tilts import addresses
 from tilts.fields.options import Options
@@ -26,6 +26,7 @@ from tilts.rules.knights import EQUAL_STAT, Knight, Virtue
 from tilts.rules.names import folded
 from tilts.rules.sides import Side
 
+from .bout_index import BoutIndex, Finished, indexed
 from .memo import Memo
 
 T = TypeVar("T")
@@ -35,6 +36,7 @@ PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim, C
 # Stamps beside the one that each kind of row has under its own name.
 SETTINGS = "Tourney"  # the tourney's own row
 RESULTS = "results"  # who meets whom and how it ended, but not the moves of a live bout
+REVISED = "revised"  # a bout that had finished was changed
 SPENT = "spent"  # re-rolls
 DROPPED = "dropped"  # a row was deleted, which no query by version would show
 
@@ -51,6 +53,7 @@ class Night:
         self.code = tourney.code
         self._rows = {kind: rows.get(kind, {}) for kind in PARTS}
         self._memo = memo  # None in a fork, which changes too often to remember anything
+        self.origin: Night | None = None  # of a fork, until a bout that had finished there is changed
         self.jousters = self.rows(Jouster)
         self.bouts = self.rows(Bout)
         self.favours = self.rows(Favour)
@@ -63,7 +66,9 @@ class Night:
         return self._rows[kind]
 
     def fork(self) -> "Night":
-        return Night(private_copy(self.tourney), {kind: dict(rows) for kind, rows in self._rows.items()}, None)
+        fork = Night(private_copy(self.tourney), {kind: rows.copy() for kind, rows in self._rows.items()}, None)
+        fork.origin = self
+        return fork
 
     def succeeded_by(self, later: "Night") -> "Night":
         """The later version, with all that this one remembers."""
@@ -93,6 +98,11 @@ class Night:
     @cached_property
     def draw_stamp(self) -> int:
         return max(self.purse_stamp, self.stamp(RESULTS))
+
+    @cached_property
+    def history_stamp(self) -> int:
+        """As `cast_stamp`, and with a correction to any finished bout. Ordinary play leaves it alone."""
+        return max(self.cast_stamp, self.stamp(REVISED))
 
     def remember(self, name: Hashable, valid_for: Hashable, build: Callable[[], T]) -> T:
         """What `build` gives, kept from one version to the next for as long as `valid_for` stays the same."""
@@ -160,7 +170,7 @@ class Night:
         tourney = self.tourney
         if tourney.phase == Phase.DONE:
             return frozenset()
-        riding = {knight for bout in self.bouts.values() if bout.state != BoutState.DONE for knight in bout.knights}
+        riding = {knight for bout in self.unfinished() for knight in bout.knights}
         if tourney.phase == Phase.PAGEANT:
             riding.update(each.id for each in self.having(Status.ENTERED))
         else:
@@ -204,9 +214,34 @@ class Night:
             return None
         return max(0, self.options.stock - sum(favour.state in PAID for favour in self.favours.values()))
 
+    def _finished_earlier(self) -> Finished:
+        """As of some earlier version, if all that had finished then still stands."""
+        if self.origin:
+            return self.origin.finished()
+        if kept := self._memo and self._memo.last("index"):
+            (history_stamp, draw_stamp), index = kept
+            if history_stamp == self.history_stamp and draw_stamp <= self.draw_stamp:
+                return cast(BoutIndex, index).finished
+        return Finished()
+
+    def _index(self) -> BoutIndex:
+        stamps = self.history_stamp, self.draw_stamp
+        return self.remember("index", stamps, lambda: indexed(self.bouts, self._finished_earlier()))
+
+    def finished(self) -> Finished:
+        return self._index().finished
+
+    def unfinished(self) -> list[Bout]:
+        return [self.bouts[each] for each in self._index().unfinished]
+
+    def by_key(self) -> dict[str, Bout]:
+        """Every bout, by the key of its pairing."""
+        return self.finished().by_key | {bout.key: bout for bout in self.unfinished()}
+
     def in_state(self, state: BoutState) -> list[Bout]:
         def ids() -> list[str]:
-            return [bout.id for bout in self.bouts.values() if bout.state == state]
+            among = self.bouts.values() if state == BoutState.DONE else self.unfinished()
+            return [bout.id for bout in among if bout.state == state]
 
         return [self.bouts[each] for each in self.remember(("in state", state), self.draw_stamp, ids)]
 
@@ -233,7 +268,8 @@ class Night:
 
     @property
     def melee(self) -> Bout | None:
-        return next((bout for bout in reversed(self.bouts.values()) if bout.key == MELEE), None)
+        unfinished = (bout for bout in self.unfinished() if bout.key == MELEE)
+        return self.finished().by_key.get(MELEE) or next(unfinished, None)
 
     def game_of(self, bout: Bout) -> Game | None:
         """None for a Melee that is held elsewhere."""
@@ -320,8 +356,10 @@ class Night:
         return self.remember("as a draw", self.draw_stamp, self._draw)
 
     def _draw(self) -> Draw:
+        finished, unfinished = self._index()
+        to_come = (self.bouts[each] for each in unfinished)
         return self.draw_of(self.tourney.seats, self.options.format)._replace(
-            met={bout.key: bout.as_met() for bout in self.bouts.values() if bout.key != MELEE},
+            met=finished.met | {bout.key: bout.as_met() for bout in to_come if bout.key != MELEE},
             gone=self._seats_of(Status.WITHDRAWN, Status.DISQUALIFIED),
             disqualified=self._seats_of(Status.DISQUALIFIED),
             tie_breaks=tuple(TieBreak(frozenset(among), lot) for among, lot in self.tourney.tie_breaks),
@@ -332,10 +370,11 @@ class Night:
         """A reserve who comes in after a stage, such as the pools, keeps the place that was won in it."""
         holders = self.tourney.seats
         unseated = self.jousters.keys() - set(holders)
-        theirs = [bout for bout in self.bouts.values() if not unseated.isdisjoint(bout.knights)] if unseated else []
+        theirs = [bout for knight in unseated for bout in self.finished().of(knight)] if unseated else []
         if not theirs:
             return {}
-        stages = {(knight, bout.section) for bout in self.bouts.values() for knight in bout.knights}
+        staged = () if self.format.is_table else self.bouts.values()
+        stages = {(knight, bout.section) for bout in staged for knight in bout.knights}
         return {
             bout.key: tuple(
                 seat

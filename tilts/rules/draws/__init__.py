@@ -11,7 +11,7 @@ from tilts.refusals import Illegal
 
 from . import honours
 from .formats import FORMATS, Format, FormatRules
-from .schedule import unfinished_in
+from .schedule import all_done
 from .swiss import stale_keys
 from .terms import Draw, Forecast, Group, Met, Pairing, Plan, Qualifier, Series, Source, Standing, TieBreak
 
@@ -53,7 +53,7 @@ def _rules(draw: Draw) -> FormatRules:
 def plan(draw: Draw) -> Plan:
     rules = _rules(draw)
     schedule = rules.schedule(draw)
-    if unfinished_in(draw, schedule.pairings):
+    if not all_done(draw, schedule.pairings):
         return honours.so_far(draw, schedule)
     return honours.conclude(draw, schedule, rules.rank(draw, schedule.pairings))
 

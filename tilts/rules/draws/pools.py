@@ -7,7 +7,7 @@ from typing import NamedTuple
 from . import bracket, knockout, round_robin, separation, table, ties
 from .bracket import Known
 from .records import ranked, tally, without
-from .schedule import all_meet, rounds_to_meet_all, unfinished_in
+from .schedule import all_done, all_meet, rounds_to_meet_all
 from .terms import Draw, Forecast, FormatRules, Group, Pairing, Qualifier, Ranking, Records, Schedule, Tier
 
 USUAL_SIZE = 4
@@ -66,7 +66,7 @@ def _pool(draw: Draw, number: int, seats: list[int], skipped: frozenset[int]) ->
     ]
     records = tally(draw, pairings, among=seats)
     tiers = table.tiers(draw, seats, records)
-    if unfinished_in(draw, pairings):
+    if not all_done(draw, pairings):
         return Pool(pairings, tiers, records)
     advance = _advance(draw)
     its_own = [(each, tie_break) for each, tie_break in ties.numbered(draw) if tie_break.among.issubset(seats)]

@@ -1,6 +1,8 @@
 """Each seat's wins, losses and margin over some pairings, and the ranking of seats by any such measure."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, zip_longest
 
@@ -8,15 +10,27 @@ from .terms import Draw, Margin, Met, Pairing, Record, Records, Standing, Tier
 
 
 def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False, among: Sequence[int] = ()) -> Records:
-    records = {seat: Record() for seat in among or draw.field}
+    results: dict[int | None, list[Met]] = defaultdict(list)
+    inherited: list[tuple[int, Met]] = []  # ridden by the knight whose seat a reserve has since taken
+    byes = []
     for pairing in pairings:
-        holder = pairing.seats[0]
-        predecessors = draw.before_reserves.get(pairing.key, ())
-        if pairing.bye and holder is not None:
-            records[holder].byes += 1
-            records[holder].wins += byes_win and holder not in predecessors
+        if pairing.bye:
+            byes.append(pairing)
         elif pairing.ready and (met := draw.result(pairing.key, pairing.seats)):
-            _enter(records, met, predecessors)
+            predecessors = draw.before_reserves.get(pairing.key, ())
+            for seat in met.seats:
+                if seat not in predecessors:
+                    results[seat].append(met)
+            if predecessors:
+                inherited += [(seat, met) for seat in predecessors if seat in met.seats]
+    records = {seat: replace(_record(seat, tuple(results[seat]))) for seat in among or draw.field}
+    for seat, met in inherited:
+        records[seat].faced |= _others(met, seat)
+    for pairing in byes:
+        holder = pairing.seats[0]
+        if holder is not None:
+            records[holder].byes += 1
+            records[holder].wins += byes_win and holder not in draw.before_reserves.get(pairing.key, ())
     # A knight with only walkovers has a margin of nought, which must beat a negative one.
     nought = (0,) * max(len(record.margin) for record in records.values())
     for record in records.values():
@@ -24,24 +38,26 @@ def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False, am
     return records
 
 
-def _enter(records: Records, met: Met, predecessors: Sequence[int]) -> None:
-    for seat, other, margin in zip(met.seats, met.seats[::-1], met.margin, strict=True):
-        if seat is None:
-            continue
-        record = records[seat]
-        if other is not None:
-            record.faced.add(other)
-        if seat in predecessors:
-            continue
+@lru_cache(maxsize=1024)
+def _record(seat: int, results: tuple[Met, ...]) -> Record:
+    """A result changes only two seats' records."""
+    record = Record()
+    for met in results:
+        side = met.seats.index(seat)
         won = met.winner == seat
         record.played += 1
         record.wins += won
         record.losses += not won
         record.earned += won and met.was_contested
         record.missed += not won and not met.was_contested
-        record.margin = _added(record.margin, margin)
-        if won and other is not None:
-            record.beaten.add(other)
+        record.margin = _added(record.margin, met.margin[side])
+    record.faced = frozenset(other for met in results for other in _others(met, seat))
+    record.beaten = frozenset(other for met in results if met.winner == seat for other in _others(met, seat))
+    return record
+
+
+def _others(met: Met, seat: int) -> set[int]:
+    return {other for other in met.seats if other is not None and other != seat}
 
 
 @lru_cache(maxsize=8192)

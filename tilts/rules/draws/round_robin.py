@@ -1,7 +1,7 @@
 """Everyone meets everyone once, in Berger order."""
 
 from . import table
-from .schedule import all_meet, rounds_to_meet_all, unfinished_in
+from .schedule import all_done, all_meet, rounds_to_meet_all
 from .terms import Draw, Forecast, FormatRules, Schedule
 
 PREFIX = "R"
@@ -17,7 +17,7 @@ def schedule(draw: Draw) -> Schedule:
 def free_seat(draw: Draw) -> int | None:
     """In an odd field someone rests each round, and a late arrival can meet them."""
     field = draw.field
-    return len(draw.seats) if len(field) % 2 and unfinished_in(draw, all_meet(draw, field, PREFIX)) else None
+    return len(draw.seats) if len(field) % 2 and not all_done(draw, all_meet(draw, field, PREFIX)) else None
 
 
 def forecast(draw: Draw) -> Forecast:

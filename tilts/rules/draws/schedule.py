@@ -56,13 +56,12 @@ def _round(field: tuple[int, ...], number: int, prefix: str, ride_off_after: int
 
 def all_meet(draw: Draw, field: Sequence[int], prefix: str, *, ride_off_after: int | None = None) -> list[Pairing]:
     """Everyone against everyone, listed as far ahead as is useful."""
-    reached, _, _ = max(stored_in(draw, prefix), default=(0, 0, ""))
     pairings: list[Pairing] = []
     unfinished: list[Pairing] = []
     for number in range(1, rounds_to_meet_all(len(field)) + 1):
-        if number > reached and len(unfinished) >= MOST_UNFINISHED:
-            break
         listed = _round(tuple(field), number, prefix, ride_off_after)
+        if len(unfinished) >= MOST_UNFINISHED and not any(pairing.key in draw.met for pairing in listed):
+            break
         pairings += listed
         unfinished += unfinished_in(draw, listed)
     return in_turn(draw, pairings, unfinished)
@@ -70,6 +69,16 @@ def all_meet(draw: Draw, field: Sequence[int], prefix: str, *, ride_off_after: i
 
 def unfinished_in(draw: Draw, pairings: Sequence[Pairing]) -> list[Pairing]:
     return [pairing for pairing in pairings if not pairing.bye and not draw.result(pairing.key, pairing.seats)]
+
+
+def all_done(draw: Draw, pairings: Sequence[Pairing]) -> bool:
+    """The last are the likeliest not to be."""
+    return all(pairing.bye or draw.result(pairing.key, pairing.seats) for pairing in reversed(pairings))
+
+
+@lru_cache(maxsize=4096)
+def _held_back(pairing: Pairing) -> Pairing:
+    return pairing._replace(ready=False)
 
 
 def in_turn(draw: Draw, pairings: Sequence[Pairing], unfinished: Sequence[Pairing]) -> list[Pairing]:
@@ -88,4 +97,4 @@ def in_turn(draw: Draw, pairings: Sequence[Pairing], unfinished: Sequence[Pairin
         if not busy.isdisjoint(pairing.seats):
             held.add(pairing.key)
         busy.update(pairing.seats)
-    return [pairing._replace(ready=False) if pairing.key in held else pairing for pairing in pairings]
+    return [_held_back(pairing) if pairing.key in held else pairing for pairing in pairings]

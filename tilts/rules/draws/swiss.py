@@ -8,7 +8,7 @@ from itertools import groupby
 from . import table
 from .matching import BYE, Pool, pair_round, pair_with_fewest_repeats
 from .records import tally
-from .schedule import in_turn, key_of, rounds_to_meet_all, stored_in, unfinished_in
+from .schedule import all_done, in_turn, key_of, rounds_to_meet_all, stored_in, unfinished_in
 from .terms import Draw, Forecast, FormatRules, Met, Pairing, Ranking, Schedule, Seats, knockout_rounds
 
 PREFIX = "S"
@@ -81,7 +81,7 @@ def schedule(draw: Draw) -> Schedule:
     pairings = _with_late_arrival(draw, _stored(draw))
     reached = pairings[-1].round if pairings else 0
     rounds = max(reached, _rounds(len(draw.field), draw.rounds))
-    if reached < rounds and not unfinished_in(draw, pairings):
+    if reached < rounds and all_done(draw, pairings):
         fresh = [] if draw.over else _next_round(draw, pairings, reached + 1, rounds)
         pairings += fresh
         rounds = rounds if fresh else reached

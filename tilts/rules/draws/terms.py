@@ -1,7 +1,7 @@
 """What every format is given and what it answers. A seat is a place in the seeding, from 0, never a person."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 FIELD_LIMIT = 256
@@ -62,8 +62,9 @@ class Draw(NamedTuple):
         return met if met and (met.seats == seats or met.seats == seats[::-1]) else None
 
     def result(self, key: str, seats: Seats) -> Met | None:
-        met = self.stored(key, seats)
-        return met if met and met.done else None
+        met = self.met.get(key)
+        is_done = met and met.done and (met.seats == seats or met.seats == seats[::-1])
+        return met if is_done else None
 
 
 class Source(NamedTuple):
@@ -160,8 +161,8 @@ class Record:
     earned: int = 0  # wins that were ridden or ruled
     missed: int = 0  # bouts given away, and rounds stayed out of
     margin: Margin = ()
-    faced: set[int] = field(default_factory=set)
-    beaten: set[int] = field(default_factory=set)
+    faced: frozenset[int] = frozenset()
+    beaten: frozenset[int] = frozenset()
 
 
 Records = dict[int, Record]

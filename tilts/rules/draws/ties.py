@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from . import table
 from .records import tally, without
-from .schedule import all_meet, unfinished_in
+from .schedule import all_done, all_meet
 from .terms import Draw, Pairing, TieBreak, Tier
 
 
@@ -51,7 +51,7 @@ def break_ties(
             bouts = all_meet(draw, tie, f"X{number}.", ride_off_after=last_round)
             last_round = bouts[-1].round
             parted = parted._replace(ride_offs=(*parted.ride_offs, *bouts))
-            if unfinished_in(draw, bouts):
+            if not all_done(draw, bouts):
                 return parted._replace(riding=True)
             outcome = [Tier(tier.seats, "ride-off") for tier in table.tiers(draw, tie, tally(draw, bouts))]
         else:
