@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import TypeVar, TypeVarTuple
 
 from django.db import OperationalError, close_old_connections
@@ -129,11 +129,13 @@ def unhurried(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-async def lull() -> None:
+async def lull(unless: asyncio.Event) -> None:
     """`give_way`, for work on the loop, which would otherwise take turns with a ploy's thread."""
     await asyncio.sleep(0)
     if _busy_threads:
-        await asyncio.sleep(LULL_SECONDS)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LULL_SECONDS):
+                await unless.wait()
 
 
 def _run_after_others(fn: Callable[[], T]) -> T:

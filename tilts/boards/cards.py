@@ -2,12 +2,13 @@
 
 from itertools import groupby, islice
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from tilts.models import Bout, BoutState, By
 from tilts.models.night import Night
 from tilts.paths import url
 from tilts.rules.sides import SIDES, Side
+from tilts.voice import stakes
 
 from . import contests, odds, play_by_play
 from .clock import Clock, clock
@@ -104,7 +105,7 @@ def _play(night: Night, bout: Bout) -> Region:
     return Region(region_id, "cards.summons", story)
 
 
-def card(night: Night, bout: Bout, *more: Region, own: Side | None = None) -> Region:
+def _parts(night: Night, bout: Bout) -> tuple[Heading, Region, Region]:
     contest = contests.running_score(night, bout)
 
     def build() -> tuple[Heading, Region, Region]:
@@ -119,10 +120,25 @@ def card(night: Night, bout: Bout, *more: Region, own: Side | None = None) -> Re
         )
         return heading, score(night, bout), _play(night, bout)
 
-    stamp = night.cast_stamp if bout.moves else night.draw_stamp  # the call tells of other bouts' results
-    heading, tally, play = night.remember(("card", bout.id), (bout.version, stamp, contest), build)
-    parts = (tally, *more, odds.to_win(night, bout), play)
-    return Region(f"bout-{bout.number}", "cards.card", heading if own is None else heading._replace(own=own), parts)
+    stamp = night.cast_stamp if bout.moves else stakes.stamp(night, bout)
+    return night.remember(("card's parts", bout.id), (bout.version, stamp, contest), build)
+
+
+def card(night: Night, bout: Bout) -> Region:
+    def build() -> Region:
+        heading, tally, play = _parts(night, bout)
+        return Region(f"bout-{bout.number}", "cards.card", heading, (tally, odds.to_win(night, bout), play))
+
+    return night.remember(("card", bout.id), (bout.version, night.draw_stamp, odds.computed), build)
+
+
+def with_controls(plain: Region, controls: Region) -> Region:
+    tally, *rest = plain.children
+    return Region(plain.id, plain.macro, plain.view, (tally, controls, *rest))
+
+
+def as_own(plain: Region, side: Side | None) -> Region:
+    return Region(plain.id, plain.macro, cast(Heading, plain.view)._replace(own=side), plain.children)
 
 
 def on_show(night: Night) -> list[Bout]:

@@ -133,9 +133,17 @@ def _controls(night: Night, bout: Bout, present: frozenset[str]) -> Region:
     return night.remember(("controls", bout.id), (bout.version, night.cast_stamp, reached), build)
 
 
+def _card(night: Night, bout: Bout, present: frozenset[str]) -> Region:
+    plain = cards.card(night, bout)
+
+    def build() -> Region:
+        return cards.with_controls(plain, _controls(night, bout, present))
+
+    return night.remember(("desk card", bout.id), (plain, present), build)
+
+
 def lists(night: Night, present: frozenset[str]) -> Region:
-    shown = [cards.card(night, bout, _controls(night, bout, present)) for bout in cards.on_show(night)]
-    return Region("lists", "cards.lists", None, shown)
+    return Region("lists", "cards.lists", None, [_card(night, bout, present) for bout in cards.on_show(night)])
 
 
 def _queued(night: Night, bout: Bout, present: frozenset[str]) -> QueuedBout:

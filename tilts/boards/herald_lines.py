@@ -1,12 +1,13 @@
 """The night's cries, cut into lines that fit the guild's chat."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
 from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 from tilts.models import Cry, CryKind
 from tilts.models.night import Night, tellings
+from tilts.voice import stakes
 
 from . import cries, play_by_play
 from .next_action import command
@@ -96,7 +97,11 @@ def _cut(night: Night, cry: Cry) -> Cut:
 
 
 def cut(night: Night, cry: Cry) -> Cut:
-    stamp = night.cast_stamp if cry.kind == CryKind.PLAY else night.draw_stamp
+    stamp: Hashable = night.draw_stamp
+    if cry.kind == CryKind.PLAY:
+        stamp = night.cast_stamp
+    elif cry.kind in (CryKind.CALL, CryKind.RESULT) and not cry.undone:
+        stamp = stakes.stamp(night, night.bouts[cry.subject])
     return night.remember(("cry", cry.id), (cry.version, stamp), lambda: _cut(night, cry))
 
 
@@ -110,14 +115,19 @@ def latest_by_title(night: Night) -> list[tuple[str, list[Cut]]]:
     return [(title, list(group)) for title, group in groupby(cuts, key=attrgetter("title"))]
 
 
-def _waiting(night: Night) -> Iterator[Cry]:
-    """What was undone before it was said is no longer news. Its correction is."""
-    return (cry for cry in tellings.waiting(night) if not cry.undone)
+def _waiting(night: Night) -> list[Cry]:
+    """One more than are shown, if there are as many. What was undone before it was said need never be."""
+
+    def find() -> list[Cry]:
+        standing = (cry for cry in tellings.waiting(night) if not cry.undone)
+        return list(islice(standing, WAITING_SHOWN + 1))
+
+    return night.remember("waiting", (night.stamp("Cry"), night.cast_stamp), find)
 
 
 def _on_desk(night: Night) -> list[Cut]:
     """The first that wait, and the last that were said."""
-    shown = [*islice(tellings.last_said_first(night), SAID_SHOWN), *islice(_waiting(night), WAITING_SHOWN)]
+    shown = [*islice(tellings.last_said_first(night), SAID_SHOWN), *_waiting(night)[:WAITING_SHOWN]]
     return [cut(night, cry) for cry in sorted(shown, key=attrgetter("number"))]
 
 
@@ -140,7 +150,7 @@ def script(night: Night) -> Region:
 
 def lectern(night: Night) -> Region:
     options = night.options
-    waiting = len(list(islice(_waiting(night), WAITING_SHOWN + 1)))
+    waiting = len(_waiting(night))
     view = Lectern(
         waiting=min(waiting, WAITING_SHOWN),
         more=waiting > WAITING_SHOWN,

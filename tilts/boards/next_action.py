@@ -1,6 +1,7 @@
 """The one next thing for the host or the herald to do. The first action is the obvious one."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -30,6 +31,7 @@ class Advice(NamedTuple):
     actions: tuple[Action, ...] = ()
 
 
+@lru_cache(maxsize=4096, typed=True)
 def command(name: str, **fields: object) -> str:
     """A command as a button carries it."""
     spelt = {}

@@ -92,7 +92,7 @@ def _situation(night: Night, bout: Bout, side: Side) -> str:
 
 
 def _own_card(night: Night, jouster: Jouster, bout: Bout) -> Region:
-    return cards.card(night, bout, own=bout.side_of(jouster.id))
+    return cards.as_own(cards.card(night, bout), bout.side_of(jouster.id))
 
 
 def _always(night: Night, jouster: Jouster, own: prospects.OwnBouts, *, riding: bool) -> list[Region]:
@@ -156,8 +156,14 @@ def _watching(night: Night, jouster: Jouster, own: prospects.OwnBouts) -> list[R
 
     stamp = (night.draw_stamp, night.stamp("Grudge"), last and last.version, coming and coming.version)
     own_cards, regions = night.remember(("watcher", jouster.id), stamp, build)
-    shown = _watched_cards(night) | own_cards
-    return [Region("lists", "cards.lists", None, list(shown.values())), *regions, *_stands(night)]
+    watched = _watched_cards(night)
+    stands = _stands(night)
+
+    def assemble() -> list[Region]:
+        return [Region("lists", "cards.lists", None, list((watched | own_cards).values())), *regions, *stands]
+
+    # Most moves in a large tourney are in bouts that no seat is shown.
+    return night.remember(("watcher's board", jouster.id), (stamp, watched, stands), assemble)
 
 
 def board(night: Night, jouster: Jouster) -> list[Region]:

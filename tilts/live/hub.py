@@ -187,7 +187,7 @@ class Hub:
     async def _deliver(self) -> None:
         """The jousters whom this concerns, then the desk, then the crowd. Everyone else is left owed."""
         since, self._delivered = self._delivered, self.night.tourney.version
-        concerned = {knight for bout in self.night.bouts.values() if bout.version > since for knight in bout.knights}
+        concerned = {knight for bout in self.night.bouts_changed_since(since) for knight in bout.knights}
 
         # When nothing has changed but moves in live bouts, only the knights who are watching them see a difference.
         only_moves = self.night.draw_stamp <= since and not self._redraw
@@ -218,7 +218,7 @@ class Hub:
                 self._owed.pop(audience, None)
                 await self._show(audience)
             if self._owed:
-                await lull()
+                await lull(unless=self._stirred)
             if self._stirred.is_set():
                 return
 

@@ -10,7 +10,7 @@ from tilts.rules.tilt import Ending, Roll, Tilt
 from tilts.rules.typed import Tally
 
 from .people import Person
-from .speaker import Speaker, joined
+from .speaker import Rehearser, Speaker, joined
 
 BRIEF_BYTES = 255
 _ENDINGS = {Ending.UNHORSED: "tally.unhorsed", Ending.WOUNDS: "tally.spent", Ending.ROLL_OFF: "tally.luckier"}
@@ -188,6 +188,15 @@ class _Teller:
 
 def tell_passes(speaker: Speaker, tilt: Tilt, knights: Pair[Person]) -> list[Telling]:
     return [_Teller(speaker, tilt, index, knights).tell() for index in range(len(tilt.passes))]
+
+
+def tell_last_pass(speaker: Speaker, tilt: Tilt, knights: Pair[Person]) -> Telling:
+    last = len(tilt.passes) - 1
+    earlier = Rehearser()
+    for index in range(last):
+        _Teller(earlier, tilt, index, knights).tell()
+    speaker.uses.update(earlier.uses)
+    return _Teller(speaker, tilt, last, knights).tell()
 
 
 def tell_points(speaker: Speaker, tally: Tally, knights: Pair[Person]) -> Iterator[str]:

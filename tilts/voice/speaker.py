@@ -39,6 +39,20 @@ class Speaker:
         return self.pick("words.margin", count=self.counted(ours, things), low=self.number(theirs))
 
 
+class Rehearser(Speaker):
+    """Only counts the phrases that a text uses."""
+
+    def __init__(self) -> None:
+        super().__init__({}, 0)
+
+    def say(self, key: str, **values: Person | str) -> str:
+        self.uses[key] += 1
+        return "…"
+
+    def pick(self, key: str, place: int = 0, **values: Person | str) -> str:
+        return "…"
+
+
 def stopped(sentence: str) -> str:
     """For a user's words, which may have a stop of their own."""
     return sentence if sentence.rstrip("\"'”’»)*").endswith((".", "!", "?", "…", "。", "！", "？")) else f"{sentence}."

@@ -1,6 +1,7 @@
 """What hangs on a bout and what led to it. None of this changes as later bouts are ridden."""
 
 from collections import Counter
+from collections.abc import Hashable
 from operator import attrgetter
 
 from tilts.models import Bout, Kind
@@ -75,3 +76,9 @@ def war_wins(night: Night, bout: Bout) -> Pair[int] | None:
         return before
 
     return night.remember("war wins", night.draw_stamp, running).get(bout.id) if night.format.between_houses else None
+
+
+def stamp(night: Night, bout: Bout) -> Hashable:
+    """Changes with anything that the bout's call and result are told from, which other bouts' results seldom do."""
+    bouts_behind = () if bout.ended else tuple(len(night.finished().of(knight)) for knight in bout.knights)
+    return night.history_stamp, bout.ended, bouts_behind, series_wins(night, bout)

@@ -15,7 +15,7 @@ from . import bouts
 from .ceremony import first_turn
 from .passes import tell_passes, tell_points
 from .people import Person
-from .speaker import Speaker
+from .speaker import Rehearser, Speaker
 
 _ANYONE = Person("", "")  # names have no bearing on which phrases are used
 
@@ -39,7 +39,7 @@ def deal(before: Night, night: Night, changed: Iterable[Bout]) -> None:
     """Writes to the changed bouts and to the tourney, which must be a command's own copies."""
     tourney = night.tourney
     for bout in changed:
-        speaker = Speaker({}, 0)
+        speaker = Rehearser()
         _rehearse(speaker, night, bout, before.bouts.get(bout.id) or Bout())
         for key, uses in speaker.uses.items():
             held = bout.turns.get(key, [])

@@ -18,7 +18,7 @@ from tilts.rules.sides import Side
 from tilts.rules.tilt import Ending, Tilt
 from tilts.voice.bouts import speaker_for
 from tilts.voice.cast import riders
-from tilts.voice.passes import Telling, tell_passes
+from tilts.voice.passes import Telling, tell_last_pass, tell_passes
 
 from .shape import GameBoard, Kit, Mark, Passage, Progress, Question
 
@@ -160,8 +160,9 @@ class TiltBoard(GameBoard):
         return [_shown_pass(bout, index, told) for index, told in enumerate(_told(night, bout))]
 
     def latest_play(self, night: Night, bout: Bout, region_id: str) -> Region:
-        told = _told(night, bout)
-        return Region(region_id, self.play_macro, _shown_pass(bout, len(told) - 1, told[-1]))
+        tilt: Tilt = bout.position
+        told = tell_last_pass(speaker_for(night, bout), tilt, riders(night, bout))
+        return Region(region_id, self.play_macro, _shown_pass(bout, len(tilt.passes) - 1, told))
 
     def stories(self, night: Night, bout: Bout) -> list[str]:
         return [told.text for told in _told(night, bout)]

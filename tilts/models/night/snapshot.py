@@ -234,6 +234,11 @@ class Night:
     def unfinished(self) -> list[Bout]:
         return [self.bouts[each] for each in self._index().unfinished]
 
+    def bouts_changed_since(self, version: int) -> list[Bout]:
+        only_moves = max(self.draw_stamp, self.history_stamp) <= version
+        among = self.unfinished() if only_moves else self.bouts.values()
+        return [bout for bout in among if bout.version > version]
+
     def by_key(self) -> dict[str, Bout]:
         """Every bout, by the key of its pairing."""
         return self.finished().by_key | {bout.key: bout for bout in self.unfinished()}

@@ -1,6 +1,5 @@
 """Which of a night's cries each telling has. A briefer cry covers those that its telling leaves out."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 from operator import attrgetter
@@ -34,13 +33,17 @@ def covered_by(night: Night, cries: Iterable[Cry]) -> list[Cry]:
     """The plays that come before each of these in its bout, and that the night's telling leaves out."""
     telling = night.options.chosen_telling
     chosen = {cry.id for cry in cries}
-    left_out: dict[str, list[Cry]] = defaultdict(list)
+    covering: set[str] = set()  # the bouts in which a chosen cry was the last that was passed
     covered = []
-    for cry in night.rows(Cry).values():
+    for cry in reversed(night.rows(Cry).values()):
+        if not (chosen or covering):
+            break
         if not is_heard(cry, telling):
-            left_out[cry.subject].append(cry)
-        elif cry.kind in (CryKind.PLAY, CryKind.RESULT):
-            before_it = left_out.pop(cry.subject, [])
-            if cry.id in chosen:
-                covered += before_it
+            if cry.subject in covering:
+                covered.append(cry)
+        elif cry.id in chosen and cry.kind in (CryKind.PLAY, CryKind.RESULT):
+            covering.add(cry.subject)
+        elif cry.kind in (CryKind.CALL, CryKind.PLAY, CryKind.RESULT):
+            covering.discard(cry.subject)
+        chosen.discard(cry.id)
     return covered
