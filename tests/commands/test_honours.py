@@ -1,6 +1,7 @@
 import pytest
 
 from tests.commands.lists import beats, fell, refused, upon, warning
+from tests.records.nights import archive_of, imported
 
 
 @pytest.fixture
@@ -134,3 +135,33 @@ def test_virtues_can_be_granted_by_hand_or_switched_off(host):
     assert night.call()["sheet"]["a"]["virtue"] == "ardour"
     night.do("settings", virtues=False)
     assert "virtue" not in night.call()["sheet"]["a"]
+
+
+@pytest.mark.parametrize("game", ["tilt", "swordplay", "ruled"])
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_a_reinstated_champion_has_their_virtue_and_their_melee_again(host, game, is_imported):
+    night = host.tourney(2, start=True, melee="swordplay" if game == "ruled" else game)
+    beats(night, 1, 2)
+    night.ids.append(name_champion(night))
+    upon(night, 1, "virtue", virtue="ardour")
+    if game == "ruled":
+        night.rule_out()
+    elif game == "tilt":
+        night.ride_out(night.call())
+    else:
+        night.on(night.call(), "forfeit", loser=night.ids[0])
+    assert "Knight 1 loses the Virtue of Ardour." in warning(upon, night, 1, "disqualify")
+
+    def melee():
+        return {name: night.bouts()[-1][name] for name in ("state", "by", "score")}
+
+    before = melee()
+    upon(night, 1, "disqualify", confirm=True)
+    upon(night, 2, "virtue", virtue="devotion")
+    night.rule_out()
+    if is_imported:
+        night = imported(host, archive_of(night))
+        night.ids = [each["id"] for each in night.facts()["jousters"]]
+    upon(night, 1, "reinstate", confirm=True)
+    assert (melee(), honours(night)[:2]) == (before, ("done", night.ids[0]))
+    assert archive_of(imported(host, archive_of(night)))["tourney"]["virtue"] == "ardour"

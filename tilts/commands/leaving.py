@@ -12,7 +12,7 @@ from tilts.refusals import Illegal, Stale, Unconfirmed
 from tilts.rules import draws
 from tilts.rules.names import folded
 
-from . import bouts, tokens
+from . import bouts, restitution, tokens
 from .act import Act
 from .admission import let_in, share_places
 from .catalogue import command
@@ -92,6 +92,8 @@ def leave(act: Act, jouster: Jouster) -> None:
 def disqualify(act: Act, jouster: Jouster, params: Correction) -> None:
     """As a withdrawal, but they also lose their place and any title, even after the end."""
     _send_off(act, jouster, Status.DISQUALIFIED)
+    sync_draw(act)
+    restitution.note_lost_virtue(act)
     finish_correction(act, params, Happening(What.DISQUALIFIED, (jouster.id,)))
 
 
@@ -114,7 +116,7 @@ def _can_be_ridden_again(night: Night, walkovers: list[Bout]) -> list[Bout]:
 
 @command(Role.STAFF)
 def reinstate(act: Act, jouster: Jouster, params: Return) -> None:
-    """Takes back a withdrawal or disqualification, with the walkovers that it gave and the favour that it cost."""
+    """Takes back a withdrawal or disqualification, with its walkovers, and any favour, Virtue or Melee that it cost."""
     if not jouster.gone:
         raise Stale(f"{jouster.name} has not left the tourney.")
     night = act.night
@@ -130,6 +132,8 @@ def reinstate(act: Act, jouster: Jouster, params: Return) -> None:
         done.append(bouts.happened(What.WALKOVER_TAKEN_BACK, bout))
         bouts.reopen(act, bout, params.why)
     resume_play(act, walkovers)
+    restitution.note_lost_virtue(act)
+    done += restitution.make_good(act, jouster)
     # Pairing a round that nobody has begun loses nothing, so it is told but not asked about.
     done += [each for each in act.undone if each.what is What.PAIRED_AFRESH]
     act.undone = [each for each in act.undone if each.what is not What.PAIRED_AFRESH]
