@@ -1,5 +1,7 @@
 """Pools, series, wars and the ways to share out stats, through the API."""
 
+import re
+
 import pytest
 
 from tests.commands.lists import beats, between, entry, notices, pairs, refused, seed, upon, warning
@@ -102,7 +104,7 @@ def test_an_impossible_set_up_is_refused_with_its_reason_before_the_draw(host):
     with refused(422, "Best of must be 1, 3 or 5"):
         host.tourney(best_of=2)
     for night, why in (
-        (war(host, "RGB"), "this field has 3"),
+        (war(host, "RGBB"), "this field has 3: Blue (2), Red (1), Green (1)."),
         (host.tourney(6, format="pools", pools=2, advance=4), "4 cannot go on from a pool of 3"),
     ):
         with refused(409, why):
@@ -195,3 +197,20 @@ def test_the_knockout_after_pools_is_cried_by_its_own_rounds(host):
     night.rule_out()
     cries = host.get(f"/tourneys/{night.code}/cries")["cries"]
     assert any("Quarter-final" in cry["lines"][0] for cry in cries if cry["kind"] == "round")
+
+
+def test_a_new_tourneys_lengths_follow_the_choices_made_so_far(host):
+    def minutes(query):
+        page = browser(host).get(f"/host/new/?{query}").text
+        return int(re.search(r'id="length-knockout">about (\d+)', page)[1])
+
+    assert minutes("guess=6") < minutes("") < minutes("best_of=3&best_of_from=start")
+    assert minutes("guess=-1&pools=0&best_of=x") == minutes("")
+
+
+def test_settings_that_the_draw_has_fixed_are_not_offered(host):
+    night = host.tourney(4)
+    assert 'name="format"' in browser(host).get(f"/t/{night.code}/settings/").text
+    night.do("start")
+    page = browser(host).get(f"/t/{night.code}/settings/").text
+    assert ('name="format"' in page, 'name="stats"' in page, 'name="third_place"' in page) == (False, False, True)

@@ -324,3 +324,36 @@ def test_a_host_is_told_beforehand_that_a_new_tourney_will_be_posted(night, host
     assert "posted to Discord" in client.get("/host/new/").text
     night.do("discord", webhook=None)
     assert "posted to Discord" not in client.get("/host/new/").text
+
+
+@pytest.mark.parametrize(
+    ("chosen", "told"),
+    [
+        ({"format": "pools", "pools": 2}, "**Pool A**: Knight 0, Knight 3, Knight 4\n"),
+        ({"format": "war"}, "**Lancaster**\n- Knight 1\n- Knight 3\n- Knight 5\n"),
+        ({"best_of": 3, "best_of_from": "start"}, "- Knight 3 v Knight 4\n- Knight 2 v Knight 5\n**With a bye**"),
+    ],
+)
+def test_the_draw_has_each_pool_each_line_up_and_a_series_once(host, discord, poster, chosen, told):
+    night = host.tourney(**chosen)
+    for number in range(6):
+        night.enter(f"Knight {number}", house=["York", "Lancaster"][number % 2])
+    night.do("discord", webhook=WEBHOOK)
+    night.do("start", seeding="entry")
+    night.rule_out()
+    poster.finish()
+    (draw,) = discord.having("## The draw")
+    assert told in draw.text
+
+
+def test_correcting_one_bout_of_a_series_corrects_the_score_under_the_next(host, discord, poster):
+    night = host.tourney(2, start=True, best_of=5)
+    night.do("discord", webhook=WEBHOOK)
+    for _ in range(2):
+        night.on(night.bouts("ready")[0], "result", winner=night.ids[0])
+    poster.finish()
+    second = discord.having("### ")[1]
+    assert "two to none" in second.text
+    night.on(night.bouts("done")[0], "reverse", confirm=True)
+    poster.finish()
+    assert "two to none" not in second.text

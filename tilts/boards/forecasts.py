@@ -13,6 +13,8 @@ SLOWEST_BOUT = 1.5  # times the usual length. A round lasts as long as its slowe
 CHANGE_OVER = 0.5  # minutes to call a bout and find its knights
 PASTING = 0.35  # minutes for the herald to copy a line, switch windows and paste it
 USUAL_FIELDS = (4, 6, 8, 12, 16, 24, 32, 48, 64)
+USUAL_FIELD = 12
+LENGTHENING = ("game", *sorted({name for rules in FORMATS.values() for name in rules.settings}))
 
 
 class Outlook(NamedTuple):

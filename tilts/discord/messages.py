@@ -1,13 +1,13 @@
 """What a night's channel should hold, in order. It follows the herald's cries, so it has only what the crowd saw."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from tilts import addresses
-from tilts.boards import cries, play_by_play, seasons
+from tilts.boards import brackets, contests, cries, play_by_play, seasons
 from tilts.boards.games import board_of
 from tilts.boards.knights import names
 from tilts.files import invitation, pictures, recap
@@ -40,11 +40,24 @@ def _split(key: str, lines: Iterable[str]) -> list[Message]:
     return [Message(f"{key}.{part}", text) for part, text in enumerate(in_messages(lines))]
 
 
+def _groups(night: Night) -> Iterator[str]:
+    """Each pool, or each house of a war, in seeding order."""
+    for army in contests.armies(night):
+        yield f"**{plain(army.house)}**"
+        yield from (f"- {plain(each.knight.name)}" for each in army.knights)
+    for letter, rows in brackets.pool_tables(night).items():
+        seeded = sorted((row.knight.id for row in rows), key=night.tourney.seats.index)
+        yield f"**Pool {letter}**: {plain(', '.join(map(night.label, seeded)))}"
+
+
 def _draw(night: Night) -> list[str]:
-    """The opening bouts, which no result changes. Later ones are posted as they are called."""
-    opening = [bout for bout in night.bouts.values() if bout.round == 1 and bout.key != MELEE and all(bout.knights)]
-    lines = ["## The draw"]
-    for title, bouts in groupby(opening, attrgetter("title")):
+    """The opening meetings, which no result changes. Later ones are posted as they are called."""
+    opening: dict[frozenset[int | None], Bout] = {}
+    for bout in night.bouts.values():
+        if bout.round == 1 and bout.key != MELEE and all(bout.knights):
+            opening.setdefault(frozenset(bout.seats), bout)  # a series is one meeting
+    lines = ["## The draw", *_groups(night)]
+    for title, bouts in groupby(opening.values(), attrgetter("title")):
         lines.append(f"**{plain(title)}**")
         for bout in bouts:
             a, b = names(night, bout)
@@ -151,7 +164,8 @@ class Scribe:
             if cry.undone and not is_ruling:
                 continue
             if cry.kind in _OF_A_BOUT and cry.subject in latest:
-                versions = (night.bouts[cry.subject].version, night.cast_stamp)
+                bout = night.bouts[cry.subject]
+                versions = (bout.version, night.cast_stamp, contests.running_score(night, bout))
                 story += self._keep(cry, versions, partial(_of_bout, night, cry, latest.pop(cry.subject)))
             elif cry.kind == CryKind.DRAW:
                 story += self._keep(cry, night.draw_stamp, partial(_of_draw, night, cry))

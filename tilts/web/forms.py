@@ -14,7 +14,7 @@ from tilts.rules.arms import Arms
 
 V = TypeVar("V", bound=Values)
 STRANGERS_FORM = 64 * 1024
-_NOT_FIELDS = {"csrfmiddlewaretoken", "do", "next", "id", "once"}
+_NOT_FIELDS = {"csrfmiddlewaretoken", "do", "next", "id", "once", "guess"}
 _WAS = "was."
 
 

@@ -1,6 +1,7 @@
 """A host's own pages: their tourneys, new ones, their staff, and their account."""
 
 import secrets
+from contextlib import suppress
 
 from django.contrib import auth
 from django.contrib.auth.models import User
@@ -18,11 +19,12 @@ from tilts.fields.options import Options
 from tilts.models.discord import UsualWebhook
 from tilts.paths import url
 from tilts.refusals import Invalid
+from tilts.rules.draws import Format
 from tilts.storage import caretaker
 
 from .entrance import LAUNCHED
 from .errors import is_htmx
-from .forms import posted_params
+from .forms import form_fields, posted_params
 from .visits import asked_next, asked_number, get_or_post, go, host_of, visit
 
 
@@ -36,6 +38,21 @@ def mine(request: HttpRequest) -> HttpResponse:
     return render(request, "host/tourneys.html", context | {"warned": warned})
 
 
+def _lengths(request: HttpRequest, options: Options, *, pasted: bool) -> dict[str, object]:
+    """Of each format. The page asks again, with the choices so far, whenever one changes."""
+    chosen = {name: value for name, value in form_fields(Options, request.GET).items() if name in forecasts.LENGTHENING}
+    with suppress(Invalid):  # the form says what is wrong when it is sent
+        options = options.changed(parse(Options, chosen).model_dump(exclude_unset=True))
+    asked = asked_number(request, "guess", forecasts.USUAL_FIELD)
+    knights = asked if asked in forecasts.USUAL_FIELDS else forecasts.USUAL_FIELD
+    return {
+        "lengths": {format: forecasts.outlook(options, format, knights, pasted=pasted) for format in Format},
+        "knights": knights,
+        "fields": forecasts.USUAL_FIELDS,
+        "lengthening": forecasts.LENGTHENING,
+    }
+
+
 @get_or_post
 def new(request: HttpRequest) -> HttpResponse:
     actor, _ = host_of(request)
@@ -43,12 +60,15 @@ def new(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         params = posted_params(request, tourneys.NewTourney)
         return go(request, url("dashboard", tourneys.create(actor, params)["code"]))
-    context = {"options": Options().model_copy(update={"season": request.GET.get("season")}), "copy_of": "", "name": ""}
+    options = Options().model_copy(update={"season": request.GET.get("season")})
+    context: dict[str, object] = {"copy_of": "", "name": ""}
     if "copy" in request.GET:
         copied = visit(request, request.GET["copy"], Role.HOST).night
-        context = {"options": copied.options, "copy_of": copied.code, "name": copied.tourney.name}
-    context["will_be_posted"] = UsualWebhook.objects.filter(host_id=actor.host_id or 0).exists()
-    return render(request, "host/new.html", context | {"outlook": forecasts.outlook, "fields": forecasts.USUAL_FIELDS})
+        options = copied.options
+        context = {"copy_of": copied.code, "name": copied.tourney.name}
+    will_be_posted = UsualWebhook.objects.filter(host_id=actor.host_id or 0).exists()
+    context |= {"options": options, "will_be_posted": will_be_posted}
+    return render(request, "host/new.html", context | _lengths(request, options, pasted=not will_be_posted))
 
 
 @get_or_post

@@ -354,7 +354,9 @@ class Night:
         rules = FORMATS[format]
         settings = {name: getattr(self.options, name) for name in rules.settings}
         if rules.between_houses:
-            settings["houses"] = tuple(_folded(self.jousters[holder].house) if holder else "" for holder in seats)
+            houses = [self.jousters[holder].house if holder else "" for holder in seats]
+            spellings: dict[str, str] = {}
+            settings["houses"] = tuple(spellings.setdefault(_folded(house), house) for house in houses)
         return Draw(format, tuple(holder is not None for holder in seats), {}, **settings)
 
     def draw(self) -> Draw:
