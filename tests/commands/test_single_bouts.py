@@ -87,7 +87,7 @@ def test_the_demo_plays_itself_to_the_honours(db, dice, clock, visitor_wins):
         bout = night.bouts("live")[0]
         night.on(bout, "result", winner=you if you in (bout["a"], bout["b"]) else bout["a"])
     if visitor_wins:
-        night.call()  # a person may warm up for the Melee
+        Api(opened["Your seat in the lists"].split("/")[2]).post(f"/jousters/{you}/begin-melee")
     facts = wait_for_the_end(night, clock)
     assert (facts["phase"], len(facts["bouts"])) == ("done", 8)
     assert facts["melee_victor"] in (facts["champion"], facts["host_champion"]["id"])

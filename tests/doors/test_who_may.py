@@ -197,7 +197,7 @@ _COMMANDS = [
     (JOUSTER | STAFF, "bouts", "reroll"),
     (STAFF, "bouts", "call whisper advance engage pause resume extend result forfeit reverse undo void"),
     (JOUSTER, "jousters", "profile leave"),
-    (JOUSTER, "jousters", "challenge accept-challenge decline-challenge"),
+    (JOUSTER, "jousters", "challenge accept-challenge decline-challenge begin-melee"),
     (JOUSTER | STAFF, "jousters", "check-in"),
     (JOUSTER | HOSTS, "jousters", "virtue"),
     (STAFF, "jousters", "withdraw disqualify reinstate replace seat"),

@@ -1,7 +1,8 @@
 """Calling knights to the lists."""
 
 from tilts.access.actors import Role
-from tilts.models import Bout, BoutState
+from tilts.models import Bout, BoutState, Jouster
+from tilts.models.melee import waits_only_for
 from tilts.refusals import Illegal, Stale
 
 from . import bouts, live_bouts
@@ -20,6 +21,15 @@ def call(act: Act, bout: Bout) -> None:
     if reason := bouts.hindrance(act.night, bout, bouts.riding(act.night)):
         raise Illegal(reason)
     live_bouts.begin(act, bout)
+
+
+@command(Role.JOUSTER)
+def begin_melee(act: Act, jouster: Jouster) -> None:
+    """Calls one's own Melee against a computer knight, where the lists are kept busy and the software judges."""
+    melee = act.night.melee
+    if melee is None or not waits_only_for(act.night, jouster.id):
+        raise Illegal("The Melee is not waiting for you.")
+    call(act, act.edit(melee))
 
 
 @command(Role.STAFF)
