@@ -1,5 +1,6 @@
 // Picking a winner. The bouts and the leaderboard are the same for everyone; what is one's own is asked for here.
 import { all, on, timeLimit, toast, whenDrawn } from "./page.js";
+import { arrive, guarding } from "./taps.js";
 
 const PATIENCE_MS = 10000;
 const SPREAD_MS = 2500; // so that a whole crowd does not ask for its scores in the same instant
@@ -8,8 +9,9 @@ const { dataset: paths } = document.getElementById("picking");
 const dialog = document.getElementById("picker-name");
 const stageBallot = document.getElementById("stage-ballot");
 let me = null;
-let picks = {}; // by bout, as this device shows them
-let sending = Promise.resolve(); // picks go one at a time, so that the last one tapped is the one that stands
+let picks = {}; // by bout, as the server has them
+const unsent = {}; // by bout, those that it has yet to answer
+let sending = Promise.resolve(); // requests go one at a time, so that the last pick tapped is the one that stands
 let unnamedPick = null;
 let namings = 0;
 
@@ -23,10 +25,10 @@ async function ask(path, fields) {
   }
 }
 
-function scoreInWords({ state, points, rank, of }) {
-  if (state === "struck") return "The host has struck your name. You can give another on the leaderboard.";
-  if (!points) return "You have no points yet.";
-  return `You have ${points} ${points === 1 ? "point" : "points"}, and are number ${rank} of ${of}.`;
+function scoreInWords({ state, shown_as: shownAs, points, rank, of }) {
+  if (state === "struck") return "The host has struck your name from the leaderboard.";
+  const score = points ? `You have ${points} ${points === 1 ? "point" : "points"}, and are number ${rank} of ${of}.` : "You have no points yet.";
+  return state === "waiting" ? `${score} You show as ${shownAs} until the host approves your name.` : score;
 }
 
 /** That of the bout on the stage or, while an old result is up between bouts, that of the next. */
@@ -52,9 +54,9 @@ function show() {
   copyToStage();
   for (const ballot of all(".ballots [data-bout]")) {
     const choices = all("[data-pick]", ballot);
-    ballot.hidden = choices.some((choice) => choice.matches("button") && choice.dataset.pick === me?.knight);
+    ballot.hidden = choices.some((choice) => choice.matches("button") && choice.dataset.pick === paths.ownKnight);
     for (const choice of choices) {
-      const isMine = picks[ballot.dataset.bout] === choice.dataset.pick;
+      const isMine = (unsent[ballot.dataset.bout] ?? picks[ballot.dataset.bout]) === choice.dataset.pick;
       if (choice.matches("button")) choice.setAttribute("aria-pressed", isMine);
       else choice.classList.toggle("mine", isMine);
     }
@@ -70,27 +72,36 @@ async function refresh() {
   const answer = await ask(paths.ownAt);
   if (answer.detail) return;
   me = { ...answer, token: me?.token ?? answer.token }; // one token, so that a name sent twice is taken once
-  picks = { ...me.own?.picks, ...picks };
-  show();
+  picks = me.own?.picks ?? {};
+  guarding(show);
+}
+
+function refreshInTurn() {
+  sending = sending.then(refresh);
 }
 
 function askName(bout, jouster) {
   unnamedPick = [bout, jouster];
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  dialog.showModal();
+  all("button", dialog).forEach(arrive);
 }
 
 async function send(bout, jouster) {
   if (!me) await refresh();
   const answer = me ? await ask(paths.pickAt, { do: `bouts.pick?${new URLSearchParams({ id: bout, jouster })}` }) : UNREACHABLE;
-  if (!answer.detail) return me.own ?? refresh();
-  if (picks[bout] === jouster) delete picks[bout];
+  if (unsent[bout] === jouster) delete unsent[bout];
+  if (!answer.detail) {
+    picks[bout] = jouster;
+    return me.own ?? refresh();
+  }
   await refresh();
   show();
   return answer.field === "name" ? askName(bout, jouster) : toast(answer.detail);
 }
 
 function pick(bout, jouster) {
-  picks[bout] = jouster;
+  unsent[bout] = jouster;
   show();
   sending = sending.then(() => send(bout, jouster));
 }
@@ -99,7 +110,7 @@ on("click", "button[data-pick]", (button) => {
   const bout = button.closest("[data-bout]").dataset.bout;
   const isNamed = me ? me.named : "known" in paths;
   if (isNamed) return pick(bout, button.dataset.pick);
-  sending = sending.then(refresh); // for its token, while the name is typed
+  refreshInTurn(); // for its token, while the name is typed
   askName(bout, button.dataset.pick);
 });
 
@@ -122,12 +133,14 @@ on("submit", "#picker-name form", async (form, event) => {
   pick(...unnamedPick);
 });
 
-const scorings = () => document.getElementById("leaders").dataset.scorings;
-let scoringsSeen = scorings();
+const leaders = () => document.getElementById("leaders");
+let seen = leaders().cloneNode(true);
 whenDrawn(() => {
   show();
-  if (scorings() !== scoringsSeen && me?.own) setTimeout(refresh, Math.random() * SPREAD_MS);
-  scoringsSeen = scorings();
+  const hasScored = leaders().dataset.scorings !== seen.dataset.scorings;
+  const mayBeApproved = me?.own?.state === "waiting" && leaders().textContent !== seen.textContent;
+  if (me?.named && (hasScored || mayBeApproved)) setTimeout(refreshInTurn, Math.random() * SPREAD_MS);
+  seen = leaders().cloneNode(true);
 });
-document.addEventListener("featured", show);
-if ("known" in paths) refresh();
+document.addEventListener("featured", () => guarding(show));
+if ("known" in paths) refreshInTurn();

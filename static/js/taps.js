@@ -1,6 +1,7 @@
 // A tap counts only if it was aimed: not on a control that has just appeared, changed or moved, and not twice.
 
 const CONTROLS = "button, a[href], summary, .picks label";
+const BALLOTS = ".crowd button[data-pick]";
 const NOTICING_MS = 350; // nobody sees a new control and aims at it in less
 const DOUBLE_TAP_MS = 450;
 const LATE_TAP_MS = 650; // a slow second tap, on whatever has taken the first one's place
@@ -40,9 +41,9 @@ function meaningOf(control) {
   return `${control.value.replace(/&step=\d+/, "")} ${control.textContent}`;
 }
 
-function controlsOnScreen() {
+function controlsOnScreen(selector) {
   const shown = new Map();
-  for (const control of document.querySelectorAll(CONTROLS)) {
+  for (const control of document.querySelectorAll(selector)) {
     const box = control.getBoundingClientRect();
     const isOnScreen = box.height > 0 && box.bottom > 0 && box.top < innerHeight;
     if (isOnScreen && !control.disabled) shown.set(control, { box, meaning: meaningOf(control) });
@@ -60,15 +61,15 @@ function holdDiceStill(before) {
 
 /** Redraws the page, and rests each control that is not what and where it was. */
 export function guarding(redraw) {
-  if (!document.getElementById("act")) return redraw();
-  const before = controlsOnScreen();
+  const selector = document.getElementById("act") ? CONTROLS : BALLOTS; // a pick is all that the crowd can get wrong
+  const before = controlsOnScreen(selector);
   redraw();
   restWhatChanged(before);
 }
 
 function restWhatChanged(before) {
   holdDiceStill(before);
-  for (const [control, { box, meaning }] of controlsOnScreen()) {
+  for (const [control, { box, meaning }] of controlsOnScreen(selector)) {
     const was = before.get(control);
     const middle = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
     if (was?.meaning !== meaning || !covers(was.box, middle)) arrive(control);
@@ -106,4 +107,4 @@ try {
   addEventListener("pagehide", () => storage.setItem("finger", JSON.stringify(finger)));
   finger = JSON.parse(storage.getItem("finger")) ?? finger;
 } catch {} // a browser may refuse storage
-if (Date.now() - finger.at < LATE_TAP_MS) [...controlsOnScreen().keys()].filter(isUnderFinger).forEach(arrive);
+if (Date.now() - finger.at < LATE_TAP_MS) [...controlsOnScreen(CONTROLS).keys()].filter(isUnderFinger).forEach(arrive);

@@ -117,6 +117,23 @@ def test_a_bout_that_is_given_other_knights_loses_its_picks_and_their_points(nig
     assert table(night) == [("Col", 2), ("Ann", 0), ("Bea", 0)]
 
 
+def test_pickers_pages_learn_that_a_correction_has_cleared_their_picks(host):
+    night = host.tourney(4, start=True)
+    first = between(night, 1, 4)
+    beats(night, 1, 4)
+    beats(night, 2, 3)
+    pick(spectator(night, "Ann"), night, between(night, 1, 2), 2)
+    before = board.leaders(load(night.code)).view.scorings
+    night.on(first, "reverse", confirm=True)
+    assert board.leaders(load(night.code)).view.scorings > before
+
+
+def test_a_spectator_with_a_knights_name_is_told_apart(night):
+    pick(spectator(night, "knight 2"), night, night.first, 1)
+    pick(night.knight(night.ids[1]), night, night.first, 1)
+    assert table(night)[3:] == [("knight 2 (spectator)", 0), ("Knight 2", 0)]
+
+
 def test_a_pick_is_no_new_version_so_it_sends_no_frame(night):
     version = load(night.code).tourney.version
     pick(spectator(night, "Dee"), night, night.first, 1)

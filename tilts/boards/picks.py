@@ -7,6 +7,7 @@ from tilts.models import Bout, BoutState, Kind, Phase, Status
 from tilts.models.night import Night
 from tilts.models.picks import NameState, Pick, Picker
 from tilts.paths import url
+from tilts.rules.names import folded
 from tilts.rules.plurals import counted
 from tilts.rules.ranks import shared_ranks
 
@@ -63,11 +64,22 @@ def _name(night: Night, picker: Mapping[str, Any], *, host: bool) -> str:
     return str(picker["name"]) if may_show else f"Spectator {picker['number']}"
 
 
+def _names(night: Night, pickers: Collection[Mapping[str, Any]], *, host: bool) -> list[str]:
+    """No two spectators share a name, but one may have a knight's."""
+    knights = {folded(_name(night, picker, host=host)) for picker in pickers if picker["jouster_id"]}
+    names = []
+    for picker in pickers:
+        name = _name(night, picker, host=host)
+        is_named_spectator = not picker["jouster_id"] and picker["state"] == NameState.SHOWN
+        names.append(f"{name} (spectator)" if is_named_spectator and folded(name) in knights else name)
+    return names
+
+
 def _ranked(night: Night, pickers: Collection[Mapping[str, Any]], *, host: bool = False) -> tuple[Row, ...]:
     ranks = shared_ranks(picker["points"] for picker in pickers)
     return tuple(
-        Row(picker["id"], rank, _name(night, picker, host=host), picker["points"], picker["state"])
-        for picker, rank in zip(pickers, ranks, strict=True)
+        Row(picker["id"], rank, name, picker["points"], picker["state"])
+        for picker, rank, name in zip(pickers, ranks, _names(night, pickers, host=host), strict=True)
     )
 
 
@@ -87,6 +99,7 @@ def own(night: Night, picker: Picker) -> dict[str, Any]:
     unfinished = Pick.objects.filter(picker_id=picker.id).exclude(bout__state=BoutState.DONE)
     return {
         "name": _name(night, vars(picker), host=True),
+        "shown_as": _name(night, vars(picker), host=False),
         "state": picker.state,
         "points": picker.points,
         "rank": others.filter(points__gt=picker.points).count() + 1,

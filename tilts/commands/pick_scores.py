@@ -39,17 +39,18 @@ def _tally(act: "Act", bout: Bout) -> dict[str, int]:
 
 
 def _settle_bout(act: "Act", was: Bout, bout: Bout) -> bool:
-    """Whether anybody's points changed."""
+    """Whether anybody's points changed, or their pick was cleared."""
     has_other_knights = None not in was.knights and {*was.knights} != {*bout.knights}
+    cleared = 0
     if has_other_knights:
         bout.picks = {}
         if act.night.leaderboard:
             _pay(was, -1)
-            Pick.objects.filter(bout_id=bout.id).delete()
+            cleared, _ = Pick.objects.filter(bout_id=bout.id).delete()
     if not bout.picks and (bout.moves or bout.engaged or bout.by in _SCORED):
         bout.picks = _tally(act, bout)
     if award(was) == award(bout):
-        return False
+        return cleared > 0
     if not has_other_knights:
         _pay(was, -1)
     _pay(bout, +1)

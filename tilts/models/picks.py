@@ -65,6 +65,6 @@ class Leaderboard(Part):
 
     leaders = models.JSONField(default=list)  # the best few pickers' columns
     level_at_top = models.PositiveIntegerField(default=0)
-    scorings = models.PositiveIntegerField(default=0)  # rises whenever anybody's points change
+    scorings = models.PositiveIntegerField(default=0)  # rises whenever pickers should ask again how they stand
     favourite = models.CharField(max_length=16, blank=True)  # the knight with the most fans, at the end
     fans = models.PositiveIntegerField(default=0)

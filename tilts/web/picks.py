@@ -39,13 +39,11 @@ def own(request: HttpRequest, code: str) -> HttpResponse:
     """The crowd's pages set no cookie until somebody picks, so this is where they get a token to post with."""
     here = visit(request, code)
     picker = picker_of(here.night, here.party)
-    knight = here.party.jouster
     return JsonResponse(
         {
             "token": get_token(request),
-            "named": bool(picker or knight),
-            "knight": knight.id if knight else None,
-            "own": board.own(here.night, picker) if picker else None,
+            "named": bool(picker or here.party.jouster),
+            "own": board.own(here.night, picker) if picker and board.are_on(here.night) else None,
         },
         headers={"Cache-Control": "no-store"},
     )

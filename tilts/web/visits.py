@@ -41,6 +41,7 @@ class Visit(NamedTuple):
     def page(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
         tourney = self.night.tourney
         context |= {"night": self.night, "tourney": tourney, "options": self.night.options, "holds": self.holds}
+        context["me"] = self.party.jouster.id if self.party.jouster else ""
         response = render(self.request, template, context | {"address": site_address(self.request)}, status=status)
         if not tourney.listed:
             response["X-Robots-Tag"] = "noindex"
