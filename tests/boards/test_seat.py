@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.boards.test_screens import phone, prospect, words
+from tests.guild import Refused
 from tilts.boards import regions
 from tilts.models.night import load
 from tilts.rules.draws import Format
@@ -100,3 +101,28 @@ def test_busy_lists_leave_a_person_time_to_warm_up_for_a_typed_melee(host, melee
     night.do("start", seeding="entry")
     night.on(night.bouts("live")[0], "result", winner=night.ids[0])
     assert night.bouts()[-1]["state"] == state
+
+
+@pytest.mark.parametrize(
+    ("settings", "computer", "may_begin"),
+    [
+        ({"auto_lists": 1}, True, True),
+        ({"auto_lists": 1}, False, False),
+        ({"auto_lists": 1, "judge": "herald"}, True, False),
+        ({}, True, False),
+    ],
+)
+def test_a_champion_begins_the_melee_only_where_no_other_person_has_a_part_in_it(host, settings, computer, may_begin):
+    night = host.tourney(2, start=True, melee="swordplay", **settings)
+    night.do("host-champion", name="Green", computer=computer)
+    champion, beaten = night.ids
+    night.on(night.bouts()[0], "result", winner=champion)
+    assert ("Begin the Melee" in prospect(night, 0)) == may_begin
+    if may_begin:
+        with pytest.raises(Refused):
+            night.knight(beaten).post(f"/jousters/{beaten}/begin-melee")
+        night.knight(champion).post(f"/jousters/{champion}/begin-melee")
+        (melee,) = night.bouts("live")
+        night.on(melee, "undo", step=night.bout(melee)["step"])
+    with pytest.raises(Refused, match="not waiting for you"):
+        night.knight(champion).post(f"/jousters/{champion}/begin-melee")

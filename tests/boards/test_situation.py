@@ -130,7 +130,11 @@ def test_one_lance_behind_an_opponent_who_cannot_be_hurt():
 
 @pytest.mark.parametrize(
     ("score", "words"),
-    [((2, 2), "The next point wins."), ((2, 0), "You need three points to win, and they need one point.")],
+    [
+        ((2, 2), "The next point wins."),
+        ((1, 1), "You each need two points to win."),
+        ((2, 0), "You need three points to win, and they need one point."),
+    ],
 )
 def test_a_typed_game_counts_the_points_still_needed(score, words):
     assert situation.of_points(score, 3, Side.B) == words

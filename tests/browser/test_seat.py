@@ -6,7 +6,8 @@ from tests.browser.gestures import MOTION, button, follow, live, press, roll, se
 
 NOTE_NOTIFICATIONS = """
 window.notified = [];
-window.Notification = class { static permission = "granted"; constructor(words) { notified.push(words); } close() {} };
+window.Notification = class { static permission = "granted"; constructor() { throw new TypeError("as on Android"); } };
+ServiceWorkerRegistration.prototype.showNotification = (words) => notified.push(words);
 document.hasFocus = () => false;
 """
 
@@ -17,6 +18,7 @@ def test_a_waiting_knight_watches_and_cheers_until_they_are_called_and_ride_by_t
     page.add_init_script(NOTE_NOTIFICATIONS)
     page.reload()
     live(page)
+    page.wait_for_function("async () => (await navigator.serviceWorker.getRegistrations())[0]?.active")
     other = night.call()
     press(page, "Cheer Knight 1")
     expect(page.locator("[data-cheer='0'] b")).to_have_text("1")
@@ -26,7 +28,7 @@ def test_a_waiting_knight_watches_and_cheers_until_they_are_called_and_ride_by_t
 
     own = night.call()
     expect(page).to_have_title("Your move! Your seat · Midsummer")
-    assert page.evaluate("notified") == ["You are next!", "You are called to the lists!"]
+    assert page.evaluate("notified") == ["Semi-final: you are next!", "You are called to the lists!"]
     shows(page, "Level with three passes to ride.")
     expect(page.locator("#stage")).to_be_visible()
     page.set_viewport_size({"width": 560, "height": 640})
@@ -56,3 +58,19 @@ def test_two_knights_who_are_out_fight_a_grudge_match_until_one_is_brought_back(
     night.on(lost[0], "reverse", confirm=True)
     shows(rival, "Final: you are next")
     shows(challenger, "Your grudge match with Knight 4 is off")
+
+
+def test_a_knight_who_has_left_their_seat_is_called_back_from_wherever_they_are(screens, host):
+    night = host.tourney(4, start=True)
+    key = night.keys[night.ids[1]]
+    watching = live(screens.phone(f"/t/{night.code}/", key=key))
+    editing = screens.phone(f"/t/{night.code}/profile/", key=key)
+    practising = screens.phone(f"/t/{night.code}/practice/", key=key)
+    press(practising, "The tilt")
+    night.do("call-all")
+    for page in (watching, editing):
+        shows(page, "You are called to the lists!", "#recall")
+        assert page.title().startswith("You are called to the lists!")
+    follow(watching, "Go to your seat")
+    for page in (watching, practising):
+        expect(page).to_have_url(f"/t/{night.code}/ride/")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tilts.models import Bout, BoutState, Jouster, Kind, Notice, Phase, Status
 from tilts.models.bout import MELEE
 from tilts.models.happenings import Happening, What
+from tilts.models.melee import waits_only_for
 from tilts.models.night import Night
 from tilts.rules.draws import Qualifier, pools
 from tilts.rules.games import GAMES, Game
@@ -42,11 +43,13 @@ class CheckIn(NamedTuple):
 class WarmUp(NamedTuple):
     game: str
     tapping: bool
+    may_begin: bool
 
 
 class OwnPanel(NamedTuple):
     portrait: Portrait
     prospect: Prospect | None  # None while riding
+    awaits_call: bool
     check_in: CheckIn | None  # None when it does not concern this knight
     warm_up: WarmUp | None
     choose_virtue: bool
@@ -71,11 +74,16 @@ def own_bouts(night: Night, jouster_id: str) -> OwnBouts:
     return _bouts_to_come(night).get(jouster_id, OwnBouts())._replace(last=next(met, None))
 
 
+def is_next(night: Night, ahead: int) -> bool:
+    """For a ready bout with that many before it."""
+    return ahead < max(1, night.options.auto_lists)
+
+
 def _before_the_draw(night: Night, jouster: Jouster) -> Prospect:
     if jouster.id == night.tourney.presenting_id:
         return Prospect("You are being presented", "The crowd is looking at your arms.", urgent=True)
     if night.options.check_in and night.tourney.check_in_open and not jouster.checked_in:
-        return Prospect("Check in to be drawn", "Only knights who have checked in ride tonight.")
+        return Prospect("Check in to be drawn", "Only knights who have checked in ride tonight.", urgent=True)
     return Prospect("You are entered", "Keep this page open. It will say whom you meet once the draw is made.")
 
 
@@ -102,7 +110,7 @@ def _meeting(night: Night, jouster: Jouster, bout: Bout, ahead: int) -> Prospect
         return Prospect(bout.title, score + _opponent_to_come(night, bout))
     if bout.state == BoutState.WAITING:
         return Prospect(bout.title, f"{score}You ride when their present bout is done.", opponent)
-    if ahead < max(1, night.options.auto_lists):
+    if is_next(night, ahead):
         return Prospect(
             f"{bout.title}: you are next", f"{score}Stay close: you are about to be called.", opponent, urgent=True
         )
@@ -162,7 +170,8 @@ def _crowned(night: Night, jouster: Jouster, coming: Bout | None) -> Prospect:
     glory = Prospect("You are the champion", _war_result(night, jouster), is_glory=True)
     if coming:
         opponent = nameplates(night)[next(knight for knight in coming.knights if knight != jouster.id)]
-        detail = f"{glory.detail}The Melee is next, at the herald's call."
+        when = "when you are ready" if waits_only_for(night, jouster.id) else "at the herald's call"
+        detail = f"{glory.detail}The Melee is next, {when}."
         return glory._replace(detail=detail, opponent=opponent, urgent=True)
     if result := _melee_result(night, jouster):
         has_won = night.melee is not None and night.melee.winner_id == jouster.id
@@ -193,6 +202,13 @@ def _between_bouts(night: Night, jouster: Jouster) -> Prospect:
     return Prospect("Rest a while", "You are not out. Other bouts must finish before anything more is known.")
 
 
+def _after_a_single_bout(night: Night, jouster: Jouster) -> Prospect:
+    winner = night.tourney.champion_id
+    if winner == jouster.id:
+        return Prospect("You win the bout", is_glory=True)
+    return Prospect("The bout is over", f"{night.label(winner)} has won it." if winner else "")
+
+
 def _prospect(night: Night, jouster: Jouster, own: OwnBouts) -> Prospect:
     tourney = night.tourney
     is_champion = jouster.id == tourney.champion_id
@@ -200,7 +216,7 @@ def _prospect(night: Night, jouster: Jouster, own: OwnBouts) -> Prospect:
     if coming and not (is_champion and coming.key == MELEE):
         return _meeting(night, jouster, coming, own.ahead)
     if tourney.kind != Kind.TOURNEY:
-        return Prospect("You win the bout", is_glory=True) if is_champion else Prospect("The bout is over")
+        return _after_a_single_bout(night, jouster)
     if is_champion:
         return _crowned(night, jouster, coming)
     if jouster.gone:
@@ -228,7 +244,7 @@ def _warm_up(night: Night, jouster: Jouster) -> WarmUp | None:
     if not (is_typed and is_to_come) or jouster.gone:
         return None
     is_fighter = jouster.status == Status.HOST_CHAMPION or jouster == night.challenger
-    return WarmUp(options.melee, options.tapping) if is_fighter else None
+    return WarmUp(options.melee, options.tapping, waits_only_for(night, jouster.id)) if is_fighter else None
 
 
 def _check_in(night: Night, jouster: Jouster) -> CheckIn | None:
@@ -238,12 +254,19 @@ def _check_in(night: Night, jouster: Jouster) -> CheckIn | None:
     return CheckIn(jouster.checked_in, bool(night.tourney.check_in_open), night.check_in_opens_at())
 
 
+def _awaits_call(night: Night, jouster: Jouster) -> bool:
+    is_under_way = night.tourney.kind == Kind.TOURNEY and night.tourney.phase != Phase.DONE
+    is_finished = jouster.gone or jouster.id in night.knights_out()
+    return is_under_way and not is_finished and not waits_only_for(night, jouster.id)
+
+
 def own_panel(night: Night, jouster: Jouster, own: OwnBouts, *, riding: bool) -> Region:
     tourney = night.tourney
     crowned = jouster.id == tourney.champion_id and tourney.kind == Kind.TOURNEY and night.options.virtues
     view = OwnPanel(
         portrait=portrait(night, jouster),
         prospect=None if riding else _prospect(night, jouster, own),
+        awaits_call=not riding and _awaits_call(night, jouster),
         check_in=_check_in(night, jouster),
         warm_up=None if riding else _warm_up(night, jouster),
         choose_virtue=crowned and not tourney.virtue and not riding,

@@ -99,5 +99,7 @@ def of_points(score: Pair[int], to_win: int, side: Side) -> str:
     they_need = to_win - score[side.other]
     if needed == they_need == 1:
         return "The next point wins."
+    if needed == they_need:
+        return f"You each need {_counted(needed, 'point', 'points')} to win."
     own, theirs = (_counted(count, "point", "points") for count in (needed, they_need))
     return f"You need {own} to win, and they need {theirs}."

@@ -66,10 +66,10 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 def ride(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if here.party.jouster is None:
-        return redirect(here.url("join"))
+        return redirect(here.url("crowd" if "or-watch" in request.GET else "join"))
     parent = here.night.tourney.parent_id
     is_grudge = grudges.is_match(here.night)
-    page = here.live_page("ride/ride.html", "ride", me=here.party.jouster.id, parent=parent, is_grudge=is_grudge)
+    page = here.live_page("ride/ride.html", "ride", parent=parent, is_grudge=is_grudge)
     return returning.remember_seat(here, page)
 
 
@@ -89,11 +89,11 @@ def profile(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def summons(request: HttpRequest, code: str) -> HttpResponse:
-    """For a jouster at practice: whether the real lists want them, and whether their grudge match is still on."""
+    """For a jouster away from their seat: whether the lists want them, and whether their grudge match is still on."""
     here = visit(request, code)
     own = prospects.own_bouts(here.night, here.party.jouster.id if here.party.jouster else "")
     state = here.night.bouts[own.coming].state if own.coming else None
-    soon = state == BoutState.READY and not own.ahead
+    soon = state == BoutState.READY and prospects.is_next(here.night, own.ahead)
     match = request.GET.get("match")
     is_off = bool(match and not grudges.is_on(here.night, match))
     return here.page("ride/summons.html", called=state == BoutState.LIVE, soon=soon, is_off=is_off)
@@ -120,8 +120,7 @@ def grudge(request: HttpRequest, code: str) -> HttpResponse:
     assert here.party.jouster is not None
     if request.method == "POST":
         return _to_side_bout(grudges.take_place(here.party.actor, here.night.code))
-    me = here.party.jouster.id
-    return here.page("ride/grudge.html", me=me, rivals=grudge_board.rivals(here.night, me))
+    return here.page("ride/grudge.html", rivals=grudge_board.rivals(here.night, here.party.jouster.id))
 
 
 @get_or_post

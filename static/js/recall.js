@@ -1,0 +1,43 @@
+// Calls back a knight who has left their seat for another page of the tourney, a practice or a grudge match.
+import { flagTab, sound } from "./alarm.js";
+import { all, timeLimit, whenDrawn } from "./page.js";
+import { guarding } from "./taps.js";
+
+const LOOK_MS = 3000;
+const READING_MS = 1000;
+const recall = document.getElementById("recall");
+const has = (selector) => Boolean(document.querySelector(selector));
+const isAtSideBout = document.body.classList.contains("ride");
+let told = "";
+
+function tell(html) {
+  told = html;
+  guarding(() => (recall.innerHTML = html));
+  const words = recall.querySelector("b")?.textContent;
+  if (words) sound(words);
+  flagTab(words);
+  // Any other page may hold something half typed, or be open beside the seat.
+  const mustLeave = isAtSideBout && (has("[data-recall]") || has("body:has([data-riding]) [data-recall-if-riding]"));
+  if (mustLeave) setTimeout(() => location.assign(recall.querySelector("a").href), READING_MS);
+}
+
+/** Whether the server answered. */
+async function look() {
+  const response = await fetch(recall.dataset.at, { signal: timeLimit(2 * LOOK_MS) }).catch(() => null);
+  if (!response?.ok) return false;
+  const html = (await response.text()).trim();
+  if (html !== told) tell(html);
+  return true;
+}
+
+// The crowd's page may be open all night, and a tunnel counts every request, so it asks only when the lists change.
+let lookedAt = null;
+async function lookIfListsChanged() {
+  const lists = `${document.querySelector("[data-phase]")?.dataset.phase} ${all("#lists .card.live").map(({ id }) => id)}`;
+  if (lists === lookedAt) return;
+  lookedAt = lists;
+  if (!(await look())) lookedAt = null;
+}
+
+if (document.body.classList.contains("crowd")) whenDrawn(lookIfListsChanged);
+else setInterval(look, LOOK_MS);
