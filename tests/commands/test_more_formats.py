@@ -214,3 +214,18 @@ def test_settings_that_the_draw_has_fixed_are_not_offered(host):
     night.do("start")
     page = browser(host).get(f"/t/{night.code}/settings/").text
     assert ('name="format"' in page, 'name="stats"' in page, 'name="third_place"' in page) == (False, False, True)
+
+
+def test_a_wars_score_has_each_house_on_its_knights_side_after_a_toss(host):
+    night = war(host, "R" + "B" * 8, game="swordplay")
+    night.do("start", seeding="entry")
+    sides = set()
+    for wins in range(8):
+        bout = night.call()
+        now = load(night.code)
+        red_leads = bout["a"] == night.ids[0]
+        expected = f"Red {wins}–0 Blue" if red_leads else f"Blue 0–{wins} Red"
+        assert contests.running_score(now, now.bouts[bout["id"]]) == expected
+        sides.add(red_leads)
+        night.on(bout, "result", winner=night.ids[0])
+    assert sides == {True, False}

@@ -91,7 +91,7 @@ def _series_score(night: Night, bout: Bout) -> str:
 
 
 def _war_scores(night: Night) -> dict[str, str]:
-    """As it stood after each bout, by the bout's key."""
+    """As it stood after each bout, by the bout's key. Each house is on its own knight's side."""
     first, second = armies(night)
     of_first = {row.seat for row in night.groups()[0].standings}
     wins = [0, 0]
@@ -99,7 +99,10 @@ def _war_scores(night: Night) -> dict[str, str]:
     for bout in _war_bouts(night):
         if bout.winner_id:
             wins[0 if _winning_seat(bout) in of_first else 1] += 1
-        scores[bout.key] = f"{first.house} {wins[0]}–{wins[1]} {second.house}"
+        if bout.seats[0] in of_first:
+            scores[bout.key] = f"{first.house} {wins[0]}–{wins[1]} {second.house}"
+        else:  # a toss has changed their sides
+            scores[bout.key] = f"{second.house} {wins[1]}–{wins[0]} {first.house}"
     return scores
 
 
