@@ -1,7 +1,8 @@
 // A tap counts only if it was aimed: not on a control that has just appeared, changed or moved, and not twice.
 
 const CONTROLS = "button, a[href], summary, .picks label";
-const BALLOTS = ".crowd button[data-pick]";
+// On the crowd's page, a pick is all that a stray tap can get wrong.
+const GUARDED = document.getElementById("act") ? CONTROLS : ".crowd button[data-pick]";
 const NOTICING_MS = 350; // nobody sees a new control and aims at it in less
 const DOUBLE_TAP_MS = 450;
 const LATE_TAP_MS = 650; // a slow second tap, on whatever has taken the first one's place
@@ -41,7 +42,7 @@ function meaningOf(control) {
   return `${control.value.replace(/&step=\d+/, "")} ${control.textContent}`;
 }
 
-function controlsOnScreen(selector) {
+function controlsOnScreen(selector = GUARDED) {
   const shown = new Map();
   for (const control of document.querySelectorAll(selector)) {
     const box = control.getBoundingClientRect();
@@ -61,15 +62,14 @@ function holdDiceStill(before) {
 
 /** Redraws the page, and rests each control that is not what and where it was. */
 export function guarding(redraw) {
-  const selector = document.getElementById("act") ? CONTROLS : BALLOTS; // a pick is all that the crowd can get wrong
-  const before = controlsOnScreen(selector);
+  const before = controlsOnScreen();
   redraw();
   restWhatChanged(before);
 }
 
 function restWhatChanged(before) {
   holdDiceStill(before);
-  for (const [control, { box, meaning }] of controlsOnScreen(selector)) {
+  for (const [control, { box, meaning }] of controlsOnScreen()) {
     const was = before.get(control);
     const middle = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
     if (was?.meaning !== meaning || !covers(was.box, middle)) arrive(control);
