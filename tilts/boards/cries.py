@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tilts import wording
 from tilts.fields.chats import Telling
 from tilts.models import Bout, By, Cry, CryKind, Notice
+from tilts.models.cry import OF_A_BOUT
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night, tellings
 from tilts.voice.speaker import joined
@@ -132,7 +133,6 @@ _TITLES = {
     CryKind.NOTICE: "From the marshal",
     CryKind.HONOURS: "The honours",
 }
-_OF_A_BOUT = (CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
 
 def tell(night: Night, cry: Cry, telling: Telling = "full") -> Told:
@@ -146,7 +146,7 @@ def tell(night: Night, cry: Cry, telling: Telling = "full") -> Told:
         id=cry.id,
         number=cry.number,
         kind=kind,
-        bout=cry.subject if kind in _OF_A_BOUT else "",
+        bout=cry.subject if kind in OF_A_BOUT else "",
         knights=tuple(cry.knights),
         text=text,
         dice=words.dice,
@@ -158,7 +158,7 @@ def tell(night: Night, cry: Cry, telling: Telling = "full") -> Told:
 
 def title(night: Night, cry: Cry) -> str:
     """The heading that it stands under."""
-    if cry.kind not in _OF_A_BOUT:
+    if cry.kind not in OF_A_BOUT:
         return _TITLES[CryKind(cry.kind)]
     both = (wording.name_of(night, knight) for knight in cry.knights)
     return f"{play_by_play.title(night, _bout(night, cry))}: {' v '.join(both)}"
@@ -170,5 +170,5 @@ def since(night: Night, after: int = 0, telling: Telling = "full") -> list[Told]
 
 
 def of_bout(night: Night, bout_id: str, telling: Telling = "full") -> list[Told]:
-    its_own = (cry for cry in night.rows(Cry).values() if cry.subject == bout_id and cry.kind in _OF_A_BOUT)
+    its_own = (cry for cry in night.rows(Cry).values() if cry.subject == bout_id and cry.kind in OF_A_BOUT)
     return [tell(night, cry, telling) for cry in its_own if tellings.is_heard(cry, telling)]

@@ -14,6 +14,7 @@ from tilts.files import invitation, pictures, recap
 from tilts.files.forum_posts import DIALECTS, Markup, length
 from tilts.models import Bout, BoutState, Cry, CryKind, Kind
 from tilts.models.bout import MELEE
+from tilts.models.cry import OF_A_BOUT
 from tilts.models.discord import DiscordChannel
 from tilts.models.night import Night
 from tilts.paths import url
@@ -25,7 +26,6 @@ plain = DIALECTS[Markup.MARKDOWN].plain
 
 TEST_MESSAGE = "Hear ye! Tiltyard can post here. The draw, every bout and the honours will follow."
 SEASON_ROWS = 15
-_OF_A_BOUT = (CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
 
 class Message(NamedTuple):
@@ -155,7 +155,7 @@ class Scribe:
 
     def _story(self, night: Night) -> list[Message]:
         every = night.rows(Cry).values()
-        latest = {cry.subject: cry for cry in every if cry.kind in _OF_A_BOUT and not cry.undone}
+        latest = {cry.subject: cry for cry in every if cry.kind in OF_A_BOUT and not cry.undone}
         called = {cry.subject for cry in every if cry.kind == CryKind.CALL and not cry.undone}
         story: list[Message] = []
         for cry in every:
@@ -163,7 +163,7 @@ class Scribe:
             is_ruling = cry.kind == CryKind.RESULT and cry.subject not in called
             if cry.undone and not is_ruling:
                 continue
-            if cry.kind in _OF_A_BOUT and cry.subject in latest:
+            if cry.kind in OF_A_BOUT and cry.subject in latest:
                 bout = night.bouts[cry.subject]
                 versions = (bout.version, night.cast_stamp, contests.running_score(night, bout))
                 story += self._keep(cry, versions, partial(_of_bout, night, cry, latest.pop(cry.subject)))

@@ -18,6 +18,9 @@ class CryKind(models.TextChoices):
     HONOURS = "honours"
 
 
+OF_A_BOUT = (CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
+
+
 class Said(models.TextChoices):
     NO = ""
     YES = "yes"
