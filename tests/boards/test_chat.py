@@ -4,8 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tilts.boards.prose import Chat, chat_lines
-from tilts.boards.prose.chat import cut
+from tilts.boards.chat import Chat, cut
 from tilts.refusals import Invalid
 
 LIMITS = {Chat.WOW: 255, Chat.FFXIV: 500, Chat.ESO: 350, Chat.GW2: 199, Chat.DISCORD: 2000, Chat.OTHER: 40}
@@ -13,6 +12,10 @@ TRICKS = ["/quit", "!ban", ".gm", "s/a/b", "|cff", "%t", "%F", "{star}", "<t>", 
 SIGNS = [*"\\`_~#>-[]@%|/\n\r\x00\ud800", " ", ". ", "1. ", "é", "騎" * 90, "x" * 700, "\N{COMBINING TILDE}" * 300]
 texts = st.lists(st.sampled_from(TRICKS + SIGNS) | st.text(max_size=20), max_size=40).map("".join)
 every_chat = pytest.mark.parametrize("chat", Chat)
+
+
+def chat_lines(text, chat, **options):
+    return [line.text for line in cut(text, chat, **options)]
 
 
 def letters(text):

@@ -9,9 +9,8 @@ from tilts.models import Cry, CryKind
 from tilts.models.night import Night, tellings
 from tilts.voice import stakes
 
-from . import cries, play_by_play
+from . import chat, cries, play_by_play
 from .next_action import command
-from .prose import chat
 from .regions import Region
 
 WAITING_SHOWN = 40

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tilts.boards import prose
 from tilts.boards.clock import Clock, clock
 from tilts.boards.knights import names
 from tilts.boards.next_action import Action, command
@@ -20,6 +19,7 @@ from tilts.voice.bouts import speaker_for
 from tilts.voice.cast import riders
 from tilts.voice.passes import Telling, tell_last_pass, tell_passes
 
+from . import die_labels
 from .shape import GameBoard, Kit, Mark, Passage, Progress, Question
 
 
@@ -76,13 +76,13 @@ def _shown_die(tilt: Tilt, index: int, place: int) -> ShownDie:
     return ShownDie(
         side=die.side,
         kind=die.purpose,
-        purpose=prose.purpose(die),
+        purpose=die_labels.purpose(die),
         face=roll.face,
         needs=die.needs,
         success=roll.success,
         again=die.again,
-        caption=prose.caption(tilt, index, place),
-        working=prose.working(roll),
+        caption=die_labels.caption(tilt, index, place),
+        working=die_labels.working(roll),
         lances=ploys[die.side].lances if breaks_lance else 0,
     )
 
@@ -153,7 +153,7 @@ class TiltBoard(GameBoard):
         if tilt.offer:
             return Progress(stage, f"{both[tilt.offer.die.side]} may spend a favour")
         if tilt.die:
-            return Progress(stage, f"{both[tilt.die.side]} rolls {prose.purpose(tilt.die)}")
+            return Progress(stage, f"{both[tilt.die.side]} rolls {die_labels.purpose(tilt.die)}")
         return Progress(stage, "The herald will reveal the ploys" if all(bout.sealed) else "")
 
     def plays(self, night: Night, bout: Bout) -> list[ShownPass]:
@@ -174,13 +174,15 @@ class TiltBoard(GameBoard):
         tilt: Tilt = bout.position
         both = names(night, bout)
         rolls = tilt.passes[index].rolls
-        dice = (f"{both[roll.die.side]} {prose.purpose(roll.die)}: {prose.working(roll)}" for roll in rolls)
+        dice = (f"{both[roll.die.side]} {die_labels.purpose(roll.die)}: {die_labels.working(roll)}" for roll in rolls)
         return list(map(Passage, _told(night, bout)[index].sentences, ["", *dice, ""]))
 
     def controls(self, night: Night, bout: Bout, side: Side) -> Region:
         tilt: Tilt = bout.position
         if _may_reroll(tilt, side):
-            return Region("controls", "rider.reroll", RerollChoice(bout.id, bout.step, prose.stake(tilt), clock(bout)))
+            return Region(
+                "controls", "rider.reroll", RerollChoice(bout.id, bout.step, die_labels.stake(tilt), clock(bout))
+            )
         view = PloyChoice(
             bout=bout.id,
             number=tilt.number,
@@ -217,9 +219,9 @@ class TiltBoard(GameBoard):
         if tilt.offer and night.rider(bout, tilt.offer.die.side).phoneless:
             spend = Action("Spend the favour", command("bouts.reroll", **this_step, spend=True))
             keep = Action("Keep it", command("bouts.reroll", **this_step, spend=False))
-            return Question(f"Ask {both[tilt.offer.die.side]}: “{prose.stake(tilt)}”", (spend, keep))
+            return Question(f"Ask {both[tilt.offer.die.side]}: “{die_labels.stake(tilt)}”", (spend, keep))
         if tilt.die:
-            asked = f"{both[tilt.die.side]} rolls {prose.purpose(tilt.die)}, needing {tilt.die.needs}."
+            asked = f"{both[tilt.die.side]} rolls {die_labels.purpose(tilt.die)}, needing {tilt.die.needs}."
             if night.options.dice == "table":
                 faces = (Action(str(face), command("bouts.advance", **this_step, face=face)) for face in FACES)
                 return Question(asked, tuple(faces))
@@ -235,7 +237,7 @@ class TiltBoard(GameBoard):
             "pass": tilt.number,
             "die": _die_fields(tilt.die) if tilt.die else None,
             "offer": _die_fields(tilt.offer.die) if tilt.offer else None,
-            "stake": prose.stake(tilt),
+            "stake": die_labels.stake(tilt),
         }
 
     def house_rules(self, options: Options) -> Iterator[str]:

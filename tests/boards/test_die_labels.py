@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.rules.riding import random_ride, random_setup, ride
-from tilts.boards.prose import caption, purpose, stake, working
+from tilts.boards.games.die_labels import caption, purpose, stake, working
 from tilts.rules.tilt import KEEP, SPEND
 from tilts.voice.passes import tell_passes, tell_tilt
 from tilts.voice.people import Person

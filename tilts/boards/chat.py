@@ -168,7 +168,3 @@ def cut(
             upto = text.index(piece, upto) + len(piece)
             lines.append(Line(dressed(piece), upto, said=upto <= place))
     return lines
-
-
-def chat_lines(text: str, chat: Chat, *, limit: int | None = None, prefix: str = "") -> list[str]:
-    return [line.text for line in cut(text, chat, limit=limit, prefix=prefix)]
