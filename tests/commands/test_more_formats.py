@@ -163,6 +163,9 @@ def test_a_wars_title_passes_to_the_next_in_line_if_nobody_else_rode(host):
     upon(night, 1, "disqualify", confirm=True)
     facts = night.facts()
     assert (facts["phase"], seed(night, facts["champion"]), facts["winning_house"]) == ("done", 2, "Red")
+    for number in (2, 3):
+        upon(night, number, "disqualify", confirm=True)
+    assert (seed(night, night.facts()["champion"]), night.facts()["winning_house"]) == (4, "Blue")
 
 
 def test_a_house_keeps_the_wins_of_a_knight_who_is_replaced_and_leavers_are_not_standing(host):

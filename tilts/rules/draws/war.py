@@ -16,9 +16,6 @@ class War(NamedTuple):
     pairings: list[Pairing]
     standing: list[list[int]]  # each house's knights who are not out, the next to ride first
 
-    def has_won(self, side: int) -> bool:
-        return bool(self.standing[side]) and not self.standing[1 - side]
-
 
 def _line_ups(draw: Draw) -> list[list[int]]:
     houses: dict[str, list[int]] = {}
@@ -62,11 +59,19 @@ def schedule(draw: Draw) -> Schedule:
     return Schedule(war.pairings, len(war.pairings), unlisted=unlisted)
 
 
+def _victors(draw: Draw, war: War) -> list[int]:
+    """The winning house's line-up. One that is wholly disqualified gives way to the other."""
+    if bool(war.standing[0]) == bool(war.standing[1]):
+        return []
+    line_ups = _line_ups(draw) if war.standing[0] else _line_ups(draw)[::-1]
+    return next((line_up for line_up in line_ups if not draw.disqualified.issuperset(line_up)), [])
+
+
 def rank(draw: Draw, pairings: Sequence[Pairing]) -> Ranking:
     """The winning house first. Within a house by wins, and among equals whoever rode later."""
     war = _war(draw)
     records = tally(draw, pairings)
-    victors = {seat for side, line_up in enumerate(_line_ups(draw)) if war.has_won(side) for seat in line_up}
+    victors = set(_victors(draw, war))
     rode_last = {seat: pairing.round for pairing in pairings for seat in pairing.seats}
     tiers = split(Tier(tuple(draw.field)), lambda seat: (seat in victors, records[seat].wins, rode_last.get(seat, 0)))
     heirs = best_placed(draw, tiers, records)
@@ -79,9 +84,10 @@ def groups(draw: Draw) -> tuple[Group, ...]:
     """Each house in its riding order."""
     war = _war(draw)
     records = tally(draw, war.pairings)
+    victors = _victors(draw, war)
     return tuple(
-        Group(ranked([Tier((seat,)) for seat in line_up], records), frozenset(war.standing[side]), war.has_won(side))
-        for side, line_up in enumerate(_line_ups(draw))
+        Group(ranked([Tier((seat,)) for seat in line_up], records), frozenset(standing), line_up == victors)
+        for line_up, standing in zip(_line_ups(draw), war.standing, strict=True)
     )
 
 
