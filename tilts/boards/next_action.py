@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from tilts.models import BoutState, Kind, Phase, Status
 from tilts.models.bout import MELEE
-from tilts.models.night import Night
+from tilts.models.night import Night, as_draw
 from tilts.paths import url
 from tilts.rules import draws
 from tilts.rules.plurals import counted
@@ -104,7 +104,7 @@ def _check_in(night: Night) -> tuple[str, list[Action]]:
 def _warnings(night: Night) -> str:
     """What would stop the draw or spoil the night, while there is still time to mend it."""
     field = night.having(Status.ENTERED)
-    objection = draws.objection(night.draw_of([jouster.id for jouster in field], night.options.format))
+    objection = draws.objection(as_draw.before_any_bout(night, [jouster.id for jouster in field], night.options.format))
     stats = {jouster.id: night.knight(jouster) for jouster in field if night.asks_for_stats}
     odd = [night.label(jouster_id) for jouster_id, knight in stats.items() if knight and knight.cautions]
     caution = f"Look at the stats of {', '.join(odd[:3])}{' and others' if odd[3:] else ''}." if odd else ""

@@ -4,7 +4,6 @@ A frame is JSON. `put` maps a region's id to its HTML without its children; `ord
 of its children, so it also says which have gone. `v` is the tourney's version.
 """
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple, cast
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple, cast
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
 from markupsafe import Markup
+from pydantic_core import to_json
 
 INNER = Markup("<!--inner-->")  # where a region's macro wants its children
 FRAME_BYTES = 8000
@@ -72,7 +72,7 @@ def changes(before: Sequence[Region], after: Sequence[Region]) -> Iterator[Chang
 
 
 def encode(message: dict[str, Any]) -> str:
-    return json.dumps(message, ensure_ascii=False, separators=(",", ":"))
+    return to_json(message).decode()
 
 
 def _frame(version: int, batch: Iterable[Change], **more: object) -> str:

@@ -8,6 +8,7 @@ from tilts.access.actors import Role
 from tilts.fields.values import Id, Values
 from tilts.models import Kind, Phase, Status, Tourney
 from tilts.models.happenings import Happening, What
+from tilts.models.night import as_draw
 from tilts.refusals import Illegal, Invalid, Stale
 from tilts.rules import draws
 from tilts.rules.draws.terms import FIELD_LIMIT
@@ -66,7 +67,7 @@ def _field(act: Act) -> list[str]:
     if over_budget:
         raise Illegal(f"{budget_rule(night)} Edit these entries: {', '.join(over_budget)}.")
     seats = [jouster.id for jouster in field]
-    objection = draws.objection(night.draw_of(seats, night.options.format))
+    objection = draws.objection(as_draw.before_any_bout(night, seats, night.options.format))
     if objection:
         raise Illegal(objection, field="format")
     return seats

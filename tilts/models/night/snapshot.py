@@ -1,7 +1,7 @@
 """One tourney, whole, at one version. Commands decide from it and boards are built from it, with no further query."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
@@ -19,13 +19,14 @@ from tilts.models.picks import Leaderboard
 from tilts.models.shared_rows import private_copy
 from tilts.models.tourney import Kind, Notice, Part, Phase, Posting, Tourney
 from tilts.rules import draws
-from tilts.rules.draws import FORMATS, Draw, Format, FormatRules, Group, Pairing, Plan, Standing, TieBreak
+from tilts.rules.draws import FORMATS, Draw, FormatRules, Group, Pairing, Plan, Standing
 from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import GAMES, Game, GameRules
 from tilts.rules.knights import EQUAL_STAT, Knight, Virtue
 from tilts.rules.names import folded
 from tilts.rules.sides import Side
 
+from . import as_draw
 from .bout_index import BoutIndex, Finished, indexed
 from .memo import Memo
 
@@ -337,10 +338,6 @@ class Night:
         worth = Knight(0, 0, virtue=self.virtue_of(jouster)).favour_rerolls
         return max(0, worth - self.rerolls_spent(jouster.id))
 
-    def _seats_of(self, *statuses: Status) -> frozenset[int]:
-        holders = {jouster.id for jouster in self.having(*statuses)}
-        return frozenset(seat for seat, holder in enumerate(self.tourney.seats) if holder in holders)
-
     def sides(self) -> list[str]:
         """The houses that a jouster can ride for in a war: those that the host named, and then those entered."""
         entered = (each.house for each in self.having(Status.ENTERED))
@@ -349,48 +346,8 @@ class Night:
             spellings.setdefault(_folded(house), house)
         return list(spellings.values())[:2] if self.format.between_houses else []
 
-    def draw_of(self, seats: Sequence[str | None], format: Format) -> Draw:
-        """What these seats would be drawn as, before any bout."""
-        rules = FORMATS[format]
-        settings = {name: getattr(self.options, name) for name in rules.settings}
-        if rules.between_houses:
-            houses = [self.jousters[holder].house if holder else "" for holder in seats]
-            spellings: dict[str, str] = {}
-            settings["houses"] = tuple(spellings.setdefault(_folded(house), house) for house in houses)
-        return Draw(format, tuple(holder is not None for holder in seats), {}, **settings)
-
     def draw(self) -> Draw:
-        return self.remember("as a draw", self.draw_stamp, self._draw)
-
-    def _draw(self) -> Draw:
-        finished, unfinished = self._index()
-        to_come = (self.bouts[each] for each in unfinished)
-        return self.draw_of(self.tourney.seats, self.options.format)._replace(
-            met=finished.met | {bout.key: bout.as_met() for bout in to_come if bout.key != MELEE},
-            gone=self._seats_of(Status.WITHDRAWN, Status.DISQUALIFIED),
-            disqualified=self._seats_of(Status.DISQUALIFIED),
-            tie_breaks=tuple(TieBreak(frozenset(among), lot) for among, lot in self.tourney.tie_breaks),
-            before_reserves=self._before_reserves(),
-        )
-
-    def _before_reserves(self) -> dict[str, tuple[int, ...]]:
-        """A reserve who comes in after a stage, such as the pools, keeps the place that was won in it."""
-        holders = self.tourney.seats
-        unseated = self.jousters.keys() - set(holders)
-        theirs = [bout for knight in unseated for bout in self.finished().of(knight)] if unseated else []
-        if not theirs:
-            return {}
-        staged = () if self.format.is_table else self.bouts.values()
-        stages = {(knight, bout.section) for bout in staged for knight in bout.knights}
-        return {
-            bout.key: tuple(
-                seat
-                for seat, knight in zip(bout.seats, bout.knights, strict=True)
-                if seat is not None and knight in unseated
-                if self.format.is_table or (holders[seat], bout.section) in stages
-            )
-            for bout in theirs
-        }
+        return self.remember("as a draw", self.draw_stamp, lambda: as_draw.as_it_stands(self))
 
     def plan(self, known: Plan | None = None) -> Plan:
         """`known` saves working it out again, after the act that has just done so."""

@@ -1,14 +1,16 @@
 """Pools, each a round robin, and then a knockout of the best from each."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import bracket, knockout, round_robin, separation, table, ties
 from .bracket import Known
 from .records import ranked, tally, without
 from .schedule import all_done, all_meet, rounds_to_meet_all
-from .terms import Draw, Forecast, FormatRules, Group, Pairing, Qualifier, Ranking, Records, Schedule, Tier
+from .terms import Draw, Forecast, FormatRules, Group, Met, Pairing, Qualifier, Ranking, Records, Schedule, Tier
 
 USUAL_SIZE = 4
 USUAL_ADVANCE = 2
@@ -21,6 +23,11 @@ class Pool(NamedTuple):
     through: Sequence[int | None] = ()  # in order, as far as is certain; None if too few have stayed
     tied: tuple[int, ...] = ()
     tie_breaks_used: frozenset[int] = frozenset()
+
+
+class _Hashable(dict[str, Any]):
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self.values()))
 
 
 def letter(pool: int) -> str:
@@ -58,7 +65,8 @@ def objection(draw: Draw) -> str:
     return ""
 
 
-def _pool(draw: Draw, number: int, seats: list[int], skipped: frozenset[int]) -> Pool:
+@lru_cache(maxsize=256)
+def _pool(draw: Draw, number: int, seats: tuple[int, ...], skipped: frozenset[int]) -> Pool:
     """The `skipped` keep their places in its table, but cannot go on."""
     pairings = [
         each._replace(section="pool", pool=number, title=f"Pool {letter(number)}, round {each.round}")
@@ -87,7 +95,16 @@ def _pool(draw: Draw, number: int, seats: list[int], skipped: frozenset[int]) ->
 def _pools(draw: Draw) -> list[Pool]:
     """Whoever leaves before they are drawn in the knockout makes way for the next. After that it is a walkover."""
     in_knockout = {seat for key, met in draw.met.items() if key.startswith("M") for seat in met.seats}
-    return [_pool(draw, number, seats, draw.gone - in_knockout) for number, seats in enumerate(_dealt(draw), 1)]
+    by_stage: dict[str, dict[str, Met]] = defaultdict(dict)
+    for key, met in draw.met.items():
+        by_stage["X" if key.startswith("X") else key.partition(".")[0]][key] = met
+    inherited = _Hashable(draw.before_reserves)
+    pools = []
+    for number, seats in enumerate(_dealt(draw), 1):
+        # Given only its own bouts and the ride-offs, a pool is not worked out again for another pool's result.
+        its_draw = draw._replace(met=_Hashable(by_stage[f"P{number}"] | by_stage["X"]), before_reserves=inherited)
+        pools.append(_pool(its_draw, number, tuple(seats), draw.gone - in_knockout))
+    return pools
 
 
 def schedule(draw: Draw) -> Schedule:
