@@ -63,7 +63,7 @@ def joust(log, **options):
 def test_every_form_gives_the_same_lines(form, cast):
     log = joust(written(form, cast).encode(), a=cast["a"].upper(), b=cast["b"])
     assert (log.lines, log.names, log.judge) == (LINES, (cast["a"], cast["b"]), cast["judge"])
-    assert log.state.tally.points == ((Side.A, "clash"),)
+    assert log.tally.points == ((Side.A, "clash"),)
 
 
 @pytest.mark.parametrize("a", ["kay", "Kay-Azjol-Nerub"])
@@ -90,7 +90,7 @@ def test_namesakes_of_two_realms_must_be_told_apart():
 @pytest.mark.parametrize("judge", ["Judge", "Lady Enid", "Mary-Ann", "Kay-Ann"])
 def test_the_judge_needs_no_colon(judge):
     log = joust(f"{judge} JOUST\nKay has joined\n* Kay bows\nKay- ADVANCE\nBors-retreat")
-    assert (log.judge, log.state.tally.points) == (judge, ((Side.A, "typo"),))
+    assert (log.judge, log.tally.points) == (judge, ((Side.A, "typo"),))
 
 
 @pytest.mark.parametrize("text", ["SWE-EP", "SWEEP: ha", "SWEEP-"])
@@ -121,12 +121,12 @@ def test_remarks_say_what_each_line_did():
 def test_swordplay_needs_a_judge_only_to_call_time():
     log = "Kay: Charges Opponent\nBors-charges opponent\nEnid: time"
     assert joust(log, game=Game.SWORDPLAY).state.spoken == 2
-    assert joust(log, game=Game.SWORDPLAY, judge="enid").state.tally.points == ((Side.B, "time"),)
+    assert joust(log, game=Game.SWORDPLAY, judge="enid").tally.points == ((Side.B, "time"),)
 
 
 def test_whoever_first_calls_time_judges_swordplay_unless_someone_says_joust():
     log = "Kay: Charges Opponent\nBors-charges opponent\nEnid TIME\nTor: TIME"
-    assert joust(log, game=Game.SWORDPLAY).state.tally.points == ((Side.B, "time"),)
+    assert joust(log, game=Game.SWORDPLAY).tally.points == ((Side.B, "time"),)
     assert joust(log, game=Game.SWORDPLAY).judge == "Enid"
     assert joust(log + "\nTor: JOUST", game=Game.SWORDPLAY).judge == "Tor"
 
@@ -165,7 +165,7 @@ def test_mangled_logs_give_a_score_or_a_refusal():
         except Refusal:
             continue
         judged += 1
-        assert tuple(remark.point for remark in log.remarks if remark.point) == log.state.tally.points
+        assert tuple(remark.point for remark in log.remarks if remark.point) == log.tally.points
     assert judged
 
 

@@ -13,7 +13,8 @@ from tilts.access import lookup, rates
 from tilts.access.actors import Actor, Role, party_to
 from tilts.fields.chats import ChatOptions
 from tilts.fields.entries import Entry
-from tilts.fields.options import HouseRules, Options
+from tilts.fields.house_rules import HouseRules
+from tilts.fields.options import Options
 from tilts.fields.values import Flag, Id, Name, Values
 from tilts.models import Kind, Status, Tourney
 from tilts.models.night import load

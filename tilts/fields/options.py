@@ -6,13 +6,12 @@ from pydantic import AfterValidator, Field
 
 from tilts.rules.draws import Format
 from tilts.rules.draws.terms import FIELD_LIMIT
-from tilts.rules.games import GAMES, Game
-from tilts.rules.knights import TiltRules
+from tilts.rules.games import Game
 
 from .chats import ChatOptions
-from .values import Between, Flag, Id, Passes, Points, Sentence, Story, Title, Values, Words
+from .house_rules import HouseRules
+from .values import Between, Flag, Id, Sentence, Story, Title, Words
 
-_USUAL = TiltRules()
 _MELEES = [*(game.value for game in Game), "elsewhere", "none"]
 
 
@@ -30,21 +29,6 @@ def _odd(length: int) -> int:
 
 SeriesLength = Annotated[int, Between(1, 5), AfterValidator(_odd), Field(json_schema_extra={"enum": [1, 3, 5]})]
 MeleeGame = Annotated[str, AfterValidator(_a_melee), Field(json_schema_extra={"enum": [*_MELEES]})]
-
-
-class HouseRules(Values):
-    passes: Passes = _USUAL.passes
-    naturals: Flag = Field(
-        _USUAL.naturals, description="To hit and to wound, a 6 always succeeds and a 1 always fails."
-    )
-    lance_breaks_on: Literal["hit", "wound"] = _USUAL.lance_breaks_on
-    carry_wounds: Flag = Field(_USUAL.carry_wounds, description="A tilt starts with the wounds left from the last.")
-    points: Points | None = Field(None, description="To win a typed game; null for its usual.")
-
-    def of(self, game: Game) -> dict[str, Any]:
-        """The rules that this game's score sheet carries."""
-        chosen = self.model_dump() | {"points": self.points or GAMES[game].usual_points}
-        return {name: chosen[name] for name in GAMES[game].house_rules}
 
 
 class Options(ChatOptions):

@@ -9,7 +9,7 @@ from tilts.rules import games
 from tilts.rules.games import GAME_NAMES, Game
 from tilts.rules.names import NAME_LENGTH, folded, tidy
 from tilts.rules.sides import Pair
-from tilts.rules.typed import JUDGE, Line, Tally, TypedGame
+from tilts.rules.typed import JUDGE, Line, Tally
 
 from . import score_sheets
 from .chat.messages import read_messages
@@ -37,15 +37,15 @@ class JudgedLog(NamedTuple):
     lines: list[Line]
     names: Pair[str]  # as the log spells them
     judge: str  # "" if there is none
-    state: TypedGame
+    tally: Tally
     remarks: list[Remark]  # one for each of `lines`
     swapped: bool = False  # side a was named second
     notes: tuple[str, ...] = ()  # what was left out
 
     def verdict(self) -> dict[str, Any]:
         """With a and b as they were named."""
-        tally = Tally(self.state.tally.target)
-        for side, reason in self.state.tally.points:
+        tally = Tally(self.tally.target)
+        for side, reason in self.tally.points:
             tally = tally.award(side.other if self.swapped else side, reason)
         return verdict_of(tally)
 
@@ -75,7 +75,7 @@ def read_log(
     messages = [message for message in everything if _reaches(message, channel, fighters)]
     judges = CHAT_GAMES[game].likely_judges(messages, fighters, cast.get(JUDGE, ""))
     log, *others = (_judged(setup, messages, fighters, each) for each in judges[:_JUDGES_TRIED])
-    if len(judges) > _JUDGES_TRIED or any(other.state.tally != log.state.tally for other in others):
+    if len(judges) > _JUDGES_TRIED or any(other.tally != log.tally for other in others):
         who = " or ".join(map(quoted, judges[:_JUDGES_TRIED]))
         raise Invalid(f"The judge could be {who}, and the score depends on it. Name the judge.", field=JUDGE)
     _require_no_doubt(log, messages)
@@ -91,12 +91,16 @@ def _judged(setup: dict[str, Any], messages: list[Message], named: Pair[str], ju
     files = CHAT_GAMES[setup["game"]]
     swapped = files.side_a(messages, named) == named[1]
     fighters = (named[1], named[0]) if swapped else named
-    spoken = files.own_part(messages, fighters, judge, games.begin(setup))
+    start = games.begin(setup)
+    spoken = files.own_part(messages, fighters, judge, start)
     roles = {fighters[0]: "a", fighters[1]: "b", judge: JUDGE}
     numbered = [(message.line, (roles[message.speaker], _storable(message.text))) for message in spoken]
     lines = [line for _, line in numbered]
-    state = games.replay(setup, lines)
-    return JudgedLog(setup, lines, fighters, judge, state, list(remark_on(setup, numbered)), swapped)
+    remarks = list(remark_on(setup, numbered))
+    tally = start.tally
+    for point in filter(None, (remark.point for remark in remarks)):
+        tally = tally.award(*point)
+    return JudgedLog(setup, lines, fighters, judge, tally, remarks, swapped)
 
 
 def _storable(text: str) -> str:
@@ -127,7 +131,7 @@ def _notes(log: JudgedLog, everything: list[Message], channel: str) -> Iterator[
         what = "outside the fighting" if where == channel else f"in {quoted(where)}"
         yield f"Left out: {count:,} of their lines {what}, the first at line {first}."
     yield from CHAT_GAMES[log.setup["game"]].notes(log.remarks)
-    if log.state.tally.winner is not None:
+    if log.tally.winner is not None:
         won = max(remark.line for remark in log.remarks if remark.point)
         late = [remark.line for remark in log.remarks if remark.line > won and is_move(remark.text)]
         if len(late) > 2:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from tilts.fields.options import HouseRules
+from tilts.fields.house_rules import HouseRules
 from tilts.refusals import Invalid, Refusal
 from tilts.rules.games import GAMES, Game
 

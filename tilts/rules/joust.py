@@ -36,13 +36,13 @@ class Joust(NamedTuple):
         if reason := fault(word, own, other):
             return Joust(self.tally.award(side.other, reason))
         if word in STANCES:
-            return self._moved(side, own._replace(stance=True), other)
-        own = own._replace(last_two=(*own.last_two[-1:], word))
+            return self._moved(side, Rider(True, own.last_two, own.unanswered), other)
+        last_two = (*own.last_two[-1:], word)
         if word in DEFENCES:
-            return self._moved(side, own, other._replace(unanswered=0))
+            return self._moved(side, Rider(own.stance, last_two, own.unanswered), Rider(other.stance, other.last_two))
         if own.unanswered == 2:
             return Joust(self.tally.award(side, "unanswered"))
-        return self._moved(side, own._replace(unanswered=own.unanswered + 1), other)
+        return self._moved(side, Rider(own.stance, last_two, own.unanswered + 1), other)
 
     def _moved(self, side: Side, own: Rider, other: Rider) -> "Joust":
         return Joust(self.tally, put((other, other), side, own))

@@ -91,7 +91,7 @@ def _end(here: Visit, bout: Bout, typed: dict[str, str]) -> HttpResponse:
 
 
 def _outcome(bout: Bout, log: JudgedLog) -> str:
-    tally = log.state.tally
+    tally = log.tally
     return "" if tally.winner is None else _ending(judging.knights_of(bout, log)[tally.winner], list(tally.score))
 
 

@@ -1,6 +1,8 @@
 """The herald's cries in an archive. Those that were undone stay behind: the bouts' logs tell of them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import TypeAlias
 
 from tilts.models import Bout, BoutState, Cry, CryKind, Notice
 from tilts.models.night import Night
@@ -10,6 +12,7 @@ from tilts.workers import unhurried
 from . import form
 from .knight_numbers import Fields
 
+_Beats: TypeAlias = set[tuple[int, int, bool]]  # the stage and place of each, and whether it closes
 _OF_A_BOUT = (CryKind.ROUND, CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
 
@@ -25,21 +28,23 @@ def written(night: Night, numbers: Mapping[str, int]) -> Iterator[Fields]:
     )
 
 
-def _tells_of(cry: Cry, bout: Bout) -> bool:
+def _beats(bout: Bout) -> _Beats:
+    return {(beat.stage, beat.place, beat.closes) for beat in games.of(bout.setup).beats(bout.position)}
+
+
+def _tells_of(cry: Cry, bout: Bout, beats_of: Callable[[Bout], _Beats]) -> bool:
     if cry.kind == CryKind.ROUND:
         return True
     if cry.kind == CryKind.RESULT:
         return bout.state == BoutState.DONE and all(bout.knights)
     if cry.kind == CryKind.CALL or not bout.setup:
         return bool(bout.setup)
-    beats = games.of(bout.setup).beats(bout.position)
-    last = (cry.stage, cry.end - 1, cry.closes)
-    return cry.start < cry.end and any((beat.stage, beat.place, beat.closes) == last for beat in beats)
+    return cry.start < cry.end and (cry.stage, cry.end - 1, cry.closes) in beats_of(bout)
 
 
-def _stands(cry: Cry, night: Night) -> bool:
+def _stands(cry: Cry, night: Night, beats_of: Callable[[Bout], _Beats]) -> bool:
     if cry.kind in _OF_A_BOUT:
-        return cry.subject in night.bouts and _tells_of(cry, night.bouts[cry.subject])
+        return cry.subject in night.bouts and _tells_of(cry, night.bouts[cry.subject], beats_of)
     if cry.kind == CryKind.NOTICE:
         return cry.subject in night.rows(Notice)
     if cry.kind == CryKind.PARADE:
@@ -53,12 +58,14 @@ def read(cries: Sequence[form.Cry], night: Night, knight_id: Callable[[int], str
     """For a night whose bouts have been checked."""
     bouts = {bout.number: bout.id for bout in night.bouts.values()}
     notices = dict(enumerate(night.rows(Notice), 1))
+    beats_of = cache(_beats)
     rows = []
     for number, each in enumerate(unhurried(cries), 1):
-        cry = Cry(**each.model_dump(mode="json", exclude={"subject", "knights"}), number=number)
-        cry.subject = (bouts if cry.kind in _OF_A_BOUT else notices).get(each.subject, "")
-        cry.knights = [knight_id(knight) for knight in each.knights]
-        if not _stands(cry, night):
+        fields = each.model_dump(mode="json")
+        fields["subject"] = (bouts if each.kind in _OF_A_BOUT else notices).get(each.subject, "")
+        fields["knights"] = [knight_id(knight) for knight in each.knights]
+        cry = Cry(**fields, number=number)
+        if not _stands(cry, night, beats_of):
             raise form.not_imported(f"Cry {number} tells of something that is not in the archive.")
         rows.append(cry)
     return rows

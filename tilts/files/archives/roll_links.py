@@ -27,12 +27,12 @@ def link(act: Act, entries: list[Jouster], written: list[form.Jouster]) -> None:
     taken = set()
     newcomers = []
     for entry in entries:
-        knight = known.get(entry.number)
-        if knight and knight.id not in taken:
-            entry.knight_id = knight.id
+        knight_id = known.get(entry.number)
+        if knight_id and knight_id not in taken:
+            entry.knight_id = knight_id
         elif roll_keeping.belongs_on_the_roll(entry):
             newcomer = roll_keeping.knight_like(entry, tourney.host_id)
-            if mark_at[entry.number] and knight is None:
+            if mark_at[entry.number] and knight_id is None:
                 newcomer.mark = mark_at[entry.number]
             newcomers.append(newcomer)
             entry.knight_id = newcomer.id
@@ -40,14 +40,15 @@ def link(act: Act, entries: list[Jouster], written: list[form.Jouster]) -> None:
     statements.run(statements.inserts(newcomers))
 
 
-def _known_knights(host_id: int, twin: Tourney | None, written: list[form.Jouster]) -> dict[int, LastingKnight]:
-    """By the entries' numbers: from the same tourney if it is here, else by a mark, else by a confirmed champion."""
+def _known_knights(host_id: int, twin: Tourney | None, written: list[form.Jouster]) -> dict[int, str]:
+    """Ids, by the entries' numbers: from the same tourney if it is here, else a mark, else a confirmed champion."""
     roll = LastingKnight.objects.filter(host_id=host_id).exclude(state=KnightState.DELETED)
-    marked = {each.mark: each.as_merged() for each in roll.filter(mark__in=[each.knight for each in written])}
-    stored = Jouster.objects.filter(knight__in=roll).select_related("knight")
-    champions = {each.id: each.knight for each in stored.filter(id__in=[each.same_as for each in written])}
+    marked = {each.mark: each.as_merged().id for each in roll.filter(mark__in=[each.knight for each in written])}
+    stored = Jouster.objects.filter(knight__in=roll)
+    champions = dict(stored.filter(id__in={each.same_as for each in written}).values_list("id", "knight_id"))
     # The number of an entry that was removed can be given again, so the name must agree too.
-    twins = {(each.number, each.name): each.knight for each in stored.filter(tourney=twin)} if twin else {}
+    twin_entries = stored.filter(tourney=twin).values_list("number", "name", "knight_id") if twin else ()
+    twins = {(number, name): knight_id for number, name, knight_id in twin_entries}
     known = {}
     for each in written:
         if knight := twins.get((each.number, each.name)) or marked.get(each.knight) or champions.get(each.same_as):

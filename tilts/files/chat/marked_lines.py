@@ -2,7 +2,7 @@
 
 import re
 
-from .terms import EMOTE, SAY, WHISPER, Message, channel_called, unstamped
+from .terms import EMOTE, SAY, WHISPER, Message, channel_called
 
 _MARKUP = re.compile(r"\|c[0-9a-fA-F]{8}|\|H[^|]{1,200}\|h|\|T[^|]{1,200}\|t|\|[hr]")
 _AWAY = re.compile(r"<(?:AFK|DND|GM|Away|Busy|ABS|NPD)>(?=[\w\[])")
@@ -42,14 +42,14 @@ def without_signs(name: str) -> str:
     return _AFTER_NAME.sub("", _BEFORE_NAME.sub("", name).strip())
 
 
-def marked_message(number: int, line: str) -> Message | None:
-    rest = unstamped(line)
+def marked_message(number: int, line: str, rest: str) -> Message | None:
+    """`rest` is the line without its time."""
     if "|" in rest:
         rest = _MARKUP.sub("", rest)
     rest = _AWAY.sub("", rest, count=1)
     if eso := _ESO.fullmatch(rest):
         return _message(number, eso, _ESO_CHANNELS.get(int(eso["channel"]), f"Channel {eso['channel']}"))
-    if tabbed := _TABBED.fullmatch(line):
+    if "\t" in line and (tabbed := _TABBED.fullmatch(line)):
         return _message(number, tabbed, SAY)
     for form, channel in _FORMS:
         if found := form.fullmatch(rest):

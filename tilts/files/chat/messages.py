@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import islice
 
 from tilts.rules import joust, swordplay
@@ -15,6 +16,7 @@ _UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\u2066-\u2069\ufeff]")  # copying
 _DISCORD_DASH = re.compile(r"[—–]| - (?:Today|Yesterday|\d|[A-Z][a-z]{2,8} \d)")
 _SEPARATOR = re.compile(r":|(?<=\s)[-–—]|[-–—](?=\s)|(?P<tight>-)")
 _NAME_ROOM = 100
+LINES_REMEMBERED = 256  # a bout is the same few lines, over and over
 _BARE_WORDS = (joust.CALL, swordplay.TIME, *joust.WORDS)
 
 
@@ -22,9 +24,9 @@ def read_messages(text: str, known: Collection[str]) -> list[Message]:
     """`known` holds folded names, which settle where a name with a hyphen or colon in it ends."""
     stripped = (line.strip() for line in _UNSEEN.sub("", text).split("\n"))
     lines = [(number, line) for number, line in enumerate(stripped, 1) if line]
-    readings = [_line_by_line(lines, known)]
-    if _DISCORD_DASH.search(text):
-        readings.append(list(read_discord(lines)))
+    if not _DISCORD_DASH.search(text):
+        return _line_by_line(lines, known)
+    readings = _line_by_line(lines, known), list(read_discord(lines))
     # A dated title looks like one of Discord's headings, so the reading that finds more of a bout is taken.
     return max(readings, key=lambda messages: (_of_the_game(messages), _heard(messages, known)))
 
@@ -41,17 +43,22 @@ def _line_by_line(lines: list[tuple[int, str]], known: Collection[str]) -> list[
     marked: list[Message] = []
     with_colon: list[Message] = []
     loose: list[Message] = []
+
+    @lru_cache(maxsize=LINES_REMEMBERED)
+    def unmarked(rest: str) -> tuple[str, str, list[Message]]:
+        speaker, said = _known_speaker(rest, known) or _any_speaker(rest)
+        name = speaker.strip() if folded(speaker) in known else without_signs(bare_name(speaker))
+        return name, said.strip(), with_colon if rest.startswith(":", len(speaker)) else loose
+
     for number, line in lines:
         rest = unstamped(line)
         has_tagged_name = rest.startswith(("[", "(")) and _known_speaker(rest, known)
-        if not has_tagged_name and (message := marked_message(number, line)):
+        if not has_tagged_name and (message := marked_message(number, line, rest)):
             marked.append(message)
             continue
-        speaker, said = _known_speaker(rest, known) or _any_speaker(rest)
-        name = speaker.strip() if folded(speaker) in known else without_signs(bare_name(speaker))
+        name, said, kind = unmarked(rest)
         if 0 < len(name) <= _NAME_ROOM:
-            kind = with_colon if rest.startswith(":", len(speaker)) else loose
-            kind.append(Message(number, name, said.strip()))
+            kind.append(Message(number, name, said))
     # "Kay-Realm salutes" is an emote, and not Kay's typo, if Kay-Realm speaks or a program marks what is spoken.
     speakers = {message.speaker for message in (*marked, *with_colon)}
     loose = [message for message in loose if f"{message.speaker}-{message.text.partition(' ')[0]}" not in speakers]

@@ -40,6 +40,7 @@ PHRASES = tuple(swordplay.plain(line) for line in (*swordplay.OPENING, *swordpla
 WORDS = tuple(word.lower() for word in joust.WORDS)
 _MOVES = frozenset((*WORDS, *PHRASES))
 _LONGEST_MOVE = 80  # with room for stray spaces
+_plain = lru_cache(maxsize=1024)(swordplay.plain)
 
 
 class Message(NamedTuple):
@@ -67,7 +68,7 @@ def may_be_a_tag(channel: str) -> bool:
 
 def is_move(text: str) -> bool:
     """In either game, and in any letter case."""
-    return swordplay.plain(text[:_LONGEST_MOVE]) in _MOVES
+    return _plain(text[:_LONGEST_MOVE]) in _MOVES
 
 
 def is_of_the_game(text: str) -> bool:
@@ -76,7 +77,7 @@ def is_of_the_game(text: str) -> bool:
 
 def meant(text: str, moves: tuple[str, ...]) -> str:
     """The one of `moves` that the text is, or is a slip for; "" if it is only talk."""
-    typed = swordplay.plain(text[:_LONGEST_MOVE])
+    typed = _plain(text[:_LONGEST_MOVE])
     return typed if typed in moves else _nearest(typed, moves)
 
 

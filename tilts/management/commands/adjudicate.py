@@ -50,7 +50,7 @@ class Command(BaseCommand):
             self.stdout.write(json.dumps(log.verdict()))
         else:
             judged = f"judged by {log.judge}" if log.judge else "with no judge to call TIME"
-            story = tell_lines(log.remarks, log.names, log.judge, log.state.tally)
+            story = tell_lines(log.remarks, log.names, log.judge, log.tally)
             self._tell([f"{_billing(game, log.names)}, {judged}", *log.notes, *story])
 
     def _judge_sheets(self, data: bytes, *, as_json: bool) -> None:
