@@ -17,6 +17,8 @@ class Refused(Exception):
 class Api:
     """`base` is a server's address; without one, requests go through Django's test client."""
 
+    patience = 30  # seconds
+
     def __init__(self, key=None, base=None):
         self.key, self.base = key, base
 
@@ -31,7 +33,7 @@ class Api:
         headers["Content-Type"] = "application/json"
         request = urllib.request.Request(f"{self.base}/api/v1{path}", data or None, headers, method=method)
         try:
-            response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30)
+            response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=self.patience)
         except urllib.error.HTTPError as error:
             response = error
         with response:

@@ -1,6 +1,7 @@
 """A small tourney's ploys, while another on the same server does the heaviest things that it may."""
 
 import asyncio
+import gzip
 import itertools
 import json
 import subprocess
@@ -15,7 +16,7 @@ from tests.site.processes import ROOT, environment
 
 PHONES = 8
 PLOY_EVERY = 0.2  # from each phone, whatever has become of the others' ploys
-MOST_PLOYS = 300  # from each phone, during one load
+MOST_PLOYS = 600  # from each phone, during one load
 MEGABYTE = 2**20
 
 
@@ -100,6 +101,23 @@ def _padded(archive, size):
     return _compact(written)
 
 
+def _packed(archive, size):
+    """With longer logs, to just under that size before it is gzipped."""
+    written = json.loads(archive)
+    logs = [bout["log"] for bout in written["bouts"] if len(bout["log"]) > 1]
+    entry = logs[0][1]
+    for log in logs:
+        log += [entry] * ((size - len(archive)) // (len(_compact(entry)) + 1) // len(logs))
+    return gzip.compress(_compact(written), compresslevel=1)
+
+
+def _draw_together(nights):
+    with ThreadPoolExecutor(len(nights)) as pool:
+        for _ in range(3):
+            list(pool.map(lambda night: night.do("undraw", confirm=True), nights))
+            list(pool.map(lambda night: night.do("start"), nights))
+
+
 def _compact(value):
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode()
 
@@ -139,11 +157,14 @@ async def neighbours():
             await lists.open(watching=20)
         await neighbour.during("five rosters of 256", _enter_rosters, fresh)
         await neighbour.during("five draws of 256", _draw, fresh)
+        await neighbour.during("those five undrawn and drawn, all at once", _draw_together, fresh)
 
         archive = await neighbour.during("three exports of the round robin", _export, nights["round_robin"])
-        for megabytes in (9, 16):
-            padded = _padded(archive, megabytes * MEGABYTE)
-            made = await neighbour.during(f"an import of {megabytes} MB", host.send, "POST", "/archives", padded)
+        host.patience = 300
+        for megabytes, enlarged in ((9, _padded), (16, _padded), (128, _packed)):
+            large = await asyncio.to_thread(enlarged, archive, megabytes * MEGABYTE)
+            made = await neighbour.during(f"an import of {megabytes} MB", host.send, "POST", "/archives", large)
+            await neighbour.during("its export", host.raw, "GET", f"/tourneys/{made['code']}/archive")
             deletion = f"/tourneys/{made['code']}/delete"
             await neighbour.during("deleting that tourney", host.send, "POST", deletion, b'{"confirm": true}')
 

@@ -120,7 +120,7 @@ def test_remarks_say_what_each_line_did():
 
 def test_swordplay_needs_a_judge_only_to_call_time():
     log = "Kay: Charges Opponent\nBors-charges opponent\nEnid: time"
-    assert joust(log, game=Game.SWORDPLAY).state.spoken == 2
+    assert len(joust(log, game=Game.SWORDPLAY).moves()) == 2
     assert joust(log, game=Game.SWORDPLAY, judge="enid").tally.points == ((Side.B, "time"),)
 
 

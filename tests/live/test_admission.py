@@ -80,6 +80,20 @@ async def test_strangers_take_no_thread_from_a_jouster_nor_the_turn_of_another_a
     assert not workers._queues
 
 
+@pytest.mark.parametrize(
+    "slow_callers",
+    [[Caller(Standing.STAFF, HALL)] * 8, [Caller(Standing.SEATED, f"knight {n}", "held up") for n in range(8)]],
+    ids=["staff", "the knights of one tourney"],
+)
+@on_a_loop
+async def test_slow_commands_take_no_thread_from_another_tourneys_ploy(slow_callers):
+    release = threading.Event()
+    slow = asyncio.gather(*(each.serve(Job.WRITE, lambda: release.wait(5)) for each in slow_callers))
+    await asyncio.sleep(0)
+    await Caller(Standing.SEATED, "a neighbour", "another").serve(Job.WRITE, release.set)
+    assert all(await slow)
+
+
 @on_a_loop
 async def test_in_a_full_room_spectators_give_way_and_jousters_and_staff_never_do(night, limit):
     token = await run_quick(unpaid_key, night)

@@ -59,3 +59,15 @@ def test_breathing_is_never_starved():
 @pytest.mark.usefixtures("patient")
 def test_work_does_not_wait_for_itself():
     assert asyncio.run(asyncio.wait_for(run_quick(give_way), 10)) is None
+
+
+@pytest.mark.usefixtures("patient")
+def test_a_long_job_stands_still_while_a_ploy_is_under_way():
+    done = []
+    background = threading.Thread(target=lambda: done.extend(workers.unhurried("abc")))
+    with busy():
+        background.start()
+        background.join(0.05)
+        assert done == []
+    background.join(20)
+    assert done == ["a", "b", "c"]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import reduce
 from operator import or_
-from typing import Annotated, Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -18,9 +18,10 @@ from pydantic import (
     FailFast,
     Field,
     GetPydanticSchema,
+    ValidateAs,
     ValidationError,
 )
-from pydantic_core import core_schema
+from pydantic_core import core_schema, to_json
 
 from tilts.commands.games.typed import LINE_LIMIT
 from tilts.fields.entries import Entry
@@ -97,7 +98,7 @@ Author = Annotated[OneLine, Field(max_length=150)]
 Setup = Annotated[dict[str, Any], _read_by(lambda raw: read_setup(raw) if raw else {})]
 _ANY_MOVE: Any = reduce(or_, (files.move_type for files in GAME_FILES.values()))
 _MOVES_IN_WORDS = ", or ".join(dict.fromkeys(files.move_in_words for files in GAME_FILES.values()))
-Move = Annotated[_ANY_MOVE, _complaining(f"Input should be {_MOVES_IN_WORDS}")]
+Move = Annotated[_ANY_MOVE, Field(union_mode="left_to_right"), _complaining(f"Input should be {_MOVES_IN_WORDS}")]
 Moves = Annotated[ListOf[Move], Field(max_length=MOVE_LIMIT)]
 # The format's plan says which keys exist. Their numbers are bounded, since a format may count up to them.
 Key = Annotated[
@@ -168,7 +169,7 @@ class Logged(Values, Generic[K, T]):
     at: Moment
 
 
-LogEntry = Annotated[
+_AnyLogged = Annotated[
     Logged[Literal["begin"], BeginData]
     | Logged[Literal["moves"], MovesData]
     | Logged[Literal["undo"], UndoData]
@@ -176,6 +177,19 @@ LogEntry = Annotated[
     | Logged[Literal["reopen", "reset"], ReasonData],
     Field(discriminator="kind"),
 ]
+
+
+class LogEntry(NamedTuple):
+    """One that has been checked. A million of them as models would fill the memory, and stall its collector."""
+
+    kind: str
+    data: bytes  # JSON
+    by: str
+    at: datetime
+
+    @classmethod
+    def of(cls, logged: Logged[Any, Any]) -> "LogEntry":
+        return cls(logged.kind, to_json(logged.data), logged.by, logged.at)
 
 
 class Bout(Values):
@@ -207,7 +221,7 @@ class Bout(Values):
     defender: Literal["", "a", "b"] = ""
     picks: Two[Count] | None = None  # for each side, once they are closed
     turns: Annotated[dict[Words, Annotated[ListOf[Amount], Field(max_length=MOVE_LIMIT)]], Field(max_length=999)] = {}
-    log: Annotated[ListOf[LogEntry], Field(max_length=ROW_LIMIT)]
+    log: Annotated[ListOf[Annotated[LogEntry, ValidateAs(_AnyLogged, LogEntry.of)]], Field(max_length=ROW_LIMIT)]
 
 
 class Notice(Values):

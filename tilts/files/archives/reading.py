@@ -11,6 +11,7 @@ from operator import attrgetter
 
 from django.conf import settings
 from django.db.models import Model
+from pydantic_core import from_json
 
 from tilts.access.actors import HERALD_POST, Actor
 from tilts.commands import Answer, limbo, live_bouts
@@ -70,7 +71,7 @@ class _UnsavedRows:
         self.favours = [self._favour(each, number, currency) for number, each in enumerate(archive.favours, 1)]
         self.notices = [self._notice(each, number) for number, each in enumerate(archive.notices, 1)]
         self._cries = archive.cries
-        self.entries: list[LogEntry] = []
+        self._logs: dict[str, list[form.LogEntry]] = {}
         self.bouts = sorted(map(self._bout, archive.bouts), key=attrgetter("number"))
         self.left_early: set[str] | None = None  # version 1 stored this in place of the places
         if archive.version == 1:
@@ -132,12 +133,13 @@ class _UnsavedRows:
             check_void(bout)
         waits = written.paused and written.state in (BoutState.READY, BoutState.LIVE)
         bout.paused_at = time.time() if waits else None
-        for sequence, entry in enumerate(unhurried(written.log), 1):
-            data = with_knights_as(self._id, entry.data.model_dump(mode="json"))
-            self.entries.append(
-                LogEntry(bout_id=bout.id, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
-            )
+        for entry in unhurried(written.log):
+            self._log_data(entry)  # refuses a knight who is not in the archive
+        self._logs[bout.id] = written.log
         return bout
+
+    def _log_data(self, entry: form.LogEntry) -> Fields:
+        return with_knights_as(self._id, from_json(entry.data))
 
     def night(self) -> Night:
         bouts = [bout for bout in self.bouts if bout.state != BoutState.VOID]
@@ -153,7 +155,10 @@ class _UnsavedRows:
         for row in (*self.jousters, *self.favours, *self.notices, *self.bouts, *cried):
             row.tourney_id = self.tourney.code
             yield row
-        yield from self.entries
+        for bout_id, log in self._logs.items():
+            for sequence, entry in enumerate(log, 1):
+                data = self._log_data(entry)
+                yield LogEntry(bout_id=bout_id, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
 
 
 def _unpacked(data: bytes) -> bytes:
