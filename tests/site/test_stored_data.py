@@ -6,6 +6,7 @@ import shutil
 import signal
 import sqlite3
 import time
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -170,3 +171,25 @@ def test_a_backup_of_the_first_release_restores_and_serves(tmp_path):
         codes = sql(site.folder / DATABASE, "SELECT code FROM tilts_tourney")
         assert {site.ask(f"/t/{code}/").status for (code,) in codes} == {200}
     assert (site.folder / "secret.key").read_text() == "an old secret"
+
+
+def contents(database):
+    """Whatever the order of a table's columns, or the names of its indexes."""
+    tables = "FROM sqlite_master AS t"
+    queries = (
+        f'SELECT t.name, c.name, c.type, c."notnull", c.dflt_value, c.pk {tables}, pragma_table_info(t.name) AS c',
+        f'SELECT t.name, k."from", k."table", k."to" {tables}, pragma_foreign_key_list(t.name) AS k',
+        f'SELECT t.name, i."unique", i.partial, (SELECT group_concat(name) FROM pragma_index_info(i.name)) '
+        f"{tables}, pragma_index_list(t.name) AS i",
+        "SELECT app, name FROM django_migrations",
+        "SELECT type, count(*) FROM sqlite_master GROUP BY type",
+    )
+    ours = sql(database, "SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'tilts%'")
+    rows = {table: sql(database, f"SELECT * FROM {table}") for (table,) in ours}
+    return [Counter(sql(database, query)) for query in queries], rows
+
+
+def test_a_new_database_is_what_the_migrations_would_have_made(tmp_path):
+    assert tiltyard(tmp_path / "migrated", "migrate").returncode == 0
+    assert "Morgan" in refusal(tiltyard(tmp_path / "new", "resetpassword", "Morgan"))
+    assert contents(tmp_path / "new" / DATABASE) == contents(tmp_path / "migrated" / DATABASE)

@@ -9,6 +9,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from tilts.management.data_folder import lock, sole_use
 from tilts.refusals import Illegal
@@ -28,8 +29,10 @@ def prepare_database() -> None:
             with sole_use():  # an older version may still be serving
                 backups.keep(backups.Occasion.UPGRADE)
                 _migrate()
-        else:
+        elif connection.introspection.table_names():
             _migrate()
+        else:
+            _create()
 
 
 def refuse_newer(applied: Iterable[Migration], what: str) -> None:
@@ -39,6 +42,15 @@ def refuse_newer(applied: Iterable[Migration], what: str) -> None:
 
 def _migrate() -> None:
     call_command("migrate", interactive=False, verbosity=0)
+
+
+def _create() -> None:
+    """Straight from the models: going through every migration would double the time of a first start."""
+    record = MigrationRecorder.Migration
+    with connection.schema_editor() as editor:
+        for model in (*apps.get_models(), record):
+            editor.create_model(model)
+        record.objects.bulk_create(record(app=app, name=name) for app, name in sorted(_known()))
 
 
 def _known() -> set[Migration]:
