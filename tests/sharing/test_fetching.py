@@ -61,7 +61,7 @@ def test_it_is_fetched_only_after_asking_and_only_once(host, release, announced,
     assert release.asked == []
     browser.send("/host/site/sharing/", {"by": "cloudflare", "confirm": "true"})
     becomes("open")
-    browser.send("/host/site/sharing/", {"by": ""})
+    browser.send("/host/site/sharing/", {"by": "", "confirm": "true"})
     becomes("off")
     browser.send("/host/site/sharing/", {"by": "cloudflare"})
     becomes("open")

@@ -109,6 +109,17 @@ def test_the_owner_is_told_what_to_send_until_they_have_sent_it(host, tunnels, b
         assert says(cut_off, "has changed") == [False, False]
 
 
+@pytest.mark.parametrize(("by", "then"), [("cloudflare", "open"), ("", "off")])
+def test_a_page_asks_before_it_ends_a_link_however_long_ago_it_was_loaded(host, announced, becomes, by, then):
+    host.post("/sharing", **LASTING)
+    opened = becomes("open")
+    owner = Browser.of_host(host)
+    assert "will be cut off" in owner.send("/host/site/sharing/", {"by": by}).text
+    assert host.get("/sharing") == opened
+    owner.send("/host/site/sharing/", {"by": by, "confirm": "true"})
+    assert becomes(then)["url"] != opened["url"]
+
+
 def test_a_lasting_link_comes_back_at_each_start_until_it_is_closed(host, tunnels, becomes):
     with sharing.available(8123):
         host.post("/sharing", by="ngrok", token=f" ngrok config add-authtoken {TOKEN}\n")

@@ -18,7 +18,7 @@ def pasted_token(text: str) -> str:
     words = text.split()
     token = words[-1].strip("\"'") if words else ""
     if words and not re.fullmatch(r"[\w-]+", token, re.ASCII):
-        raise ValueError("has only letters, digits and _. Copy it again from ngrok's page")
+        raise ValueError("may have only letters, digits and _. Copy it again from ngrok's page")
     return token
 
 

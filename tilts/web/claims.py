@@ -76,7 +76,7 @@ def thats_me(request: HttpRequest, code: str) -> HttpResponse:
         asked_for=name_of(here.night, asked) if asked else "",
         look_seconds=tunnel.players_pace.longest_wait if tunnel else LOOK_SECONDS,
         refusal=refusal,
-        place=request.POST.get("place") or request.GET.get("place", "jouster"),
+        place=request.POST.get("place") or request.GET.get("place") or (asked.place if asked else "jouster"),
         typed=request.POST,
         knights={each.id: here.night.label(each.id) for each in people},
     )

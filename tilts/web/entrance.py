@@ -127,6 +127,8 @@ def _open_account(request: HttpRequest, badge: Badge) -> HttpResponse:
     invitation = hosts.open_invitation(badge.id) if badge.holder is Holder.INVITED else None
     resetting = hosts.resetting(badge) if badge.holder is Holder.PASSWORD else None
     if badge.holder is Holder.FIRST_HOST and links.first_host_path() is None:
+        if current and request.method != "POST":
+            return redirect("/host/")  # they have pressed Back, or come from the launcher's window again
         raise Missing("This site already has its first host. Log in, or ask them for an invitation.")
     tourney, refusal = invitation.tourney if invitation else None, None
     joining = current if invitation and current and (tourney or is_guest(current.pk)) else None

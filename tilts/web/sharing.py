@@ -30,6 +30,7 @@ from .forms import form_fields
 from .visits import actor_of, asked_next, get_or_post, go, host_of
 
 TOLD = "told"  # in the owner's session: the changed address that they have sent to the guild
+ENDING = "Links that you have given out will stop working, and whoever is using one will be cut off."
 FETCHING = [
     "A quick link needs Cloudflare's free program, cloudflared, which this computer does not have yet.",
     "Tiltyard will fetch it once, from Cloudflare's own release on GitHub, and check it. Cloudflare's terms apply.",
@@ -54,10 +55,6 @@ class Panel:
     @property
     def stamp(self) -> str:
         return str(zlib.crc32(repr((self.status, self.news, sharing.dropped_at())).encode()))
-
-    @property
-    def has_dropped(self) -> bool:
-        return sharing.dropped_at() is not None
 
     def was_cut_off(self, tourney: Tourney) -> bool:
         """Whether its people may have been using a link that dropped."""
@@ -122,10 +119,22 @@ def _choose(request: HttpRequest) -> HttpResponse:
         request.POST = QueryDict()  # or a refusal's page would hold the token, to be sent again
     owner.require_owner(host_of(request)[0])
     choice = parse(sharing.LinkChoice, fields)
-    if choice.by == "cloudflare" and not (choice.confirm or sharing.obstacle() or cloudflared.find()):
-        raise Unconfirmed(FETCHING)
+    if not (choice.confirm or sharing.obstacle()) and (consequences := _consequences(choice)):
+        raise Unconfirmed(consequences)
     sharing.choose(choice)
     return go(request, _page(request))
+
+
+def _consequences(choice: sharing.LinkChoice) -> list[str]:
+    """As things stand now: the page may have been loaded before a link was opened in another tab."""
+    status = sharing.status()
+    is_coming_back = status.state == "opening" and sharing.dropped_at() is not None
+    consequences = []
+    if (status.state == "open" or is_coming_back) and choice.by != status.by:
+        consequences.append(ENDING)
+    if choice.by == "cloudflare" and not cloudflared.find():
+        consequences += FETCHING
+    return consequences
 
 
 class Turns:

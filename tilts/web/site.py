@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from django_htmx.http import reselect, reswap
 
-from tilts import addresses, stopping
+from tilts import addresses, sharing, stopping
 from tilts.access import links
 from tilts.boards import hosting
 from tilts.commands import owner
@@ -21,6 +21,7 @@ STOPPING = [
     "Nobody can ride, watch or sign up until Tiltyard is started again on its own computer.",
     "Everything is saved, and a bout under way carries on from where it is.",
 ]
+LOSING_THE_ADDRESS = "Your quick link ends too. The next one will have a new address, which your guild will need."
 
 
 @get_or_post
@@ -58,7 +59,9 @@ def this_site(request: HttpRequest) -> HttpResponse:
 
 def _stop(request: HttpRequest) -> HttpResponse:
     if "confirm" not in request.POST:
-        raise Unconfirmed(STOPPING)
+        link = sharing.status()
+        has_quick_link = link.state == "open" and link.by == "cloudflare"
+        raise Unconfirmed([*STOPPING, LOSING_THE_ADDRESS] if has_quick_link else STOPPING)
     stopping.stop_soon()
     # Shown in place, since there will be no server to fetch another page from.
     return reselect(reswap(render(request, "host/stopped.html"), "outerHTML"), "main")
