@@ -18,6 +18,14 @@ def test_changing_a_row_without_edit_is_refused_with_the_remedy(night):
             row.name = "Kay"
 
 
+def test_changing_a_list_or_mapping_in_place_is_refused_with_the_remedy(night):
+    tourney = night.fork().tourney
+    with pytest.raises(SharedRowError, match="Give the row a new one"):
+        tourney.seats.append(None)
+    with pytest.raises(SharedRowError, match="Give the row a new one"):
+        tourney.chosen["price"] = 3
+
+
 @pytest.mark.parametrize("verb", ["save", "delete"])
 def test_a_plain_save_or_delete_is_refused_with_the_remedy(night, verb):
     with pytest.raises(SharedRowError, match="No screen would ever see"):

@@ -83,7 +83,7 @@ def met(seats: Pair[int | None], state: str, by: str, won: Side | None, score: P
 
 
 class Bout(Part):
-    """Lists of two hold side a's value, then side b's. Replace JSON values, never mutate them: `Night`s share them."""
+    """Lists of two hold side a's value, then side b's."""
 
     key = models.CharField(max_length=30)  # of its pairing in the draw
     section = models.CharField(max_length=10)

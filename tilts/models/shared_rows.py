@@ -1,7 +1,7 @@
 """Rows that every thread shares through a `Night`. The usual ways to change or follow one would fail in silence."""
 
 import copy
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from django.db import models
 
@@ -10,6 +10,26 @@ _REMEDY = "Change it in a command, through `act.edit(row)`, `act.add(row)`, `act
 
 class SharedRowError(RuntimeError):
     pass
+
+
+def _refuse_change(*arguments: Any, **named: Any) -> NoReturn:
+    raise SharedRowError(
+        "A row's list or mapping is shared by every thread, even after `act.edit`. "
+        "Give the row a new one instead, as in `row.seats = [*row.seats, seat]`."
+    )
+
+
+class _FrozenList(list[Any]):
+    append = extend = insert = remove = pop = clear = sort = reverse = _refuse_change
+    __setitem__ = __delitem__ = __iadd__ = _refuse_change
+
+
+class _FrozenDict(dict[str, Any]):
+    update = setdefault = pop = popitem = clear = _refuse_change
+    __setitem__ = __delitem__ = __ior__ = _refuse_change
+
+
+_FROZEN: dict[type, type] = {list: _FrozenList, dict: _FrozenDict}
 
 
 class SharedRow(models.Model):
@@ -21,7 +41,8 @@ class SharedRow(models.Model):
     def __setattr__(self, name: str, value: Any) -> None:
         if self._is_shared and not name.startswith("_"):
             raise SharedRowError(f"This {type(self).__name__} is shared by every thread. {_REMEDY}")
-        super().__setattr__(name, value)
+        frozen = _FROZEN.get(type(value))
+        super().__setattr__(name, frozen(value) if frozen else value)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         raise SharedRowError(f"No screen would ever see this {type(self).__name__} saved. {_REMEDY}")

@@ -65,7 +65,7 @@ class _UnsavedRows:
             version=max((bout.ended for bout in archive.bouts), default=0),
         )
         if not Season.objects.filter(code=archive.settings.season or "", host_id=host_id).exists():
-            self.tourney.chosen["season"] = None  # it is another host's, or another site's
+            self.tourney.chosen = self.tourney.chosen | {"season": None}  # it is another host's, or another site's
         self.jousters = self._jousters(archive.jousters, host_id)
         currency = archive.settings.currency
         self.favours = [self._favour(each, number, currency) for number, each in enumerate(archive.favours, 1)]
