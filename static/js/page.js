@@ -107,7 +107,10 @@ function countDown() {
 
 const MOMENT = { weekday: "short", day: "numeric", month: "long", year: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
 function showLocalTimes() {
-  for (const time of all("time[datetime]")) time.textContent = new Date(time.dateTime).toLocaleString([], MOMENT);
+  for (const time of all("time[datetime]")) {
+    const style = "day" in time.dataset ? { dateStyle: "long" } : MOMENT;
+    time.textContent = new Date(time.dateTime).toLocaleString([], style);
+  }
 }
 
 /** The server acts once on each copy of a form. This makes it a new copy, to be acted on again. */

@@ -63,5 +63,7 @@ def test_two_months(screens, host):
     assert (stranger["knight"] == champion["knight"], stranger["virtue"]) == (False, None)
 
     desk.goto(f"/host/knights/{champion['knight']}/")
-    press(desk, "Merge into this knight")
-    shows(desk, "were both entered in Candlemas")
+    unfold(desk, "They are on the roll twice")
+    fill(desk, search="Brittany")
+    press(desk, "Find")
+    shows(desk, "They were in one tourney, so they are two knights")

@@ -160,3 +160,67 @@ def test_a_phone_that_had_its_seat_before_a_cohost_saw_the_link_rides_again_and_
     page = early.get(join).text
     assert "the host will be asked" not in page
     assert ride_again(night, re.search(r'name="key" value="(.+?)"', page)[1])["status"] == "entered"
+
+
+@pytest.mark.parametrize("granter", ["host", "cohost", "herald"])
+def test_a_seat_that_other_staff_move_is_for_that_night_alone(host, make_host, granter):
+    helper = make_host("Elaine")
+    night = helped_by(helper, host.tourney(["Tor"]))
+    staff = {"host": host, "cohost": helper, "herald": host.using(night.do("herald")["key"])}
+    key = granted(night, staff[granter], name="Tor")
+    assert host.using(key).post(f"/jousters/{night.ids[0]}/profile", pronouns="he")
+    if granter == "host":
+        assert ride_again(host.tourney(), key)["status"] == "entered"
+    else:
+        with refused(409, "no knight's"):
+            ride_again(host.tourney(), key)
+
+
+def test_a_cohost_who_gives_a_knight_of_the_roll_gives_only_tonights_seat(host, make_host):
+    past = won_by_isolde(host)
+    helper = make_host("Elaine")
+    night = helped_by(helper, host.tourney())
+    key = granted(night, helper, place="knight", name="Isolde")
+    (only,) = night.facts()["jousters"]
+    assert (only["knight"], only["id"]) == (knight(past, 1), read_badge(key).id)
+    with refused(409, "no knight's"):
+        ride_again(host.tourney(), key)
+
+
+def granted(night, staff, **who):
+    stranger = night.host.using(None)
+    ticket = stranger.post(f"/tourneys/{night.code}/claim", **who)["ticket"]
+    (claim,) = night.host.get(f"/tourneys/{night.code}/claims")["claims"]
+    staff.post(f"/tourneys/{night.code}/grant-claim", claim=claim["id"])
+    return stranger.post(f"/tourneys/{night.code}/collect", ticket=ticket)["key"]
+
+
+def test_an_old_link_offers_the_next_night_of_its_season(host):
+    season = host.post("/seasons", name="Summer")["code"]
+    past = won_by_isolde(host, season=season)
+    following = host.tourney(season=season)
+    other = host.tourney(season=host.post("/seasons", name="Secret")["code"])
+    html = browser().get(f"/k/{first_key(past)}/").text
+    assert (following.code in html, other.code in html) == (True, False)
+
+
+def test_a_link_to_an_address_that_has_gone_can_be_pasted(host):
+    past = won_by_isolde(host)
+    night = host.tourney()
+    pasted = f" <https://last-month.example/k/{first_key(past)}/> "
+    assert browser().post(f"/t/{night.code}/ride-again/", {"key": pasted}).url.endswith("/ride/")
+    assert night.facts()["jousters"][0]["knight"] == knight(past, 1)
+
+
+def test_picking_passes_over_whoever_came_meanwhile_and_after_the_draw_makes_reserves(host):
+    past = won_by_isolde(host)
+    night = host.tourney(2)
+    host.tourney(name="Next month")
+    desk = browser(host)
+    path = f"/t/{night.code}/pick/"
+    assert desk.get(path).text.count(" checked") == 2
+    ride_again(night, first_key(past))
+    night.do("start")
+    assert desk.post(path, {"knight": [knight(past, 1), knight(past, 2)]}).status_code == 302
+    statuses = {each["name"]: each["status"] for each in night.facts()["jousters"]}
+    assert (statuses["Isolde"], statuses["Bors"]) == ("entered", "reserve")

@@ -211,3 +211,21 @@ def test_a_night_leads_everyone_to_its_season(host, season):
     jouster.cookies["jouster"] = night.keys[night.ids[0]]
     for client, page in ((browser(), ""), (browser(host), "host/"), (jouster, "ride/")):
         assert f'href="/s/{season}/"' in client.get(f"/t/{night.code}/{page}").text
+
+
+def test_namesakes_are_told_apart_and_a_war_does_not_change_a_knights_house(host, season):
+    first = host.tourney(season=season)
+    for house in ("Red", "Blue"):
+        first.enter("Kay", house=house)
+    war = host.tourney(format="war", season=season)
+    for number, side in ((1, "York"), (2, "Lancaster")):
+        bring(war, knight(first, number), house=side)
+    for night in (first, war):
+        night.do("start", seeding="entry")
+        night.rule_out()
+    found = host.get(f"/seasons/{season}")
+    assert [each["name"] for each in found["race"]["racers"]] == ["Kay (Red)", "Kay (Blue)"]
+    assert {each["champion"] for each in found["past"]} == {"Kay (Red)"}
+    career = host.get(f"/careers/{knight(first, 1)}")
+    assert (career["house"], career["replays"][-1]["against"]) == ("Red", "Kay (Blue)")
+    assert "Merge into this knight" not in browser(host).get(f"/host/knights/{knight(first, 1)}/").text

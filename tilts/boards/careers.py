@@ -10,10 +10,11 @@ from django.db.models.functions import Coalesce
 from tilts.models import Bout, BoutState, By, Jouster, LastingKnight, Status
 from tilts.models.bout import UNRIDDEN
 from tilts.models.night import Night
-from tilts.models.roll import counted_entries
+from tilts.models.roll import counted_entries, with_house
 from tilts.models.seasons import Season
 from tilts.refusals import Missing
 from tilts.rules import games
+from tilts.rules.draws import FORMATS
 from tilts.rules.sides import SIDES
 
 RIVALS = 8
@@ -168,15 +169,26 @@ def _outings(entries: list[_Entry], ridden: list[_Meeting]) -> dict[str, Outing]
 
 def _replays(latest: list[_Meeting]) -> list[Replay]:
     bouts = Bout.objects.filter(id__in=[each.bout for each in latest])
-    columns = ("id", "tourney_id", "tourney__name", "title", "a_id", "a__name", "b__name")
+    columns = ("id", "tourney_id", "tourney__name", "title", "a_id", "a__name", "a__house", "b__name", "b__house")
     rows = {row.id: row for row in bouts.values_list(*columns, named=True)}
     replays = []
     for meeting in latest:
         row = rows[meeting.bout]
-        against = row.b__name if row.a_id == meeting.own else row.a__name
+        a = with_house(row.a__name, row.a__house)
+        b = with_house(row.b__name, row.b__house)
+        against = b if row.a_id == meeting.own else a
         how = By(meeting.by).label
         replays.append(Replay(row.tourney_id, row.id, row.tourney__name, row.title, against, meeting.won, how))
     return replays
+
+
+def _own_house(entries: list[_Entry]) -> str:
+    """In a war, an entry's house may be only the side that they took."""
+    recent = Jouster.objects.filter(id__in=[each.id for each in entries[:NIGHTS]]).order_by(_HELD_AT.desc())
+    houses = list(recent.values_list("house", "tourney__chosen__format"))
+    wars = [key for key, rules in FORMATS.items() if rules.between_houses]
+    earliest, _ = houses[-1]
+    return str(next((house for house, format in houses if format not in wars), earliest))
 
 
 def career(view: View, knight_id: str) -> Career:
@@ -198,7 +210,7 @@ def career(view: View, knight_id: str) -> Career:
         knight=latest.knight_id or "",
         name=latest.name,
         title=latest.title,
-        house=latest.house,
+        house=_own_house(entries),
         arms=latest.arms,
         dedication=latest.dedication,
         titles=titles,

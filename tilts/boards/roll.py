@@ -6,11 +6,11 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Count
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
 from tilts.models import Jouster, Kind, LastingKnight, Status, Tourney
-from tilts.models.roll import KnightState, counted_entries, roll_of, titles_won
+from tilts.models.roll import KnightState, counted_entries, roll_of, with_house
 from tilts.rules.names import folded
 
 PAGE = 50
@@ -26,13 +26,19 @@ class Line(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.house})" if self.house else self.name
+        return with_house(self.name, self.house)
+
+
+class PastNight(NamedTuple):
+    name: str
+    held_at: datetime
 
 
 class Summary(NamedTuple):
     nights: int
     titles: int
     virtues: list[str]
+    latest: PastNight | None  # which tells apart those of one name and house
 
 
 class Appearance(NamedTuple):
@@ -79,17 +85,35 @@ def by_name(knights: Iterable[Line]) -> dict[str, list[Line]]:
     return dict(bearers)
 
 
-def summaries(knights: list[Line]) -> dict[str, Summary]:
-    ids = [each.id for each in knights]
-    entries = counted_entries(ids).exclude(status=Status.PENDING)
-    nights = dict(entries.values_list("knight_id").annotate(Count("id")))
+def _past_nights(tourneys: QuerySet[Tourney]) -> dict[str, PastNight]:
+    """By their codes."""
+    rows = tourneys.values_list("code", "name", Coalesce("starts_at", "created_at"))
+    return {code: PastNight(name, held_at) for code, name, held_at in rows}
+
+
+def summaries(knights: Iterable[Line]) -> dict[str, Summary]:
+    codes: dict[str, list[str]] = {each.id: [] for each in knights}  # of their nights, the latest first
     prizes = defaultdict(list)
-    for knight_id, virtue in titles_won(ids).values_list("knight_id", "tourney__virtue"):
-        prizes[knight_id].append(virtue)
-    return {
-        each: Summary(nights.get(each, 0), len(prizes[each]), list(dict.fromkeys(filter(None, prizes[each]))))
-        for each in ids
-    }
+    entries = counted_entries(list(codes)).exclude(status=Status.PENDING).order_by("-tourney__created_at")
+    columns = ("id", "knight_id", "tourney_id", "tourney__champion_id", "tourney__virtue")
+    for entry_id, knight_id, code, champion_id, virtue in entries.values_list(*columns):
+        codes[knight_id].append(code)
+        if entry_id == champion_id:
+            prizes[knight_id].append(virtue)
+    latest = _past_nights(Tourney.objects.filter(code__in={each[0] for each in codes.values() if each}))
+    found = {}
+    for knight_id, theirs in codes.items():
+        virtues = list(dict.fromkeys(filter(None, prizes[knight_id])))
+        last_night = latest.get(theirs[0]) if theirs else None
+        found[knight_id] = Summary(len(theirs), len(prizes[knight_id]), virtues, last_night)
+    return found
+
+
+def entered_beside(knight: LastingKnight, others: list[Line]) -> set[str]:
+    """The ids of those who have been in one tourney with this knight, and so are somebody else."""
+    nights = Jouster.objects.filter(knight=knight).values("tourney_id")
+    beside = Jouster.objects.filter(knight_id__in=[each.id for each in others], tourney_id__in=nights)
+    return set(beside.values_list("knight_id", flat=True))
 
 
 def appearances(knight: LastingKnight) -> list[Appearance]:
@@ -104,10 +128,11 @@ def merged_into(knight: LastingKnight) -> list[LastingKnight]:
     return list(LastingKnight.objects.filter(merged_into=knight).order_by("name"))
 
 
-def past_tourneys(host_id: int, but: str) -> dict[str, str]:
-    """The names of the latest, by their codes."""
-    tourneys = Tourney.objects.filter(host_id=host_id, kind=Kind.TOURNEY).exclude(code=but).order_by("-created_at")
-    return dict(tourneys.values_list("code", "name")[:PAGE])
+def past_tourneys(host_id: int, but: str) -> dict[str, PastNight]:
+    """The latest that have any knights."""
+    has_knights = Exists(Jouster.objects.filter(tourney=OuterRef("code"), knight__isnull=False))
+    tourneys = Tourney.objects.filter(has_knights, host_id=host_id, kind=Kind.TOURNEY).exclude(code=but)
+    return _past_nights(tourneys.order_by("-created_at")[:PAGE])
 
 
 def knights_of(code: str) -> set[str]:

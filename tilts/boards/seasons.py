@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from tilts.models import Phase, season_table
+from tilts.models.roll import with_house
 from tilts.models.season_table import Row, Version
 from tilts.models.seasons import Season
 from tilts.rules.names import folded
@@ -68,6 +69,14 @@ def _houses(versions: tuple[Version, ...]) -> tuple[House, ...]:
     return tuple(House(house, total, knights[house]) for house, total in points.most_common())
 
 
+@lru_cache(maxsize=32)
+def _labels(versions: tuple[Version, ...]) -> dict[str, str]:
+    """Each knight's name, with the house where two share one."""
+    table = season_table.table(versions)
+    bearers = Counter(folded(row.name) for row in table)
+    return {row.knight: with_house(row.name, row.house) if bearers[folded(row.name)] > 1 else row.name for row in table}
+
+
 def _race(versions: tuple[Version, ...]) -> Race | None:
     leaders = season_table.table(versions)[:RACERS]
     if len(versions) < 2 or not leaders or not leaders[0].points:
@@ -77,19 +86,19 @@ def _race(versions: tuple[Version, ...]) -> Race | None:
     racers = []
     for row in leaders:
         scored = [night.get(row.knight, 0) for night in nights]
-        racers.append(Racer(row.name, tuple(accumulate(scored, initial=row.points - sum(scored)))))
+        racers.append(Racer(_labels(versions)[row.knight], tuple(accumulate(scored, initial=row.points - sum(scored)))))
     return Race(len(versions) - len(shown) + 1, tuple(racers), leaders[0].points)
 
 
 def overview(season: Season) -> Overview:
-    rows = list(
-        season.tourneys().values_list("code", "version", "name", "created_at", "starts_at", "phase", "champion__name")
-    )
-    versions = tuple((code, version) for code, version, *_, phase, _ in rows if phase == Phase.DONE)
-    evenings = [
-        Evening(code, name, starts_at or created_at, starts_at, phase, champion)
-        for code, _, name, created_at, starts_at, phase, champion in rows
-    ]
+    columns = ("code", "version", "name", "created_at", "starts_at", "phase", "champion__knight_id", "champion__name")
+    rows = list(season.tourneys().values_list(*columns, named=True))
+    versions = tuple((row.code, row.version) for row in rows if row.phase == Phase.DONE)
+    labels = _labels(versions)
+    evenings = []
+    for row in rows:
+        won_by = labels.get(row.champion__knight_id, row.champion__name)
+        evenings.append(Evening(row.code, row.name, row.starts_at or row.created_at, row.starts_at, row.phase, won_by))
     table = season_table.table(versions)
     champion = season.champion.as_merged().id if season.champion else None
     return Overview(

@@ -9,6 +9,7 @@ from pydantic import Field
 from tilts.access import links, rates
 from tilts.access.actors import Role
 from tilts.access.keys import Badge
+from tilts.fields.entries import NewEntry
 from tilts.fields.values import Id, Values, Words
 from tilts.models import Claim, ClaimState, Jouster, Kind, LastingKnight
 from tilts.models.bout import replaced
@@ -200,12 +201,22 @@ def _unseal(act: Act, jouster: Jouster) -> None:
         live_bouts.sync_timers(act, bout)
 
 
+def _make_it_a_seat(act: Act, found: Claim) -> None:
+    """A co-host can give a knight's seat for tonight, but not the knight."""
+    entry = registry.entry_of(act.night, found.row_id)
+    found.place = "jouster"
+    found.row_id = entry.id if entry else registry.enter(act, NewEntry(knight=found.row_id, late=True))["id"]
+
+
 @command(Role.STAFF)
 def grant_claim(act: Act, params: Decision) -> None:
     """Moves the place to the asker, and its old link stops working. Only a seat can be moved by the herald."""
     found = _asked(act, params.claim)
     if _present_link(act.night, found) is None:
         raise Stale("What they ask for is no longer there. Refuse the request.")
+    keeps_the_roll = act.party.roles & Role.OWNER
+    if found.place == "knight" and not keeps_the_roll:
+        _make_it_a_seat(act, found)
     if found.place == "herald":
         act.tourney.herald_generation += 1
         found.generation = act.tourney.herald_generation
@@ -218,6 +229,9 @@ def grant_claim(act: Act, params: Decision) -> None:
         found.generation = row.generation
         if isinstance(row, Jouster):
             _unseal(act, row)
+            if row.knight_id and not keeps_the_roll:
+                # Or other staff could move a seat to themselves, and ride as its knight in the host's other tourneys.
+                roll_keeping.end_links(row.knight_id, also=row)
     found.state = ClaimState.GRANTED
 
 

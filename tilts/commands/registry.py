@@ -203,7 +203,7 @@ def enter(act: Act, params: NewEntry) -> Answer:
 @command(Role.HOST)
 def entries(act: Act, params: Entries) -> Answer:
     """Enters many knights: all of them, or none."""
-    _require_registry(act)
+    _require_registry(act, late=params.late)
     return {"jousters": [introduction(jouster) for jouster in enrol(act, params.entries)]}
 
 

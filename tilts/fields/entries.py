@@ -56,3 +56,4 @@ class Amendment(Entry):
 
 class Entries(Values):
     entries: list[Enrolment] = Field(max_length=ENTRY_LIMIT)
+    late: Flag = Field(False, description="Needed after the draw, when they join the reserves.")

@@ -15,6 +15,10 @@ NAMING = ("name", "house", "arms")  # these have columns, and the rest are among
 CARRIED = (*SignUp.model_fields, "armour_save")
 
 
+def with_house(name: str, house: str) -> str:
+    return f"{name} ({house})" if house else name
+
+
 class KnightState(models.TextChoices):
     ACTIVE = "active"
     RETIRED = "retired"
@@ -42,7 +46,7 @@ class LastingKnight(models.Model):
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.house})" if self.house else self.name
+        return with_house(self.name, self.house)
 
     @property
     def likeness(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 A device keeps the keys that it has been given, and not the knights' names, so it follows every merging and parting.
 """
 
+import re
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
@@ -17,6 +18,7 @@ from tilts.commands.returning import Comeback
 from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney
 from tilts.models.night import Night
 from tilts.models.roll import KnightState, earned_virtues
+from tilts.models.seasons import Season
 from tilts.refusals import Missing, Refusal
 
 from .forms import form_fields
@@ -26,6 +28,7 @@ COOKIE = "knights"
 KEYS_KEPT = 24
 SECONDS = 400 * 24 * 3600  # the longest that a browser allows
 TOURNEYS_OFFERED = 6
+_KEY_IN_A_LINK = re.compile(r"/k/([\w.]+)")
 
 
 class Offer(NamedTuple):
@@ -108,6 +111,12 @@ def offers(request: HttpRequest, night: Night) -> list[Offer]:
     return list(found.values())
 
 
+def _key_in(given: str) -> str:
+    """A link to last month's address no longer opens, but can be pasted."""
+    in_a_link = _KEY_IN_A_LINK.search(given)
+    return in_a_link[1] if in_a_link else given.strip()
+
+
 @get_or_post
 def ride_again(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
@@ -115,21 +124,26 @@ def ride_again(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(here.url("crowd"))
     if "forget" in request.POST:
         return _forget(here, redirect(here.url("join")), request.POST["forget"][:32])
+    key = _key_in(request.POST.get("key", ""))
     try:
-        fields = form_fields(Comeback, request.POST)
+        fields = form_fields(Comeback, request.POST) | {"key": key}
         answer = commands.run("tourneys.ride-again", here.party.actor, here.night.code, fields=fields)
     except Refusal as refusal:
-        offer = _offer(here.night, request.POST.get("key", ""))
+        offer = _offer(here.night, key)
         return here.page("ride/again.html", refusal.status, offer=offer, refusal=refusal, typed=request.POST)
     return grant(redirect(here.url("ride")), here.night.code, answer["key"])
 
 
 def coming_tourneys(knight: LastingKnight) -> list[Tourney]:
-    """An unlisted one is named only if they are entered in it, since its code is all that guards it."""
-    entered = Jouster.objects.filter(tourney=OuterRef("code"), knight=knight).exclude(status=Status.PENDING)
-    may_know = Q(Exists(entered))
+    """An unlisted one is named only to a knight of it or of its season, since its code is all that guards it."""
+    entries = Jouster.objects.filter(knight=knight).exclude(status=Status.PENDING)
+    may_know = Q(Exists(entries.filter(tourney=OuterRef("code"))))
     if knight.state == KnightState.ACTIVE:
-        may_know |= Q(listed=True, signups_open=True)
+        may_open = Q(listed=True)
+        seasons = set(entries.values_list("tourney__chosen__season", flat=True))
+        for season in Season.objects.filter(code__in=seasons).values_list("code", flat=True):
+            may_open |= Q(chosen__season=season)
+        may_know |= may_open & Q(signups_open=True)
     tourneys = Tourney.objects.filter(may_know, host_id=knight.host_id, kind=Kind.TOURNEY, is_copy=False)
     return list(tourneys.exclude(phase=Phase.DONE).order_by("-created_at")[:TOURNEYS_OFFERED])
 

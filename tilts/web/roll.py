@@ -77,6 +77,7 @@ def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
     search = _search(request)
     others = [each for each in board.lines(host_id, search) if each.id != found.id]
     likely = (others if search else board.named(found.name, others))[: board.PAGE]
+    strangers = board.entered_beside(found, likely)
     context = {
         "host": actor.host_name,
         "knight": found,
@@ -84,7 +85,8 @@ def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
         "virtues": earned_virtues(found.id),
         "nights": board.appearances(found),
         "merged": board.merged_into(found),
-        "others": likely,
+        "others": [each for each in likely if search or each.id not in strangers],
+        "strangers": strangers,
         "summaries": board.summaries(likely),
         "search": search,
         "link": site_address(request).url + links.of_knight(found).path,
@@ -126,25 +128,29 @@ def _sides_offered(night: Night, offered: list[board.Line]) -> dict[str, str]:
 def pick(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     night = here.night
+    entered = {each.knight_id for each in night.jousters.values()}
     if request.method == "POST":
-        commands.run("tourneys.entries", here.party.actor, night.code, fields={"entries": _picked(request)})
+        # Some will have entered themselves since the form was opened.
+        wanted = [each for each in _picked(request) if each["knight"] not in entered]
+        commands.run("tourneys.entries", here.party.actor, night.code, fields={"entries": wanted, "late": True})
         return go(request, here.url("dashboard"))
     # A co-host has no part in the host's other tourneys, so is not told their codes.
     past = board.past_tourneys(night.tourney.host_id, but=night.code) if here.holds("OWNER") else {}
     source = request.GET.get("from", next(iter(past), ""))
-    entered = {each.knight_id for each in night.jousters.values()}
     roll_lines = board.lines(night.tourney.host_id, _search(request))
     found = [each for each in roll_lines if not each.retired and each.id not in entered]
     if source in past:
         rode = board.knights_of(source)
         found = [each for each in found if each.id in rode]
     offered = found if source in past else found[:MOST_OFFERED]
+    namesakes = board.namesakes(offered, roll_lines)
     return here.page(
         "run/pick.html",
         past=past,
         source=source if source in past else "",
         search=_search(request),
         knights=offered,
+        summaries=board.summaries(each for each in offered if each.id in namesakes),
         unshown=len(found) - len(offered),
         sides_offered=_sides_offered(night, offered),
         short_of_stats=_short_of_stats(here, offered),

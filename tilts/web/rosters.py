@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from pydantic import TypeAdapter, ValidationError
 
 from tilts.access.actors import Role
+from tilts.boards import roll
 from tilts.files import roster_import
 from tilts.files.roster import Roster
 from tilts.files.signups.files import as_pasted
@@ -35,6 +36,8 @@ def roster(request: HttpRequest, code: str) -> HttpResponse:
     context: dict[str, object]
     context = {"table": table, "refusal": refusal, "fields": FIELDS, "shown": _shown(here, table), "text": text}
     context["matched"] = matched
+    namesakes = [each for match in matched if len(match.candidates) > 1 for each in match.candidates]
+    context["summaries"] = roll.summaries(namesakes)
     if is_htmx(request):
         return here.page("run/roster_preview.html", 200, from_file=bool(request.FILES), **context)
     return here.page("run/roster.html", refusal.status if refusal else 200, **context)
