@@ -21,6 +21,7 @@ BENCHMARKS = {
     "restart": floods.restart,
     "hall": floods.hall,
     "reads": pages.reads,
+    "results": pages.results,
     "history": history.history,
     "picks": history.picks,
     "jobs": pages.jobs,

@@ -95,6 +95,20 @@ async def reads():
                 report(f"  {name}", seconds[name])
 
 
+async def results():
+    """the time to rule on a bout through the API, in each third of a whole night of each format at its largest"""
+    with site() as server:
+        for format in FORMATS:
+            night = tourney(server, 64 if format == "round_robin" else 256, format=format, melee="none")
+            seconds = []
+            while ready := night.bouts("ready"):
+                seconds += [timed(night.on, bout, "result", winner=bout["a"]) for bout in ready]
+            third = len(seconds) // 3
+            medians = [statistics.median(seconds[start * third :][:third]) * 1000 for start in range(3)]
+            thirds = ", ".join(f"{each:.1f}" for each in medians)
+            print(f"  {format:20} {len(seconds):5} bouts: {thirds} ms", flush=True)
+
+
 def _roster(size):
     rows = (f"Knight number {n} | {3 + n % 3} | 4 | 4+ | none |" for n in range(size))
     return "\n".join(
