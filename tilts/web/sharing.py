@@ -26,6 +26,7 @@ from tilts.paths import url
 from tilts.refusals import Unconfirmed
 from tilts.sharing import cloudflared, saved
 
+from .errors import is_htmx
 from .forms import form_fields
 from .visits import actor_of, asked_next, get_or_post, go, host_of
 
@@ -88,10 +89,10 @@ def panel(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _note_told(request) if TOLD in request.POST else _choose(request)
     shown = Panel(request)
-    if "HX-Request" in request.headers and not shown.is_owner:
+    if is_htmx(request) and not shown.is_owner:
         return HttpResponseStopPolling(headers={"HX-Reswap": "none"})  # they have logged out in another tab
     owner.require_owner(host_of(request)[0])
-    if "HX-Request" not in request.headers:
+    if not is_htmx(request):
         return go(request, url("this-site"))
     if request.GET.get("seen") == shown.stamp:
         return HttpResponse(status=204)
