@@ -85,10 +85,20 @@ def spelt_out(stored: str) -> str:
     return STOCK.get(stored, stored)
 
 
+_ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
+
+
 def name_of(night: Night, jouster_id: str | None) -> str:
     if jouster_id is None:
         return "nobody"
     return night.label(jouster_id) if jouster_id in night.jousters else "A knight"  # their entry was removed
+
+
+def billing(names: list[str], title: str, in_series: int) -> str:
+    """The bouts of a series have the same knights and the same title."""
+    ordinal = _ORDINALS.get(in_series)
+    which = f"{title}, {ordinal} bout" if ordinal else title
+    return f"{' v '.join(names[:2])} ({which})"
 
 
 def told(night: Night, happening: Happening) -> str:
@@ -98,7 +108,7 @@ def told(night: Night, happening: Happening) -> str:
         knight=names[-1],
         knights=", ".join(names),
         others=", ".join(names[:-1]),
-        bout=f"{' v '.join(names[:2])} ({happening.stage})",
+        bout=billing(names, happening.stage, happening.in_series),
         stage=happening.stage,
         number=happening.number,
     )

@@ -58,13 +58,15 @@ def test_a_series_lists_only_the_bouts_that_it_needs_and_is_corrected_bout_by_bo
     first = beats(night, 1, 2)
     beats(night, 1, 2)
     assert (len(night.bouts()), night.facts()["champion"]) == (2, night.ids[0])
+    assert warning(night.on, first, "reverse")[0] == "Knight 2 wins Knight 1 v Knight 2 (Final, first bout) instead."
     night.on(first, "reverse", confirm=True)
     assert [bout["series"] for bout in night.bouts("ready")] == [{"best_of": 3, "bout": 3, "wins": [1, 1]}]
     beats(night, 2, 1)
     night.on(first, "undo", confirm=True)
     night.on(first, "result", winner=night.ids[0])
     assert (len(night.bouts()), night.facts()["champion"]) == (2, night.ids[0])
-    assert notices(night)[-1] == "Knight 1 v Knight 2 (Final) loses its result."
+    assert notices(night)[-1] == "Knight 1 v Knight 2 (Final, third bout) loses its result."
+    assert notices(imported(host, archive_of(night))) == notices(night)
 
 
 def test_a_war_is_won_by_the_house_with_a_knight_left(host):
@@ -232,3 +234,10 @@ def test_a_wars_score_has_each_house_on_its_knights_side_after_a_toss(host):
         sides.add(red_leads)
         night.on(bout, "result", winner=night.ids[0])
     assert sides == {True, False}
+
+
+def test_a_reversal_that_decides_the_final_series_says_so(host):
+    night = host.tourney(2, start=True, best_of=3)
+    first = beats(night, 1, 2)
+    beats(night, 2, 1)
+    assert warning(night.on, first, "reverse")[0].endswith("instead. That makes Knight 2 champion.")

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
+from tilts import wording
 from tilts.fields.values import Count, Values
 from tilts.models import Bout, BoutState, By
 from tilts.models.bout import FOUGHT, MELEE, blanks, zeros
@@ -21,13 +22,19 @@ class Step(Values):
     step: Count | None = Field(None, description="The bout's `step`, to do nothing if it has moved on.")
 
 
+def _number_in_series(night: Night, bout: Bout) -> int:
+    pairing = night.pairing(bout) if night.options.best_of > 1 else None
+    return pairing.series.bout if pairing and pairing.series else 0
+
+
 def versus(night: Night, bout: Bout) -> str:
-    names = [night.label(knight) if knight else "nobody" for knight in bout.knights]
-    return f"{names[0]} v {names[1]} ({bout.title})"
+    names = [wording.name_of(night, knight) for knight in bout.knights]
+    return wording.billing(names, bout.title, _number_in_series(night, bout))
 
 
-def happened(what: What, bout: Bout, *others: str | None, number: int = 0) -> Happening:
-    return Happening(what, (*bout.knights, *others), bout.title, number)
+def happened(act: Act, what: What, bout: Bout, *others: str | None, number: int = 0) -> Happening:
+    drawn_in = act.before if bout.id in act.before.bouts else act.night  # this act may have taken it from the draw
+    return Happening(what, (*bout.knights, *others), bout.title, number, _number_in_series(drawn_in, bout))
 
 
 def refuse_if_struck(bout: Bout) -> None:

@@ -86,7 +86,7 @@ def result(act: Act, bout: Bout, params: Ruling) -> None:
     _require_open(bout)
     winner = bout.knights[bouts.side_named(bout, params.winner, "winner")]
     bouts.finish(act, bout, winner, By.RULING if act.night.game_of(bout) else By.ELSEWHERE, params.why)
-    act.announce(bouts.happened(What.AWARDED, bout, winner), why=params.why)
+    act.announce(bouts.happened(act, What.AWARDED, bout, winner), why=params.why)
     sync_draw(act)
 
 
@@ -96,11 +96,11 @@ def forfeit(act: Act, bout: Bout, params: Forfeit) -> None:
     _require_open(bout)
     if params.loser == "both":
         bouts.finish(act, bout, None, By.FORFEIT, params.why)
-        act.announce(bouts.happened(What.BOTH_FORFEITED, bout), why=params.why)
+        act.announce(bouts.happened(act, What.BOTH_FORFEITED, bout), why=params.why)
     else:
         side = bouts.side_named(bout, params.loser, "loser")
         bouts.finish(act, bout, bout.knights[side.other], By.FORFEIT, params.why)
-        act.announce(bouts.happened(What.FORFEITED, bout, bout.knights[side]), why=params.why)
+        act.announce(bouts.happened(act, What.FORFEITED, bout, bout.knights[side]), why=params.why)
     sync_draw(act)
 
 
@@ -118,7 +118,10 @@ def reverse(act: Act, bout: Bout, params: Undoing) -> None:
     bouts.finish(act, bout, winner, By.RULING, params.why)
     pair_afresh(act, bout)
     warning = f"{act.night.label(winner)} wins {bouts.versus(act.night, bout)} instead."
-    finish_correction(act, params, bouts.happened(What.REVERSED, bout, winner), warn=warning)
+    sync_draw(act)
+    if act.tourney.champion_id and not act.before.tourney.champion_id:
+        warning += f" That makes {act.night.label(act.tourney.champion_id)} champion."
+    finish_correction(act, params, bouts.happened(act, What.REVERSED, bout, winner), warn=warning)
 
 
 def _require_present(act: Act, bout: Bout, side: Side) -> None:
@@ -170,7 +173,7 @@ def undo(act: Act, bout: Bout, params: Undoing) -> None:
         bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], params.why)
         bouts.tell_knights(bout, referee_of(bout).stage, params.why)
     resume_play(act, [bout])
-    finish_correction(act, params, bouts.happened(what, bout))
+    finish_correction(act, params, bouts.happened(act, what, bout))
 
 
 def _unseal(act: Act, bout: Bout, why: str) -> None:
@@ -194,7 +197,7 @@ def void(act: Act, bout: Bout, params: Undoing) -> None:
     bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[points - 1], params.why)
     bouts.tell_knights(bout, "point", params.why)
     resume_play(act, [bout])
-    finish_correction(act, params, bouts.happened(What.POINT_VOIDED, bout, number=points))
+    finish_correction(act, params, bouts.happened(act, What.POINT_VOIDED, bout, number=points))
 
 
 def _rivals(act: Act, bout: Bout) -> list[Bout]:

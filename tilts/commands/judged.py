@@ -50,7 +50,7 @@ def end_as_fought(
         for line in lines:
             bouts.play(act, bout, list(line))
         live_bouts.sync_bout(act, bout)
-        act.announce(bouts.happened(What.JUDGED_FROM_LOG, bout, bout.winner_id))
+        act.announce(bouts.happened(act, What.JUDGED_FROM_LOG, bout, bout.winner_id))
         sync_draw(act)
 
 

@@ -56,7 +56,7 @@ def _goes_home(act: Act, jouster: Jouster) -> bool:
 
 def _consequences(act: Act, jouster: Jouster) -> list[str]:
     given_away = [
-        bouts.happened(What.WALKOVER_GIVEN, bout)
+        bouts.happened(act, What.WALKOVER_GIVEN, bout)
         for bout in _walkovers_given(act.night, jouster)
         if bout.ended == act.tourney.version
     ]
@@ -129,7 +129,7 @@ def reinstate(act: Act, jouster: Jouster, params: Return) -> None:
     if tokens.restore(act, jouster):
         done.append(Happening(What.FAVOUR_RESTORED, (jouster.id,)))
     for bout in walkovers:
-        done.append(bouts.happened(What.WALKOVER_TAKEN_BACK, bout))
+        done.append(bouts.happened(act, What.WALKOVER_TAKEN_BACK, bout))
         bouts.reopen(act, bout, params.why)
     resume_play(act, walkovers)
     restitution.note_lost_virtue(act)
@@ -174,7 +174,7 @@ def replace(act: Act, jouster: Jouster, params: Replacement) -> None:
         _send_off(act, jouster, Status.WITHDRAWN)
     act.tourney.seats = [reserve.id if holder == jouster.id else holder for holder in act.tourney.seats]
     for bout in walkovers:
-        act.undone.append(bouts.happened(What.WALKOVER_TAKEN_BACK, bout))
+        act.undone.append(bouts.happened(act, What.WALKOVER_TAKEN_BACK, bout))
         bouts.wipe(act, act.edit(bout), params.why)
     if walkovers:
         pair_afresh(act, walkovers[0])

@@ -105,7 +105,7 @@ def take_back(act: Act, bout: Bout) -> Bout:
     """Wipes a bout, and notes for the warning whatever was played in it."""
     bout = act.edit(bout)
     if bouts.was_contested(bout):
-        act.undone.append(bouts.happened(What.STOPPED if bout.state == BoutState.LIVE else What.RESULT_LOST, bout))
+        act.undone.append(bouts.happened(act, What.STOPPED if bout.state == BoutState.LIVE else What.RESULT_LOST, bout))
         for knight, spent in zip(bout.knights, bout.spent, strict=True):
             if spent:
                 act.undone.append(Happening(What.REROLL_RETURNED, (knight,)))
@@ -132,7 +132,7 @@ def _follow(act: Act, plan: Plan, in_line: Sequence[Pairing]) -> bool:
         if bout.state != BoutState.DONE or not _same(bout.seats, pairing.seats) or awaits_opponent:
             again |= _seat(act, bout, pairing)
         if not known and pairing.note in _REPEATS:
-            act.announce(bouts.happened(_REPEATS[pairing.note], bout))
+            act.announce(bouts.happened(act, _REPEATS[pairing.note], bout))
     for bout in sorted(stored.values(), key=attrgetter("number")):
         again |= bout.state in (BoutState.LIVE, BoutState.DONE)
         strike_out(act, bout)

@@ -87,10 +87,12 @@ class Happening(NamedTuple):
     knights: tuple[str | None, ...] = ()  # jousters' ids; None where a bout had nobody
     stage: str = ""  # the title of the bout or round
     number: int = 0
+    in_series: int = 0  # which bout of its series, from 1
 
     def stored(self) -> dict[str, Any]:
-        return {"what": self.what.value, "knights": list(self.knights), "stage": self.stage, "number": self.number}
+        return self._asdict() | {"what": self.what.value, "knights": list(self.knights)}
 
     @classmethod
     def read(cls, stored: Mapping[str, Any]) -> "Happening":
-        return cls(What(stored["what"]), tuple(stored["knights"]), stored["stage"], stored["number"])
+        knights = tuple(stored["knights"])
+        return cls(What(stored["what"]), knights, stored["stage"], stored["number"], stored.get("in_series", 0))
