@@ -7,6 +7,7 @@ import pytest
 from tests.commands.lists import beats, between, entry, notices, pairs, refused, seed, upon, warning
 from tests.records.nights import archive_of, browser, imported
 from tilts.boards import contests, play_by_play
+from tilts.files.pictures import chart
 from tilts.models.night import load
 
 
@@ -76,6 +77,8 @@ def test_a_war_is_won_by_the_house_with_a_knight_left(host):
         beats(night, winner, loser)
     facts = night.facts()
     assert (facts["winning_house"], seed(night, facts["champion"])) == ("Red", 1)
+    in_bold = re.findall(r"<text[^>]*weight=.600[^>]*>(Knight \d)<", chart.svg(load(night.code)))
+    assert in_bold == ["Knight 1"]
     assert "Red" in browser().get(f"/t/{night.code}/chronicle/").text.partition('id="roll"')[0]
 
 

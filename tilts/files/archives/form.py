@@ -125,6 +125,7 @@ class Happening(Values):
     knights: Annotated[ListOf[Count | None], Field(max_length=ENTRY_LIMIT + 1)]  # 0 for an entry that was removed
     stage: Words
     number: Count
+    in_series: Count = 0
 
 
 class Favour(Values):

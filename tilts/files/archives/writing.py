@@ -23,6 +23,7 @@ from tilts.models import (
     LogEntry,
     Notice,
 )
+from tilts.models.happenings import Happening
 from tilts.models.night import Night
 from tilts.models.statements import in_batches
 from tilts.rules import games
@@ -105,7 +106,8 @@ def export(night: Night) -> bytes:
         return _written(jouster, form.Jouster, numbers, knight=marks.get(jouster.knight_id, ""), **given)
 
     def written_happening(happening: Fields) -> Fields:
-        return happening | {"knights": [each and numbers.get(each, 0) for each in happening["knights"]]}
+        knights = [each and numbers.get(each, 0) for each in happening["knights"]]
+        return Happening.read(happening).stored() | {"knights": knights}
 
     def written_favour(favour: Favour) -> Fields:
         came_back = written_happening(favour.came_back) if favour.came_back else None

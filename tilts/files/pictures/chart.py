@@ -18,8 +18,12 @@ MARGIN, GAP, NARROWEST = 60, 36, 880
 ZOOM = 1.5
 
 
-def _army(army: Army) -> Panel:
-    lines = [Line(each.knight, "", f"{each.wins} won", stands_out=not each.is_out) for each in army.knights]
+def _army(army: Army, champion_id: str | None) -> Panel:
+    """Those still standing stand out, until there is a champion."""
+    lines = []
+    for each in army.knights:
+        stands_out = each.knight.id == champion_id if champion_id else not each.is_out
+        lines.append(Line(each.knight, "", f"{each.wins} won", stands_out))
     return panels.table(f"{army.house}: {army.wins}", lines)
 
 
@@ -31,7 +35,7 @@ def _tables(night: Night, front: Front) -> Iterator[Panel]:
             Line(row.knight, str(row.rank), f"{row.wins}–{row.losses}", row.knight.id in foremost) for row in table.rows
         ]
         yield panels.table(table.title, lines)
-    yield from map(_army, front.armies)
+    yield from (_army(army, night.tourney.champion_id) for army in front.armies)
 
 
 def _rows(parts: list[Panel], width: float) -> Iterator[list[Panel]]:
