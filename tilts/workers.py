@@ -1,25 +1,23 @@
-"""The threads that run synchronous code for the event loop, and the lulls between their jobs."""
+"""The threads that run synchronous code for the event loop."""
 
 import asyncio
-import threading
-import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import TypeVar, TypeVarTuple
 
 from django.db import OperationalError, close_old_connections
 
 from tilts.commands.locks import unavailable
+from tilts.lulls import busy as busy
+from tilts.lulls import give_way as give_way
+from tilts.lulls import lull as lull
 from tilts.refusals import TooOften
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-LONGEST_WAIT = 0.05
-LULL_SECONDS = 0.002
-STINT_SECONDS = 0.002
 LONGEST_QUEUE = 1000
 
 # The threads last as long as the process, and so do their SQLite connections.
@@ -32,10 +30,6 @@ _keys = ThreadPoolExecutor(1, "keys")
 
 _queues: dict[Hashable, asyncio.Lock] = {}
 _queued: Counter[Hashable] = Counter()
-
-_lull = threading.Condition()
-_busy_threads: list[int] = []
-_stint = threading.local()
 
 
 async def run_quick(fn: Callable[[*Args], T], *args: *Args) -> T:
@@ -89,53 +83,6 @@ def dismiss() -> None:
     """Finish the jobs under way and end the threads. Nothing can be run afterwards."""
     for pool in (_quick, _staff, _slow, _public, _pictures, _keys):
         pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def busy() -> Iterator[None]:
-    """Mark a stretch that somebody is waiting for, on the loop or in a thread."""
-    thread = threading.get_ident()
-    with _lull:
-        _busy_threads.append(thread)
-    try:
-        yield
-    finally:
-        with _lull:
-            _busy_threads.remove(thread)
-            if not _busy_threads:
-                _lull.notify_all()
-
-
-def give_way() -> None:
-    """Let a background computation give way until nothing is busy. Never call it inside a transaction."""
-    if threading.get_ident() in _busy_threads:
-        return  # it would be waiting for itself
-    time.sleep(0)  # hands over the GIL, so that the loop can notice a new request
-    with _lull:
-        _lull.wait_for(lambda: not _busy_threads, LONGEST_WAIT)
-
-
-def pause() -> None:
-    """`give_way`, cheap enough for every row of a long job. However busy the server, it gets short stints."""
-    if _busy_threads and time.perf_counter() > getattr(_stint, "ends", 0):
-        give_way()
-        _stint.ends = time.perf_counter() + STINT_SECONDS
-
-
-def unhurried(items: Iterable[T]) -> Iterator[T]:
-    """With a `pause` before each."""
-    for item in items:
-        pause()
-        yield item
-
-
-async def lull(unless: asyncio.Event) -> None:
-    """`give_way`, for work on the loop, which would otherwise take turns with a ploy's thread."""
-    await asyncio.sleep(0)
-    if _busy_threads:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(LULL_SECONDS):
-                await unless.wait()
 
 
 def _run_after_others(fn: Callable[[], T]) -> T:

@@ -28,7 +28,7 @@ Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 LARGEST_QUICK_BODY = 16 * 1024
 PICTURE_ENDINGS = ("/champion.png", "/draw.png", "/keepsake", "/keepsake.html")
-EXPORT_ENDINGS = ("/archive", "/archive.json")
+EXPORT_ENDINGS = ("/archive", "/archive.json", "/chronicle")  # the last is the API's, which is not in parts
 
 
 class OneHopHandler(ASGIHandler):

@@ -9,6 +9,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.bench.pages import _log
 from tests.bench.passes import PLOYS, Lists
 from tests.bench.rig import p95, site, tourney
 from tests.guild import Evening
@@ -167,6 +168,12 @@ async def neighbours():
             await neighbour.during("its export", host.raw, "GET", f"/tourneys/{made['code']}/archive")
             deletion = f"/tourneys/{made['code']}/delete"
             await neighbour.during("deleting that tourney", host.send, "POST", deletion, b'{"confirm": true}')
+
+        log = {"log": _log(400_000), "game": "joust", "a": "Kay", "b": "Bors"}
+        await neighbour.during("a chat log of 5 MB", lambda: fresh[0].do("adjudicate", **log))
+        for name in ("chronicle", "keepsake"):
+            path = f"/tourneys/{nights['round_robin'].code}/{name}"
+            await neighbour.during(f"the round robin's {name}", host.raw, "GET", path)
 
         own = neighbour.lists.night
         pickers = [host.using(own.do("spectate", name=f"Onlooker {n}")["key"]) for n in range(1000 // PHONES)]

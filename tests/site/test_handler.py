@@ -62,7 +62,7 @@ def test_pages_carry_a_strict_policy_that_allows_their_own_socket():
     [
         ("jouster", b"ploy=helm", "work"),
         ("jouster", b"password=x", "public"),
-        ("host", b"do=call", "work"),
+        ("host", b"do=call", "staff"),
         ("host", b"x" * 99_999, "run_slow"),
         ("stranger", b"", "public"),
         ("stranger", b"password=x", "public"),

@@ -4,15 +4,16 @@ import threading
 import pytest
 from django.contrib.auth.models import User
 
-from tilts import workers
-from tilts.workers import busy, give_way, run_quick, run_slow
+from tilts import lulls
+from tilts.lulls import busy, give_way
+from tilts.workers import run_quick, run_slow
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
 def patient(monkeypatch):
-    monkeypatch.setattr(workers, "LONGEST_WAIT", 30)
+    monkeypatch.setattr(lulls, "LONGEST_WAIT", 30)
 
 
 def test_work_runs_elsewhere_and_hands_back_results_and_errors():
@@ -64,7 +65,7 @@ def test_work_does_not_wait_for_itself():
 @pytest.mark.usefixtures("patient")
 def test_a_long_job_stands_still_while_a_ploy_is_under_way():
     done = []
-    background = threading.Thread(target=lambda: done.extend(workers.unhurried("abc")))
+    background = threading.Thread(target=lambda: done.extend(lulls.unhurried("abc")))
     with busy():
         background.start()
         background.join(0.05)

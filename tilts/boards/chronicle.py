@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from tilts.lulls import pause
 from tilts.models import Bout, BoutState, By, Notice, Phase
 from tilts.models.night import Night
 from tilts.paths import url
@@ -163,6 +164,7 @@ def bouts_told(night: Night) -> list[Bout]:
 
 def _chapters(night: Night, bouts: list[Bout]) -> tuple[Chapter, ...]:
     def tale(bout: Bout) -> Tale:
+        pause()
         contest = contests.running_score(night, bout)
         valid_for = bout.version, night.cast_stamp, contest
         return night.remember(("tale", bout.id), valid_for, partial(_tale, night, bout, contest))

@@ -12,13 +12,13 @@ from tilts.boards.games import board_of
 from tilts.boards.knights import names
 from tilts.files import invitation, pictures, recap
 from tilts.files.forum_posts import DIALECTS, Markup, length
+from tilts.lulls import give_way
 from tilts.models import Bout, BoutState, Cry, CryKind, Kind
 from tilts.models.bout import MELEE
 from tilts.models.cry import OF_A_BOUT
 from tilts.models.discord import DiscordChannel
 from tilts.models.night import Night
 from tilts.paths import url
-from tilts.workers import give_way
 
 from .text import ROOM, in_messages
 

@@ -11,11 +11,11 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from tilts.commands.locks import writing
+from tilts.lulls import give_way
 from tilts.models import Notice, Phase
 from tilts.models.discord import DiscordChannel
 from tilts.models.tourney import new_id
 from tilts.refusals import Refusal
-from tilts.workers import give_way
 
 from .courier import Courier, state_of
 from .pace import Pace

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from tilts.lulls import unhurried
 from tilts.refusals import Invalid
 from tilts.rules import games
 from tilts.rules.games import GAME_NAMES, Game
@@ -94,7 +95,7 @@ def _judged(setup: dict[str, Any], messages: list[Message], named: Pair[str], ju
     start = games.begin(setup)
     spoken = files.own_part(messages, fighters, judge, start)
     roles = {fighters[0]: "a", fighters[1]: "b", judge: JUDGE}
-    numbered = [(message.line, (roles[message.speaker], _storable(message.text))) for message in spoken]
+    numbered = [(message.line, (roles[message.speaker], _storable(message.text))) for message in unhurried(spoken)]
     lines = [line for _, line in numbered]
     remarks = list(remark_on(setup, numbered))
     tally = start.tally

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tilts.boards.chronicle import Chronicle, Front
 from tilts.boards.knights import Portrait
+from tilts.lulls import unhurried
 from tilts.voice.speaker import joined
 
 MESSAGE_LENGTH = 2000  # Discord's
@@ -130,4 +131,4 @@ def _blocks(chronicle: Chronicle, dialect: Dialect, site: str) -> Iterator[str]:
 
 def written(chronicle: Chronicle, markup: Markup, site: str) -> str:
     """`site` is the address that the links to replays begin with."""
-    return "\n\n".join(_blocks(chronicle, DIALECTS[markup], site)) + "\n"
+    return "\n\n".join(unhurried(_blocks(chronicle, DIALECTS[markup], site))) + "\n"

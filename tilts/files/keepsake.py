@@ -10,6 +10,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 
 from tilts.boards import bout_log, brackets, cards, chronicle, play_by_play
+from tilts.lulls import unhurried
 from tilts.models import Bout, By
 from tilts.models.night import Night
 
@@ -66,7 +67,7 @@ def _replay(night: Night, bout: Bout) -> str:
 
 def _replays(night: Night, told: chronicle.Chronicle) -> Iterator[tuple[int, str]]:
     played = {tale.number for chapter in told.chapters for tale in chapter.tales if tale.passages}
-    return ((bout.number, _replay(night, bout)) for bout in night.bouts.values() if bout.number in played)
+    return ((bout.number, _replay(night, bout)) for bout in unhurried(night.bouts.values()) if bout.number in played)
 
 
 def _written(night: Night) -> bytes:

@@ -21,6 +21,7 @@ from tilts.boards.invitation import invitation
 from tilts.boards.next_action import command
 from tilts.boards.regions import INNER
 from tilts.files.invitation import for_discord
+from tilts.lulls import unhurried
 from tilts.models import Phase
 from tilts.paths import url
 from tilts.refusals import NameTaken
@@ -113,5 +114,5 @@ def environment(**options: Any) -> Environment:
 def warm() -> None:
     """Compiles every template, the live regions first, so that no visitor waits for it."""
     env = cast(Jinja2, engines["jinja2"]).env
-    for name in sorted(env.list_templates(), key=lambda name: not name.startswith("regions/")):
+    for name in unhurried(sorted(env.list_templates(), key=lambda name: not name.startswith("regions/"))):
         env.get_template(name)

@@ -6,6 +6,7 @@ from tilts.access.actors import Actor
 from tilts.commands.act import Act
 from tilts.commands.progress import sync_draw
 from tilts.files.games import files_of
+from tilts.lulls import unhurried
 from tilts.models import Bout, BoutState, By, FavourState, Kind, Phase, Status
 from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.favour import CANCELLED, PAID
@@ -13,7 +14,6 @@ from tilts.models.night import Night
 from tilts.refusals import Illegal
 from tilts.rules.draws.terms import knockout_rounds
 from tilts.rules.names import folded
-from tilts.workers import unhurried
 
 from .form import not_imported
 

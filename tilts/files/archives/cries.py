@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import TypeAlias
 
+from tilts.lulls import unhurried
 from tilts.models import Bout, BoutState, Cry, CryKind, Notice
 from tilts.models.night import Night
 from tilts.rules import games
-from tilts.workers import unhurried
 
 from . import form
 from .knight_numbers import Fields

@@ -7,11 +7,11 @@ from django.db.models import Count, Model
 
 from tilts.commands import pick_scores
 from tilts.commands.act import Act
+from tilts.lulls import unhurried
 from tilts.models import Phase
 from tilts.models.night import Night
 from tilts.models.picks import FAN_LIMIT, Fan, Pick, Picker
 from tilts.rules.names import folded
-from tilts.workers import unhurried
 
 from . import form
 from .knight_numbers import Fields

@@ -11,7 +11,7 @@ import msgspec
 from pydantic import BeforeValidator, FailFast, Json
 from pydantic_core import PydanticKnownError, to_json
 
-from tilts.workers import pause
+from tilts.lulls import pause
 
 ROWS_AT_ONCE = 200  # fetched from the database
 

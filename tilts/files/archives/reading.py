@@ -20,6 +20,7 @@ from tilts.commands.hosts import require_host
 from tilts.commands.progress import sync_tourney
 from tilts.fields.values import Values
 from tilts.files.text import MEGABYTE, as_text, check_size
+from tilts.lulls import pause, unhurried
 from tilts.models import (
     Bout,
     BoutState,
@@ -38,7 +39,6 @@ from tilts.models import (
 from tilts.models.night import Night
 from tilts.models.tourney import new_id
 from tilts.rules.names import folded
-from tilts.workers import pause, unhurried
 
 from . import cries, form, roll_links
 from .checks import check_draw, check_rows, check_void

@@ -14,6 +14,7 @@ from pydantic_core import to_json
 from tilts import wording
 from tilts.commands import cheers
 from tilts.fields.values import Values
+from tilts.lulls import unhurried
 from tilts.models import (
     Bout,
     BoutState,
@@ -27,7 +28,6 @@ from tilts.models.happenings import Happening
 from tilts.models.night import Night
 from tilts.models.statements import in_batches
 from tilts.rules import games
-from tilts.workers import unhurried
 
 from . import cries, form, picks, pieces, roll_links
 from .knight_numbers import Fields, knight_columns, with_knights_as

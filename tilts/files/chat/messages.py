@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from itertools import islice
 
+from tilts.lulls import unhurried
 from tilts.rules import joust, swordplay
 from tilts.rules.names import folded
 
@@ -50,7 +51,7 @@ def _line_by_line(lines: list[tuple[int, str]], known: Collection[str]) -> list[
         name = speaker.strip() if folded(speaker) in known else without_signs(bare_name(speaker))
         return name, said.strip(), with_colon if rest.startswith(":", len(speaker)) else loose
 
-    for number, line in lines:
+    for number, line in unhurried(lines):
         rest = unstamped(line)
         has_tagged_name = rest.startswith(("[", "(")) and _known_speaker(rest, known)
         if not has_tagged_name and (message := marked_message(number, line, rest)):

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
 from tilts.fields.values import Words
 from tilts.files.chat.terms import Message
 from tilts.files.sheet_values import ListOfTwo, SheetPart, checked, one_of
+from tilts.lulls import unhurried
 from tilts.rules import games
 from tilts.rules.games import Setup
 from tilts.rules.sides import BY_LETTER, Pair
@@ -95,11 +96,11 @@ def verdict_of(tally: Tally) -> dict[str, Any]:
 def remark_on(setup: Setup, numbered: list[tuple[int, Line]]) -> Iterator[Remark]:
     """What each line did."""
     start = games.begin(setup)
-    found = exchanges(start, (line for _, line in numbered))
+    found = exchanges(start, (line for _, line in unhurried(numbered)))
     counted = {place for exchange in found for place in exchange.places}
     scoring = {exchange.places[-1]: exchange.point for exchange in found}
     tally = start.tally
-    for place, (number, (who, text)) in enumerate(numbered):
+    for place, (number, (who, text)) in enumerate(unhurried(numbered)):
         effect = Effect.COUNTED if place in counted else Effect.IGNORED
         if point := scoring.get(place):
             effect = Effect.POINT
