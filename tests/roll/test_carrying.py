@@ -172,8 +172,14 @@ def test_knights_picked_for_a_war_are_given_sides_spelt_as_the_host_spelt_them(h
     isolde, bors = knight(past, 1), knight(past, 2)
     war = host.tourney(format="war", first_house="York", second_house="Cornwall")
     page = browser(host).get(f"/t/{war.code}/pick/").text
-    assert re.findall(r'<option value="(York|Cornwall)" selected', page) == ["York", "Cornwall"]
-    form = {"knight": [isolde, bors], f"house.{isolde}": "york", f"house.{bors}": "Cornwall"}
+    assert re.findall(r'<option value="\d" selected>(\w+)', page) == ["York", "Cornwall"]
+    form = {
+        "knight": [isolde, bors],
+        f"side.{isolde}": "0",
+        f"side.{bors}": "1",
+        "house.0": "york",
+        "house.1": "Cornwall",
+    }
     browser(host).post(f"/t/{war.code}/pick/", form)
     assert [each["house"] for each in war.facts()["jousters"]] == ["York", "Cornwall"]
 

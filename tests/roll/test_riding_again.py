@@ -224,3 +224,17 @@ def test_picking_passes_over_whoever_came_meanwhile_and_after_the_draw_makes_res
     assert desk.post(path, {"knight": [knight(past, 1), knight(past, 2)]}).status_code == 302
     statuses = {each["name"]: each["status"] for each in night.facts()["jousters"]}
     assert (statuses["Isolde"], statuses["Bors"]) == ("entered", "reserve")
+
+
+def test_picking_for_a_war_makes_two_even_sides_of_any_houses(host):
+    past = host.tourney()
+    for name, house in (("Bors", "Ganis"), ("Lionel", "Ganis"), ("Isolde", "Cornwall"), ("Tor", "")):
+        past.enter(name, house=house)
+    war = host.tourney(format="war")
+    path = f"/t/{war.code}/pick/"
+    html = browser(host).get(path).text
+    assert re.findall(r'name="house.\d" value="(\w*)"', html) == ["Ganis", "Cornwall"]
+    sides = dict(re.findall(r'name="(side.\w+)">.*?value="(\d)" selected', html))
+    ticked = [knight(past, number) for number in (1, 2, 3, 4)]
+    browser(host).post(path, {"knight": ticked, "house.0": "York", "house.1": "Lancaster", **sides})
+    assert [each["house"] for each in war.facts()["jousters"]] == ["York", "York", "Lancaster", "Lancaster"]

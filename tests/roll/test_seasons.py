@@ -229,3 +229,20 @@ def test_namesakes_are_told_apart_and_a_war_does_not_change_a_knights_house(host
     career = host.get(f"/careers/{knight(first, 1)}")
     assert (career["house"], career["replays"][-1]["against"]) == ("Red", "Kay (Blue)")
     assert "Merge into this knight" not in browser(host).get(f"/host/knights/{knight(first, 1)}/").text
+
+
+def test_a_knights_page_follows_a_correction_and_a_rivals_merging(host):
+    first = ridden(host, ["Isolde", "Bors"])
+    second = again(host, first, [1])
+    second.enter("Sir Bors")
+    second.do("start", seeding="entry")
+    second.rule_out()
+
+    def rivals():
+        return [(each["wins"], each["losses"]) for each in host.get(f"/careers/{knight(first, 1)}")["rivals"]]
+
+    assert rivals() == [(1, 0), (1, 0)]
+    host.post(f"/knights/{knight(first, 2)}/merge", knight=knight(second, 2))
+    assert rivals() == [(2, 0)]
+    first.on(between(first, 1, 2), "reverse", confirm=True)
+    assert rivals() == [(1, 1)]

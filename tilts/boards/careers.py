@@ -1,7 +1,9 @@
 """A knight's page. It is reached through a tourney or a season, and draws only on what that visitor could open."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
@@ -82,6 +84,7 @@ class Career(NamedTuple):
 class _Entry(NamedTuple):
     id: str
     code: str
+    version: int  # of the tourney
     is_champion: bool
     is_in_view: bool  # or else it is only listed
 
@@ -116,11 +119,12 @@ def _entries(view: View, knight_id: str) -> list[_Entry]:
     """Those that this visitor could open, the latest first."""
     visible = counted_entries([knight_id]).exclude(status=Status.PENDING).filter(view.entries | Q(tourney__listed=True))
     in_view = ExpressionWrapper(view.entries, BooleanField())
-    rows = visible.order_by(_HELD_AT.desc()).values_list("id", "tourney_id", "tourney__champion_id", in_view)
-    return [_Entry(id, code, id == champion, is_in_view) for id, code, champion, is_in_view in rows]
+    columns = ("id", "tourney_id", "tourney__version", "tourney__champion_id", in_view)
+    rows = visible.order_by(_HELD_AT.desc()).values_list(*columns)
+    return [_Entry(id, code, version, id == champion, is_in_view) for id, code, version, champion, is_in_view in rows]
 
 
-def _meetings(entries: list[_Entry]) -> list[_Meeting]:
+def _meetings(entries: Sequence[_Entry]) -> list[_Meeting]:
     """The latest first, with those that were not ridden."""
     recency = {entry.id: place for place, entry in enumerate(entries)}
     meetings = []
@@ -152,7 +156,7 @@ def _ploys(ridden: list[_Meeting]) -> dict[str, int]:
     return dict(Counter(ploys).most_common())
 
 
-def _outings(entries: list[_Entry], ridden: list[_Meeting]) -> dict[str, Outing]:
+def _outings(entries: Sequence[_Entry], ridden: list[_Meeting]) -> dict[str, Outing]:
     """By the entries' ids."""
     results = Counter((each.own, each.won) for each in ridden)
     found = Jouster.objects.filter(id__in=[each.id for each in entries])
@@ -182,7 +186,7 @@ def _replays(latest: list[_Meeting]) -> list[Replay]:
     return replays
 
 
-def _own_house(entries: list[_Entry]) -> str:
+def _own_house(entries: Sequence[_Entry]) -> str:
     """In a war, an entry's house may be only the side that they took."""
     recent = Jouster.objects.filter(id__in=[each.id for each in entries[:NIGHTS]]).order_by(_HELD_AT.desc())
     houses = list(recent.values_list("house", "tourney__chosen__format"))
@@ -197,6 +201,12 @@ def career(view: View, knight_id: str) -> Career:
     entries = _entries(view, found.as_merged().id) if found else []
     if not any(each.is_in_view for each in entries):
         raise Missing("There is no such knight here.")
+    return _career(tuple(entries))
+
+
+@lru_cache(maxsize=128)
+def _career(entries: tuple[_Entry, ...]) -> Career:
+    """All of it comes from these tourneys, so it holds until one of their versions changes."""
     latest = Jouster.objects.get(id=entries[0].id)
     meetings = _meetings(entries)
     ridden = [each for each in meetings if each.by not in UNRIDDEN]

@@ -97,7 +97,9 @@ def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
 def _picked(request: HttpRequest) -> list[dict[str, Any]]:
     entries = []
     for knight_id in request.POST.getlist("knight"):
-        typed = {name: request.POST.get(f"{name}.{knight_id}") for name in ("house", "body", "handling")}
+        typed = {name: request.POST.get(f"{name}.{knight_id}") for name in ("body", "handling")}
+        if side := request.POST.get(f"side.{knight_id}"):
+            typed["house"] = request.POST.get(f"house.{side}")
         entries.append({"knight": knight_id} | {name: value for name, value in typed.items() if value})
     if not entries:
         raise Invalid("Tick the knights who are to ride.")
@@ -109,19 +111,30 @@ def _short_of_stats(here: Visit, offered: list[board.Line]) -> set[str]:
     return {each.id for each in found if not registry.has_fit_stats(here.night, Jouster(**each.likeness))}
 
 
-def _sides_offered(night: Night, offered: list[board.Line]) -> dict[str, str]:
-    """In a war, a knight's own house if it is one of the two. The rest make the sides even."""
-    sides = {folded(side): side for side in night.sides()}
+def _sides(night: Night, offered: list[board.Line]) -> list[str]:
+    """A war's two houses. Where they are not settled, the largest among these knights are suggested, or blanks."""
+    if not night.format.between_houses:
+        return []
+    largest = [house for house, _ in Counter(each.house for each in offered if each.house).most_common()]
+    spelt: dict[str, str] = {}
+    for house in (*night.sides(), *largest):
+        spelt.setdefault(folded(house), house)
+    return [*spelt.values(), "", ""][:2]
+
+
+def _sides_offered(night: Night, sides: list[str], offered: list[board.Line]) -> dict[str, int]:
+    """Each knight's place in `sides`: their own house if it is one of the two. The rest make the sides even."""
     if not sides:
         return {}
-    chosen = {each.id: folded(each.house) for each in offered if folded(each.house) in sides}
-    strength = Counter(chosen.values())
-    strength.update(folded(each.house) for each in night.having(Status.ENTERED))
+    place_of = {folded(side): place for place, side in enumerate(sides) if side}
+    chosen = {each.id: place_of[folded(each.house)] for each in offered if folded(each.house) in place_of}
+    strength: Counter[int | None] = Counter(chosen.values())
+    strength.update(place_of.get(folded(each.house)) for each in night.having(Status.ENTERED))
     for knight in offered:
         if knight.id not in chosen:
-            chosen[knight.id] = min(sides, key=lambda side: strength[side])
+            chosen[knight.id] = 0 if strength[0] <= strength[1] else 1
             strength[chosen[knight.id]] += 1
-    return {knight_id: sides[side] for knight_id, side in chosen.items()}
+    return chosen
 
 
 @get_or_post
@@ -134,8 +147,9 @@ def pick(request: HttpRequest, code: str) -> HttpResponse:
         wanted = [each for each in _picked(request) if each["knight"] not in entered]
         commands.run("tourneys.entries", here.party.actor, night.code, fields={"entries": wanted, "late": True})
         return go(request, here.url("dashboard"))
-    # A co-host has no part in the host's other tourneys, so is not told their codes.
-    past = board.past_tourneys(night.tourney.host_id, but=night.code) if here.holds("OWNER") else {}
+    # A co-host has no part in the host's other tourneys, so is told nothing of them.
+    is_owner = here.holds("OWNER")
+    past = board.past_tourneys(night.tourney.host_id, but=night.code) if is_owner else {}
     source = request.GET.get("from", next(iter(past), ""))
     roll_lines = board.lines(night.tourney.host_id, _search(request))
     found = [each for each in roll_lines if not each.retired and each.id not in entered]
@@ -143,6 +157,7 @@ def pick(request: HttpRequest, code: str) -> HttpResponse:
         rode = board.knights_of(source)
         found = [each for each in found if each.id in rode]
     offered = found if source in past else found[:MOST_OFFERED]
+    sides = _sides(night, offered)
     namesakes = board.namesakes(offered, roll_lines)
     return here.page(
         "run/pick.html",
@@ -150,8 +165,9 @@ def pick(request: HttpRequest, code: str) -> HttpResponse:
         source=source if source in past else "",
         search=_search(request),
         knights=offered,
-        summaries=board.summaries(each for each in offered if each.id in namesakes),
+        summaries=board.summaries(each for each in offered if each.id in namesakes and is_owner),
         unshown=len(found) - len(offered),
-        sides_offered=_sides_offered(night, offered),
+        sides=sides,
+        sides_offered=_sides_offered(night, sides, offered),
         short_of_stats=_short_of_stats(here, offered),
     )

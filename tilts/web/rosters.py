@@ -37,7 +37,7 @@ def roster(request: HttpRequest, code: str) -> HttpResponse:
     context = {"table": table, "refusal": refusal, "fields": FIELDS, "shown": _shown(here, table), "text": text}
     context["matched"] = matched
     namesakes = [each for match in matched if len(match.candidates) > 1 for each in match.candidates]
-    context["summaries"] = roll.summaries(namesakes)
+    context["summaries"] = roll.summaries(namesakes if here.holds("OWNER") else [])
     if is_htmx(request):
         return here.page("run/roster_preview.html", 200, from_file=bool(request.FILES), **context)
     return here.page("run/roster.html", refusal.status if refusal else 200, **context)
