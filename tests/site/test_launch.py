@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.site.processes import LOOPBACK, TILTYARD, Server, environment, serving, sql, tiltyard
+from tests.site.processes import LOOPBACK, TILTYARD, Server, environment, refusal, serving, sql, tiltyard
 
 NO_BROWSER = {"BROWSER": "true"}
 
@@ -42,6 +42,13 @@ def test_it_steps_past_a_busy_port_and_each_click_logs_the_owner_in_once(folder)
         second = link_in(site.run("launch", *LOOPBACK))
         assert second.port == first.port
         assert site.ask(second.path).headers["Location"] == "/host/"
+
+
+def test_the_window_names_no_flag_or_variable(tmp_path):
+    (tmp_path / "file").touch()
+    said = refusal(tiltyard(tmp_path / "file" / "data", "launch", *LOOPBACK, **NO_BROWSER))
+    assert "Cannot write to the data folder" in said
+    assert "TILTYARD_" not in said
 
 
 def test_until_the_site_is_claimed_every_click_opens_the_claim_page(tmp_path):

@@ -24,7 +24,8 @@ def make_data_folder() -> Path:
     except OSError as error:
         raise Unavailable(
             f"Cannot write to the data folder {folder} ({error.strerror}). "
-            "Check that the disk has room and that you may change that folder, or set TILTYARD_DATA_DIR to another."
+            "Check that the disk has room and that you may change that folder, then start Tiltyard again.",
+            for_typists="Or set TILTYARD_DATA_DIR to another folder.",
         ) from error
     return folder
 

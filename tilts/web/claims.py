@@ -11,7 +11,7 @@ from tilts.commands import claims
 from tilts.refusals import Missing, Refusal
 
 from . import returning
-from .visits import Visit, get_or_post, go, grant, keeping, visit
+from .visits import Visit, get_or_post, go, grant, keeping, visit, way_back
 
 TICKET = "claim"
 TICKET_SECONDS = 6 * 3600
@@ -29,7 +29,7 @@ def _ask(here: Visit) -> HttpResponse:
     fields = {name: form[name] for name in claims.Claimant.model_fields if form.get(name)}
     fields["ticket"] = _ticket(here)
     asked = commands.run("tourneys.claim", here.party.actor, here.night.code, fields=fields)
-    response = redirect(here.url("thats-me"))
+    response = redirect(way_back(here.night.code, form.get("place") or "jouster"))
     response.set_cookie(TICKET, asked["ticket"], **keeping(here.url("thats-me"), TICKET_SECONDS))
     return response
 
@@ -65,7 +65,7 @@ def thats_me(request: HttpRequest, code: str) -> HttpResponse:
     if "key" in outcome:
         return _take_place(here, outcome["key"])
     if request.htmx:  # type: ignore[attr-defined]
-        return HttpResponse(status=204) if outcome["state"] == "asked" else go(request, request.path)
+        return HttpResponse(status=204) if outcome["state"] == "asked" else go(request, request.get_full_path())
     people = [each for each in knights.public_entries(here.night) if not each.computer]
     asked = claims.of_ticket(here.night, _ticket(here))
     tunnel = addresses.tunnel_of(request)  # it may count each request against a month's allowance
@@ -76,7 +76,7 @@ def thats_me(request: HttpRequest, code: str) -> HttpResponse:
         asked_for=name_of(here.night, asked) if asked else "",
         look_seconds=tunnel.players_pace.longest_wait if tunnel else LOOK_SECONDS,
         refusal=refusal,
-        place=request.POST.get("place") or request.GET.get("place") or (asked.place if asked else "jouster"),
+        place=request.POST.get("place") or request.GET.get("place", "jouster"),
         typed=request.POST,
         knights={each.id: here.night.label(each.id) for each in people},
     )
