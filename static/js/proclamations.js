@@ -18,6 +18,7 @@ const cardOf = (result) => document.getElementById(`bout-${result.dataset.number
 let results = []; // copies, since a row may leave the page before its turn
 let newestVersion = Math.max(0, ...all("#results li").map(versionOf));
 let playedOut = null; // the card whose last pass the stage has just shown
+let cutShort; // ends the proclamation that is up
 
 function copyOf(row) {
   const copy = row.cloneNode(true);
@@ -25,13 +26,22 @@ function copyOf(row) {
   return copy;
 }
 
+/** One that was reversed has a newer row. One with no row was taken back, unless later results have crowded it out. */
+function stillStands(result) {
+  const row = document.getElementById(`result-${result.dataset.number}`);
+  if (row) return versionOf(row) === versionOf(result);
+  const oldest = document.querySelector("#results[data-more] li:last-child");
+  return Boolean(oldest) && versionOf(oldest) >= versionOf(result) && !cardOf(result)?.matches(".live");
+}
+
 function gatherResults() {
   const fresh = all("#results li").filter((row) => versionOf(row) > newestVersion);
   newestVersion = Math.max(newestVersion, ...fresh.map(versionOf));
-  const isReversed = (result) => fresh.some((row) => row.dataset.number === result.dataset.number);
-  const isUndone = (result) => cardOf(result)?.matches(".live");
-  results = results.filter((result) => !isReversed(result) && !isUndone(result));
+  results = results.filter(stillStands);
   results.push(...fresh.reverse().map(copyOf));
+  const takenBack = [...board.children].filter((result) => !stillStands(result));
+  for (const result of takenBack) result.remove();
+  if (takenBack.length && !board.children.length) cutShort();
 }
 
 function takeNext() {
@@ -51,7 +61,9 @@ async function stageResult(result) {
 
 async function next() {
   const shown = takeNext();
+  if (!shown.length) return; // taken back while it waited
   const isOne = shown.length === 1;
+  const cut = new Promise((resolve) => (cutShort = resolve));
   document.body.classList.add("proclaiming");
   board.replaceChildren(...shown);
   board.classList.toggle("several", !isOne);
@@ -59,8 +71,9 @@ async function next() {
   if (isOne) await stageResult(shown[0]);
   else scene.hide();
   playedOut = null;
-  await wait(isOne && results.length ? IN_LINE_MS : ALONE_MS);
+  await Promise.race([wait(isOne && results.length ? IN_LINE_MS : ALONE_MS), cut]);
   board.hidden = true;
+  board.replaceChildren();
   document.body.classList.remove("proclaiming");
 }
 

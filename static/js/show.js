@@ -107,10 +107,12 @@ function keepScore({ card, pass }, frame) {
     const latest = frame.put[tally.id] ? parse(frame.put[tally.id]) : tally;
     return Number(latest.querySelector("b").textContent);
   });
-  return (roll) => {
-    const toCome = pass.rolls.slice(pass.rolls.indexOf(roll) + 1);
-    showTally(card, roll.side, ends[roll.side] - lancesOf(toCome, roll.side));
-  };
+  function showAfter(count) {
+    const toCome = pass.rolls.slice(count);
+    ends.forEach((end, side) => showTally(card, side, end - lancesOf(toCome, side)));
+  }
+  showAfter(pass.from ?? 0); // it may have risen already, while another bout had the stage
+  return (roll) => showAfter(pass.rolls.indexOf(roll) + 1);
 }
 
 async function playPass(news, frame) {
@@ -161,9 +163,9 @@ async function run() {
   settle();
 }
 
-/** Only the bout on the stage has anything to give away, so the others' scores need not wait for its scene. */
+/** The other bouts' scores need not wait for this scene. The rest of their cards does, since theirs may come next. */
 function showOtherScores(frame) {
-  const isOtherScore = ([id]) => document.getElementById(id)?.closest(".card:not(.featured) .score");
+  const isOtherScore = ([id]) => document.getElementById(id)?.matches(".card:not(.featured) .tally");
   const put = Object.fromEntries(Object.entries(frame.put ?? {}).filter(isOtherScore));
   Object.assign(held.put, put); // or the held frame would put older ones back
   apply({ put });

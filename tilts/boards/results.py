@@ -29,6 +29,11 @@ class Result(NamedTuple):
     contest: str  # the score of its series or its war
 
 
+class Results(NamedTuple):
+    any: bool
+    more: bool  # than are kept
+
+
 def _result(night: Night, bout: Bout) -> Region:
     winner = bout.side_of(bout.winner_id)
     was_felled = bout.by in (By.UNHORSED, By.WOUNDS)
@@ -54,6 +59,7 @@ def latest(night: Night) -> Region:
         kept = min(MOST_KEPT, max(FEWEST_KEPT, len(night.tourney.seats) // 2))
         met = [bout for bout in night.in_state(BoutState.DONE) if all(bout.knights)]
         met.sort(key=attrgetter("version", "number"), reverse=True)
-        return Region("results", "crowd.results", bool(met), [_result(night, bout) for bout in met[:kept]])
+        view = Results(any=bool(met), more=len(met) > kept)
+        return Region("results", "crowd.results", view, [_result(night, bout) for bout in met[:kept]])
 
     return night.remember("results", night.draw_stamp, build)
