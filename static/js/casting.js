@@ -1,6 +1,7 @@
 // Reads what the scenes need from a bout's card, so that a frame carries nothing twice.
 import { all, memory, on } from "./page.js";
 import { setSound } from "./sound.js";
+import { arrive } from "./taps.js";
 
 const sideIn = (text) => (text === undefined ? null : Number(text));
 
@@ -76,4 +77,5 @@ on("click", "[data-sound]", (button) => {
   const isOn = button.getAttribute("aria-pressed") !== "true";
   memory.set("sound", isOn);
   showSound(isOn);
+  arrive(button);
 });

@@ -2,6 +2,7 @@
 import "./cheers.js";
 import { all, memory, on, whenDrawn } from "./page.js";
 import { begin, turn } from "./show.js";
+import { arrive } from "./taps.js";
 
 const followKey = `following ${location.pathname.split("/")[2]}`;
 let following = memory.get(followKey);
@@ -17,7 +18,9 @@ function markFollowed() {
   for (const button of all("[data-follow]")) button.setAttribute("aria-pressed", button.dataset.follow === following);
 }
 
-on("click", "[data-follow]", ({ dataset }) => {
+on("click", "[data-follow]", (button) => {
+  const { dataset } = button;
+  arrive(button);
   following = following === dataset.follow ? null : dataset.follow;
   memory.set(followKey, following);
   markFollowed();
@@ -29,6 +32,7 @@ on("click", "[data-watch]", (button) => {
   watched = button.closest(".card").id;
   turn();
   document.getElementById("stage").scrollIntoView({ block: "nearest" });
+  all("[data-watch]").forEach(arrive); // another bout's has taken its place
 });
 
 begin({ prefers });

@@ -2,6 +2,7 @@
 import { all, memory, on, stayAwake, whenDrawn } from "./page.js";
 import { proclaimer } from "./proclamations.js";
 import { begin } from "./show.js";
+import { arrive } from "./taps.js";
 
 const PAGE_MS = 9000;
 const READER_MS = 20000; // the panel waits this long for someone who has touched it
@@ -46,6 +47,7 @@ async function renewInvitation() {
 if (layout.contains("hall")) {
   hideCode(Boolean(memory.get("codeless")));
   on("click", "[data-hide-code]", () => hideCode(!layout.contains("codeless")));
+  on("click", "[data-hide-code]", arrive);
   for (const type of ["pointerdown", "wheel", "keydown"]) on(type, ".pageturner", () => (touchedAt = Date.now()));
   setInterval(turnPage, PAGE_MS);
   if (document.querySelector("[data-renews]")) setInterval(renewInvitation, RENEW_MS);

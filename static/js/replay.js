@@ -3,6 +3,7 @@ import { castOf, lancesOf, passIn, pointIn, showTally } from "./casting.js";
 import { all, on } from "./page.js";
 import { isPlaying, pause, resume } from "./scene-clock.js";
 import * as scene from "./scene.js";
+import { arrive } from "./taps.js";
 
 const BETWEEN_MS = 700;
 
@@ -104,6 +105,7 @@ if (plays.length) {
   document.getElementById("transport").hidden = false;
   reveal(plays.length);
   on("click", "[data-replay=play]", playOrPause);
+  on("click", "[data-replay=play]", arrive); // or a double tap would pause what it began
   on("click", "[data-replay=step]", step);
   on("click", "[data-replay=back]", back);
 }

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import MOTION, at, button, choose, engaged, held, live, press, roll, seat, shows
+from tests.browser.gestures import MOTION, at, button, choose, engaged, held, live, middle, press, roll, seat, shows
 
 UNHORSING = (6, 6, 1, 6)  # by Helm against Dodge: hit, wound, saddle, recovery
 
@@ -174,6 +174,18 @@ def test_a_spectator_follows_a_knight_and_cheers_for_everyone_to_see(screens, ho
     press(fan, "Watch")
     expect(on_stage(fan)).to_have_text(["Knight 1", "Knight 4"])
     expect(fan.locator("#stage")).to_be_in_viewport()
+
+
+def test_a_double_tap_on_a_switch_is_one_tap(screens, host):
+    night = host.tourney(4, start=True)
+    night.do("call-all")
+    page = live(screens.wide(at(night)))
+    for name in ("Sound", "Follow"):
+        switch = button(page, name).first
+        page.mouse.dblclick(*middle(switch))
+        expect(switch).to_have_attribute("aria-pressed", "true")
+    page.mouse.dblclick(*middle(button(page, "Watch")))
+    expect(on_stage(page)).to_have_text(["Knight 2", "Knight 3"])
 
 
 def test_the_hall_remembers_its_hidden_code_and_its_sound(screens, host):
