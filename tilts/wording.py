@@ -17,7 +17,7 @@ SENTENCES = {
     What.FAVOUR_CANCELLED: "The favour worn by {knight} was taken back.",
     What.FAVOUR_SPENT_FOR_THEM: "{knight}'s favour was spent on a re-roll, at their word.",
     What.AWARDED: "{bout} was awarded to {knight}.",
-    What.FORFEITED: "{knight} forfeited {bout}.",
+    What.FORFEITED: "{bout} was forfeited by {knight}.",
     What.BOTH_FORFEITED: "{bout} was forfeited by both knights.",
     What.BOTH_LEFT: "{bout} is not fought, for both knights have left.",
     What.REVERSED: "{bout} was reversed in favour of {knight}.",

@@ -49,6 +49,14 @@ def test_who_is_next_is_told_when_every_ready_bout_is_live(host, format, expecte
     assert expected in words(crowd.up_next(load(night.code)))
 
 
+@pytest.mark.parametrize(("format", "expected"), [("swiss", "Round 2 of 3"), ("round_robin", "Round 2 of 7")])
+def test_a_tables_banner_says_which_round_it_is(host, format, expected):
+    night = host.tourney(8, start=True, format=format)
+    for _ in range(4):
+        rule(night)
+    assert crowd.banner(load(night.code)).view.label == f"The Tilt · {expected}"
+
+
 def test_a_war_keeps_its_score_with_each_result_and_names_the_winning_house(host):
     night = war(host, 4)
     night.on(night.bouts("ready")[0], "result", winner=night.ids[0])
@@ -97,6 +105,6 @@ def test_a_bouts_page_tells_its_log_and_its_ruling_in_words(host, dice):
     night.ride(bout, "helm", "dodge")
     night.on(bout, "reverse", step=night.bout(bout)["step"], why="A loose girth", confirm=True)
     page = Browser().get(f"/t/{night.code}/bouts/{bout['id']}/").text
-    for told in ("Helm against Dodge · rolled 6", "Knight 1 wins by unhorsing.", "Knight 2 wins by ruling."):
+    for told in ("Dodge · Rolled 6", "Knight 1 wins by unhorsing.", "Knight 2 wins by ruling."):
         assert told in page
     assert page.count("A loose girth") == 2

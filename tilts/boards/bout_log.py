@@ -29,13 +29,13 @@ class Line(NamedTuple):
 def _move(move: Any, names: dict[str, str]) -> str:
     """A die's face, an answer to a re-roll, a typed line with its speaker, or a pair of ploys."""
     if isinstance(move, int):
-        return f"rolled {move}"
+        return f"Rolled {move}"
     if isinstance(move, str):
-        return "spent a favour" if move == SPEND else "kept the favour"
+        return "Spent a favour" if move == SPEND else "Kept the favour"
     first, second = move
     if first in names:
         return f"{names[first]}: {second}"
-    return f"{first.capitalize()} against {second.capitalize()}"
+    return f"{names['a']}'s {first.capitalize()} against {names['b']}'s {second.capitalize()}"
 
 
 def _text(night: Night, entry: LogEntry, names: dict[str, str]) -> str:

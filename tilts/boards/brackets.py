@@ -182,7 +182,7 @@ def _onward(rounds: list[list[Pairing]], index: int) -> str:
     return "merges" if len(rounds[index + 1]) < len(rounds[index]) else "runs"
 
 
-def _round_title(night: Night, pairing: Pairing) -> str:
+def round_title(night: Night, pairing: Pairing) -> str:
     """A table's rounds say how many there are, since they do not narrow to a final."""
     is_counted = night.format.is_table and pairing.section == "main" and pairing.title
     return f"{pairing.title} of {night.plan().rounds}" if is_counted else pairing.title
@@ -207,7 +207,7 @@ def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[
             f"round-{name}-{index}",
             "draw.round",
             Round(
-                _round_title(night, rounds[index][0]),
+                round_title(night, rounds[index][0]),
                 whens[index],
                 len(rounds[index]),
                 _onward(rounds, index) if tree else "",

@@ -87,6 +87,16 @@ class Notices(NamedTuple):
     more: bool  # than are shown
 
 
+def _stage_reached(night: Night) -> str:
+    """A table's rounds look alike, so it says which one this is."""
+    phase = Phase(night.tourney.phase)
+    if phase != Phase.TILT or not night.format.is_table:
+        return phase.label
+    due = night.in_state(BoutState.LIVE) or night.in_state(BoutState.READY)
+    pairing = night.pairing(due[0]) if due else None
+    return f"{phase.label} · {brackets.round_title(night, pairing)}" if pairing else phase.label
+
+
 def banner(night: Night) -> Region:
     tourney = night.tourney
     whole = tourney.kind == Kind.TOURNEY
@@ -94,7 +104,7 @@ def banner(night: Night) -> Region:
     view = Banner(
         tourney.name,
         tourney.phase,
-        Phase(tourney.phase).label if whole else night.game.name,
+        _stage_reached(night) if whole else night.game.name,
         tourney.starts_at if tourney.phase == Phase.PAGEANT else None,
         open_now and tourney.signups_open,
         not night.no_tokens_because(),

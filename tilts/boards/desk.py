@@ -219,9 +219,10 @@ def _step(night: Night, *, host: bool) -> Region:
         ready = night.in_state(BoutState.READY)
         if not (live and ready):
             return usual
-        headline = " v ".join(knights.names(night, live[0])) if len(live) == 1 else f"{len(live)} bouts"
+        riding = " v ".join(knights.names(night, live[0]))
+        headline = f"{riding} is under way" if len(live) == 1 else f"{len(live)} bouts under way"
         coming = " v ".join(knights.names(night, ready[0]))
-        return Region(usual.id, usual.macro, Advice(f"{headline}: under way", f"Next: {coming}."))
+        return Region(usual.id, usual.macro, Advice(headline, f"Next: {coming}."))
 
     return night.remember(("desk step", host), night.draw_stamp, build)
 
