@@ -28,7 +28,8 @@ export function write(selector, text = "") {
   const plate = find(selector);
   if (plate.textContent === text) return;
   plate.textContent = text;
-  plate.classList.toggle("sc-long", text.length > 26);
+  const room = plate.matches(".sc-name") ? 18 : 26; // letters
+  plate.classList.toggle("sc-long", text.length > room);
 }
 
 function move(element, frames, options) {

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import MOTION, at, held, live, roll, shows
+from tests.browser import tableaux
+from tests.browser.gestures import MOTION, at, held, live, press, roll, shows
 
 UNHORSING = (6, 6, 1, 6)  # by Helm against Dodge: hit, wound, saddle, recovery
 LONG_ENOUGH_MS = 3500
@@ -24,6 +25,10 @@ WATCH = """() => {
     if (!all(".card.live .tally b").every(inSight)) seen.unsighted += 1;
   }, 100);
 }"""
+CUT_OR_UNSEEN = """() => [...document.querySelectorAll("h1, .live .corner .knight bdi")].filter((each) => {
+  const isCut = each.scrollWidth > each.clientWidth + 1 || each.scrollHeight > each.clientHeight + 4;
+  return isCut || each.getBoundingClientRect().bottom > innerHeight;
+}).map((each) => each.textContent)"""
 
 
 def opened(screens, night):
@@ -41,12 +46,14 @@ def test_six_busy_lists_lose_no_result_on_the_hall_or_the_overlay(screens, host)
     for bout in bouts[:5]:
         roll(night, bout, *UNHORSING)
     night.on(bouts[5], "forfeit", loser=bouts[5]["a"], why="Called to supper")
+    night.ride(bouts[6], "helm", "dodge")
+    roll(night, bouts[6], 6)
     names = {each["id"]: each["name"] for each in night.facts()["jousters"]}
     verdicts = [f"{names[bout['a']]} wins by unhorsing" for bout in bouts[:5]]
     verdicts.append(f"{names[bouts[5]['b']]} wins by forfeit")
 
     for page in pages:
-        expect(page.locator(f"#score-{bouts[5]['number']}")).to_have_attribute("data-winner", "1")
+        expect(page.locator(f"#tally-{bouts[6]['number']}a b")).to_have_text("1")
         page.clock.run_for(50_000)
         seen = page.evaluate("seen")
         assert list(seen["results"]) == verdicts
@@ -73,3 +80,43 @@ def test_the_overlay_speaks_between_bouts_and_the_panel_pages_on_after_a_click(s
     hall.locator(".pageturner h3:visible").first.click()
     hall.clock.run_for(30_000)
     hall.wait_for_function("() => document.querySelector('.pageturner').scrollTop > 0")
+
+
+def test_a_result_that_is_taken_back_is_proclaimed_no_longer(screens, host):
+    night = host.tourney(8, start=True)
+    hall = live(held(screens.wide(at(night, "hall/"))))
+    up, waiting, standing = night.bouts("ready")[:3]
+    for bout in (up, waiting, standing):
+        night.on(bout, "result", winner=bout["a"])
+    expect(hall.locator("#results li")).to_have_count(3)
+    expect(hall.locator("#proclaimed li")).to_have_attribute("data-number", str(up["number"]))
+    for bout in (waiting, up):
+        night.on(bout, "undo", step=night.bout(bout)["step"], confirm=True)
+    expect(hall.locator("#proclaimed li")).to_have_attribute("data-number", str(standing["number"]))
+
+
+def test_a_bout_that_waited_for_the_stage_does_not_give_its_end_away(screens, host):
+    night = host.tourney(4, start=True, dice="table")
+    first, second = night.call(), night.call()
+    hall = live(held(screens.wide(at(night, "hall/"), **MOTION)))
+    night.ride(first, "dodge", "dodge")
+    shows(hall, "Pass 1", "#stage")
+    night.ride(second, "helm", "dodge")
+    roll(night, second, *UNHORSING)
+    card = hall.locator(f"#bout-{second['number']}")
+    expect(card.locator(".tally b")).to_have_text(["1", "0"])
+    press(hall, "Skip")
+    expect(hall.locator(".featured")).to_have_id(f"bout-{second['number']}")
+    expect(card.locator(".tally b")).to_have_text(["0", "0"])
+    expect(card).not_to_contain_text("wins by")
+
+
+def test_a_small_screen_has_room_for_the_title_the_names_and_six_scores(screens, host):
+    night = tableaux.muster(host, tableaux.KNIGHTS[-16:])
+    bouts = [night.call() for _ in range(6)]
+    night.ride(bouts[0], "dodge", "dodge")
+    for layout in ("hall/", "overlay/"):
+        page = live(screens.wide(at(night, layout)))
+        for width, height in ((360, 640), (560, 900), (960, 540), (1366, 768)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(CUT_OR_UNSEEN) == [], (layout, width)
