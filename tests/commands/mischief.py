@@ -173,6 +173,7 @@ class Mischief:
             "claim": [*night.rows(Claim), "0"],
             "claims": [[*night.rows(Claim)][-3:], ["0"]],
             "cohost": [*night.rows(Cohost), "0"],
+            "late": [True, False],
             "confirm": [True, True, False],
             "counts": [True, False],
             "cries": [[*night.rows(Cry)][-3:], ["0"]],
