@@ -36,7 +36,8 @@ function pressingBallot() {
   const card = document.querySelector("#lists .featured");
   if (!card) return null;
   const isLull = !document.querySelector("#lists .live");
-  return document.querySelector(isLull ? "#ballots li" : `#ballots [data-bout="${card.dataset.bout}"]`);
+  const othersBout = `#ballots li:not(:has([data-pick="${paths.ownKnight}"]))`;
+  return document.querySelector(isLull ? othersBout : `#ballots [data-bout="${card.dataset.bout}"]`);
 }
 
 /** Picks close soon after the call, so one ballot is copied to where nobody need scroll for it. */
@@ -114,6 +115,8 @@ on("click", "button[data-pick]", (button) => {
   askName(bout, button.dataset.pick);
 });
 
+// The second half of a double tap would take the focus from the box.
+on("mousedown", "#picker-name", (_, event) => event.target.matches("input") || event.preventDefault());
 on("click", "#picker-name [data-close]", () => dialog.close());
 
 on("submit", "#picker-name form", async (form, event) => {

@@ -9,6 +9,7 @@ const recall = document.getElementById("recall");
 const has = (selector) => Boolean(document.querySelector(selector));
 const isAtSideBout = document.body.classList.contains("ride");
 let told = "";
+let leaving = null;
 
 function tell(html) {
   told = html;
@@ -16,9 +17,12 @@ function tell(html) {
   const words = recall.querySelector("b")?.textContent;
   if (words) sound(words);
   flagTab(words);
-  // Any other page may hold something half typed, or be open beside the seat.
-  const mustLeave = isAtSideBout && (has("[data-recall]") || has("body:has([data-riding]) [data-recall-if-riding]"));
-  if (mustLeave) setTimeout(() => location.assign(recall.querySelector("a").href), READING_MS);
+}
+
+/** Only from a practice or a grudge match: any other page may hold something half typed, or be open beside the seat. */
+function mustLeave() {
+  const isUnfinished = has("body:not(.playing) [data-riding]"); // the scene that is playing may be the last
+  return isAtSideBout && (has("[data-recall]") || (isUnfinished && has("[data-recall-if-riding]")));
 }
 
 /** Whether the server answered. */
@@ -27,6 +31,7 @@ async function look() {
   if (!response?.ok) return false;
   const html = (await response.text()).trim();
   if (html !== told) tell(html);
+  if (mustLeave() && !leaving) leaving = setTimeout(() => location.assign(recall.querySelector("a").href), READING_MS);
   return true;
 }
 

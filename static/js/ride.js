@@ -95,9 +95,9 @@ const tall = matchMedia("(min-height: 800px)");
 for (const size of [wide, tall]) size.addEventListener("change", settle);
 
 // On a phone the stage makes way for the ploys, and for the keyboard.
-function hasRoom(card) {
+function hasRoom() {
   if (wide.matches || !ownBout()) return true;
-  const needsKeyboard = card.dataset.game !== "tilt" && !matchMedia("(pointer: fine)").matches;
+  const needsKeyboard = "typing" in controls().dataset && !matchMedia("(pointer: fine)").matches;
   return tall.matches && !needsKeyboard;
 }
 

@@ -291,7 +291,8 @@ def two_months(host, names=GIVEN[:4]):
     night.ride_out(night.call(bout))
     night.rule_out()
     knight = night.facts()["jousters"][0]["knight"]
-    yield at(night, "crowd/picks.html", "scored", "picks/")
+    yield at(night, "crowd/picks.html", "scored", "picks/", unfolding, spectator=wat.key)
+    yield Sight("site/picker_link.html", "named", f"/k/{wat.key}/")
     yield at(night, "records/recap.html", "whole", "recap/")
     war = host.tourney(format="war", first_house=worded(names, "York"), second_house="Lancaster", season=season)
     yield at(war, "run/pick.html", "war", "pick/")

@@ -2,6 +2,14 @@ from playwright.sync_api import expect
 
 from tests.browser.gestures import button, fill, live, press, seat, shows
 
+NOTE_RESTING = """() => {
+  window.resting = [];
+  document.addEventListener("drawn", () => queueMicrotask(() => {
+    const buttons = [...document.querySelectorAll("#ballots button")];
+    resting.push(...buttons.filter((each) => each.getAnimations().length).map((each) => each.textContent));
+  }));
+}"""
+
 
 def test_a_spectator_names_themself_once_and_follows_their_score(screens, host):
     night = host.tourney(["Isolde", "Kay", "Bors", "Maud"], start=True)
@@ -44,3 +52,14 @@ def test_the_bout_on_the_stage_is_picked_without_scrolling_and_then_shows_the_sp
     shows(phone, "100%", "#stage-ballot")
     night.on(bout, "result", winner=bout["a"])
     expect(button(phone.locator("#stage-ballot"), "Kay")).to_be_visible()
+
+
+def test_a_ballot_that_has_just_moved_up_takes_no_tap(screens, host):
+    night = host.tourney(["Isolde", "Kay", "Bors", "Maud"], start=True)
+    page = live(screens.wide(f"/t/{night.code}/"))
+    page.locator("#ballots").scroll_into_view_if_needed()
+    page.evaluate(NOTE_RESTING)
+    first = night.bouts("ready")[0]
+    night.on(first, "result", winner=first["a"])
+    expect(page.locator("#ballots li")).to_have_count(1)
+    assert {"Kay", "Bors"} <= set(page.evaluate("resting"))

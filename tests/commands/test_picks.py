@@ -134,6 +134,26 @@ def test_a_spectator_with_a_knights_name_is_told_apart(night):
     assert table(night)[3:] == [("knight 2 (spectator)", 0), ("Knight 2", 0)]
 
 
+def test_every_one_of_sixteen_live_bouts_has_a_ballot(host):
+    night = host.tourney(32, start=True)
+    night.do("call-all")
+    assert {each.view.bout for each in board.ballots(load(night.code)).children} == {
+        b["id"] for b in night.bouts("live")
+    }
+
+
+def test_a_spectator_takes_their_points_to_another_device(night, client):
+    beats(night, 1, 4)
+    leaderboard = f"/t/{night.code}/picks/"
+    client.cookies["spectator"] = night.crowd["Ann"].key
+    link = re.search(r"/k/[^/]+/", client.get(leaderboard).text)[0]
+    client.cookies.clear()
+    assert "Ann" in client.get(link).text
+    assert "spectator" not in client.cookies
+    client.post(link)
+    assert "<bdi>Ann</bdi>: 1 point" in client.get(leaderboard).text
+
+
 def test_a_pick_is_no_new_version_so_it_sends_no_frame(night):
     version = load(night.code).tourney.version
     pick(spectator(night, "Dee"), night, night.first, 1)

@@ -13,9 +13,10 @@ from tilts.rules.ranks import shared_ranks
 
 from .regions import Region
 
-OPEN_SHOWN = 6
-SPLITS_SHOWN = 4
+LIVE_SHOWN = 16
+OPEN_SHOWN = 6  # bouts that are still to be called make up this number
 BEST_NAMED = 3
+_NO_BALLOTS = Region("ballots", "picks.ballots")
 
 
 class Choice(NamedTuple):
@@ -119,17 +120,24 @@ def _ballot(night: Night, bout: Bout) -> Region:
 def _coming(night: Night) -> tuple[list[Bout], list[Bout]]:
     """The live bouts, and the next few. A bout's moves do not change these lists."""
     ready = [bout for bout in night.in_state(BoutState.READY) if bout.takes_picks]
-    return night.in_state(BoutState.LIVE), ready[:OPEN_SHOWN]
+    return night.in_state(BoutState.LIVE)[:LIVE_SHOWN], ready[:OPEN_SHOWN]
 
 
 def ballots(night: Night) -> Region:
     if not are_on(night) or night.tourney.phase not in (Phase.TILT, Phase.MELEE):
-        return Region("ballots", "picks.ballots")
+        return _NO_BALLOTS
     were_live, ready = night.remember("ballots", night.draw_stamp, lambda: _coming(night))
     live = [night.bouts[bout.id] for bout in were_live]
-    closed = [bout for bout in live if any(bout.picks.values())][:SPLITS_SHOWN]
-    still_open = [*(bout for bout in live if bout.takes_picks), *ready][:OPEN_SHOWN]
-    return Region("ballots", "picks.ballots", None, [_ballot(night, bout) for bout in (*closed, *still_open)])
+    closed = [bout for bout in live if any(bout.picks.values())]
+    still_open = [bout for bout in live if bout.takes_picks]
+    room = max(0, OPEN_SHOWN - len(still_open))
+    shown = [*closed, *still_open, *ready[:room]]
+
+    def build() -> Region:
+        return Region("ballots", "picks.ballots", None, [_ballot(night, bout) for bout in shown])
+
+    stamp = (night.cast_stamp, [(bout.id, bout.knights, bout.picks) for bout in shown])
+    return night.remember("ballots shown", stamp, build)
 
 
 def leaders(night: Night) -> Region:

@@ -125,7 +125,7 @@ def _named(act: Act, picker_id: str) -> Picker:
 def approve_name(act: Act, params: NameApproval) -> None:
     """Lets a spectator's name be shown, or takes back its striking."""
     picker = _named(act, params.picker)
-    if params.name not in ("", picker.name):
+    if picker.name and params.name not in ("", picker.name):  # a knight has no name but that of their entry
         raise Stale("That name has just been changed. Read it again before you approve it.")
     picker.state = NameState.SHOWN
     picker.save(update_fields=["state"])

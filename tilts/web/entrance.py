@@ -19,7 +19,7 @@ from tilts.models.night import load
 from tilts.refusals import Missing, Refusal, Unidentified
 from tilts.rules.names import folded
 
-from . import returning
+from . import picks, returning
 from .visits import actor_of, asked_next, get_or_post, grant, keeping, way_back
 
 KNOWN_BROWSER = "known"
@@ -79,10 +79,12 @@ def logout(request: HttpRequest) -> HttpResponse:
 @get_or_post
 def claim(request: HttpRequest, key: str) -> HttpResponse:
     badge = read_badge(key)
-    if badge is None or badge.holder in (Holder.SPECTATOR, Holder.DEVICE):
+    if badge is None or badge.holder is Holder.DEVICE:
         raise Missing("That link is not one of this site's. Check that all of it was copied.")
     if badge.holder is Holder.OWNER:
         return _admit_owner(request, badge)
+    if badge.holder is Holder.SPECTATOR:
+        return picks.own_link(request, badge)
     if badge.holder is Holder.KNIGHT:
         return returning.own_link(request, badge)
     return _take_place(request, badge) if badge.holder in _LANDINGS else _open_account(request, badge)

@@ -2,11 +2,18 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from tilts import commands
+from tilts.access import links
+from tilts.access.actors import Actor, party_to
+from tilts.access.keys import Badge
 from tilts.boards import picks as board
 from tilts.commands.picks import picker_of
+from tilts.models.night import load
+from tilts.paths import url
+from tilts.refusals import Missing
 
 from .errors import wants_json
 from .visits import get_or_post, go, grant, visit
@@ -31,7 +38,19 @@ def leaderboard(request: HttpRequest, code: str) -> HttpResponse:
         most=ROWS_SHOWN,
         picker=picker,
         own=board.own(night, picker) if picker else None,
+        own_link=links.of_spectator(picker).path if picker and not picker.jouster_id else "",
     )
+
+
+def own_link(request: HttpRequest, badge: Badge) -> HttpResponse:
+    """Brings a spectator's name and points to this browser."""
+    night = load(badge.generation)
+    picker = picker_of(night, party_to(night, Actor(badges=(badge,))))
+    if picker is None:
+        raise Missing("The host has taken that name off the leaderboard.")
+    if request.method == "POST":
+        return grant(redirect(url("crowd", night.code)), night.code, badge.key)
+    return render(request, "site/picker_link.html", {"tourney": night.tourney.name, "name": picker.name})
 
 
 @require_safe
