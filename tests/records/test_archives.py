@@ -96,7 +96,7 @@ def test_a_stored_result_stands_even_if_its_moves_now_say_otherwise(host):
 
 
 FAULTS = [
-    ("version", 3, "newer format"),
+    ("version", 4, "newer format"),
     ("version", "1", "version is unknown"),
     ("version", 0, "version is unknown"),
     ("format", "other", "not a Tiltyard archive"),

@@ -17,6 +17,7 @@ from tilts.models.seasons import Season
 from tilts.refusals import Missing
 from tilts.rules import games
 from tilts.rules.draws import FORMATS
+from tilts.rules.draws.round_names import title_of
 from tilts.rules.sides import SIDES
 
 RIVALS = 8
@@ -173,7 +174,7 @@ def _outings(entries: Sequence[_Entry], ridden: list[_Meeting]) -> dict[str, Out
 
 def _replays(latest: list[_Meeting]) -> list[Replay]:
     bouts = Bout.objects.filter(id__in=[each.bout for each in latest])
-    columns = ("id", "tourney_id", "tourney__name", "title", "a_id", "a__name", "a__house", "b__name", "b__house")
+    columns = ("id", "tourney_id", "tourney__name", "round_name", "a_id", "a__name", "a__house", "b__name", "b__house")
     rows = {row.id: row for row in bouts.values_list(*columns, named=True)}
     replays = []
     for meeting in latest:
@@ -182,7 +183,9 @@ def _replays(latest: list[_Meeting]) -> list[Replay]:
         b = with_house(row.b__name, row.b__house)
         against = b if row.a_id == meeting.own else a
         how = By(meeting.by).label
-        replays.append(Replay(row.tourney_id, row.id, row.tourney__name, row.title, against, meeting.won, how))
+        replays.append(
+            Replay(row.tourney_id, row.id, row.tourney__name, title_of(row.round_name), against, meeting.won, how)
+        )
     return replays
 
 

@@ -126,7 +126,7 @@ def _follow(act: Act, plan: Plan, in_line: Sequence[Pairing]) -> bool:
         if known and (pairing is was or pairing == was):
             continue
         bout = known or act.add(
-            Bout(key=pairing.key, section=pairing.section, round=pairing.round, title=pairing.title)
+            Bout(key=pairing.key, section=pairing.section, round=pairing.round, round_name=pairing.title)
         )
         awaits_opponent = None in pairing.seats and not (pairing.ready or pairing.bye)
         if bout.state != BoutState.DONE or not _same(bout.seats, pairing.seats) or awaits_opponent:
@@ -207,7 +207,7 @@ def _meet_in_melee(act: Act, challenger: Jouster, defender: Jouster) -> None:
             strike_out(act, melee)
     elif melee is None:
         last = max(bout.round for bout in act.night.bouts.values())
-        melee = act.add(Bout(key=MELEE, section=MELEE, round=last + 1, title="Melee", seats=[None, None]))
+        melee = act.add(Bout(key=MELEE, section=MELEE, round=last + 1, round_name=MELEE, seats=[None, None]))
         melee.a_id = challenger.id
         melee.b_id = defender.id
         melee.state = BoutState.READY

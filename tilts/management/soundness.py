@@ -15,36 +15,36 @@ class SecretLost(Unavailable):
     pass
 
 
-def check_data_folder(*, new_secret: bool = False) -> str:
-    """Refuses what it cannot mend. If it lets a lost secret be made anew, it returns a warning."""
+def check_data_folder(*, new_secret: bool = False) -> bool:
+    """Refuses what it cannot mend. Says whether it lets a lost secret be made anew."""
     if settings.DATABASE_URL:
-        return ""
+        return False
     with lock("migrate"):  # another process may be making the database just now
         if not settings.DATABASE_FILE.exists():
             if backups.kept():
                 raise backups.Damaged("missing")
-            return ""
+            return False
         try:
             if not is_sound(settings.DATABASE_FILE):
                 raise backups.Damaged
         except sqlite3.Error as error:
             raise Unavailable(f"Cannot use the database {settings.DATABASE_FILE}: {error}.") from error
         if settings.SECRET_KEY_IS_GIVEN or has_secret():
-            return ""
+            return False
         return _mend_secret(new_secret=new_secret)
 
 
-def _mend_secret(*, new_secret: bool) -> str:
+def _mend_secret(*, new_secret: bool) -> bool:
     if secret := _first_value("SELECT secret FROM tiltyard_secret"):  # a backup that was put in place by hand
         write_secret(secret)
-        return ""
+        return False
     if not _first_value("SELECT username FROM auth_user"):
-        return ""  # the site has signed nothing that anybody holds
-    missing = f"The site's secret, {settings.SECRET_FILE}, is missing or empty."
+        return False  # the site has signed nothing that anybody holds
     if new_secret:
-        return f"{missing} A new one has been made, so every host must log in again and every private link is new."
+        return True
     raise SecretLost(
-        f"{missing} Logins and private links depend on it. {_how_to_regain_the_secret()} "
+        f"The site's secret, {settings.SECRET_FILE}, is missing or empty. "
+        f"Logins and private links depend on it. {_how_to_regain_the_secret()} "
         "Or run `tiltyard serve --new-secret`, which keeps every tourney and password but ends every private link."
     )
 

@@ -8,12 +8,13 @@ from django.utils import timezone
 
 from tilts.rules import games
 from tilts.rules.draws import Met
+from tilts.rules.draws.round_names import title_of
 from tilts.rules.sides import SIDES, Pair, Side, put
 
 from .jouster import Jouster
 from .tourney import Part
 
-MELEE = "melee"  # its key and its section
+MELEE = "melee"  # its key, its section and its round's name
 SALUTES = ("the judges", "the opponent", "the court")
 
 
@@ -88,7 +89,7 @@ class Bout(Part):
     key = models.CharField(max_length=30)  # of its pairing in the draw
     section = models.CharField(max_length=10)
     round = models.PositiveSmallIntegerField()
-    title = models.CharField(max_length=60)
+    round_name = models.CharField(max_length=60)
     seats = models.JSONField(default=list)
     a = models.ForeignKey(Jouster, models.RESTRICT, null=True, related_name="+")
     b = models.ForeignKey(Jouster, models.RESTRICT, null=True, related_name="+")
@@ -137,6 +138,10 @@ class Bout(Part):
     def knights(self) -> Pair[str | None]:
         fields = vars(self)  # Django's accessor for a foreign key's id is slow, and every pass over a draw asks
         return fields["a_id"], fields["b_id"]
+
+    @property
+    def title(self) -> str:
+        return title_of(self.round_name)
 
     @property
     def takes_picks(self) -> bool:

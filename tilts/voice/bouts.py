@@ -131,7 +131,7 @@ def _last_words(speaker: Speaker, night: Night, bout: Bout, side: Side, *, has_w
     words = entry.victory if has_won else entry.defeat
     if not words:
         return ""
-    earlier = [each for each in stakes.earlier_bouts(night, bout, entry.id) if each.title != bout.title]
+    earlier = [each for each in stakes.earlier_bouts(night, bout, entry.id) if each.round_name != bout.round_name]
     has_said_it = any((each.winner_id == entry.id) == has_won for each in earlier)
     if has_said_it and stakes.occasion(night, bout) not in _GREAT:
         return ""

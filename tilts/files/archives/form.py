@@ -12,6 +12,7 @@ from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeAlias, Type
 
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     AwareDatetime,
     BaseModel,
     ConfigDict,
@@ -46,7 +47,7 @@ from . import pieces
 from .pieces import Piece, Pieces
 
 FORMAT = "tiltyard-archive"
-VERSION = 2
+VERSION = 3
 ROW_LIMIT = 100_000  # of bouts, of notices, and of the entries in one log
 MOVE_LIMIT = LINE_LIMIT + 1000  # the judge may still speak once the knights may not
 KEY_WANTED = "should be a place in the draw, such as M1.2"
@@ -200,7 +201,7 @@ class Bout(Values):
     key: Key
     section: Name
     round: Annotated[int, Between(1, 10_000)]
-    title: Name
+    round_name: Name = Field(validation_alias=AliasChoices("round_name", "title"))  # the latter before version 3
     seats: Two[Seat | None]
     a: Number | None
     b: Number | None
