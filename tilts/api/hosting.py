@@ -6,6 +6,7 @@ from tilts.access import lookup, rates
 from tilts.access.actors import Role
 from tilts.boards import hosting
 from tilts.commands import hosts, tourneys
+from tilts.commands.catalogue import Confirmation
 
 from . import answers
 from .door import actor, answer, parse_body, route
@@ -28,11 +29,11 @@ def mine(request: HttpRequest, page: int = 0) -> HttpResponse:
     return answer({"tourneys": [row._asdict() for row in rows]})
 
 
-@route("POST", "/tourneys/{code}/delete", takes=tourneys.Deletion, gives=answers.Done)
+@route("POST", "/tourneys/{code}/delete", takes=Confirmation, gives=answers.Done)
 def delete(request: HttpRequest, code: str) -> HttpResponse:
     """Deletes the tourney and all that it holds. For the host who made it."""
     code = tourney_for(request, code, Role.OWNER).code
-    return answer(tourneys.delete(actor(request), code, parse_body(request, tourneys.Deletion)))
+    return answer(tourneys.delete(actor(request), code, parse_body(request, Confirmation)))
 
 
 @route("POST", "/friendlies", takes=tourneys.Friendly, gives=answers.FriendlyBout)

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from tilts.access.lookup import spelt
 from tilts.boards import roll as board
 from tilts.commands import hosts, roll
+from tilts.commands.catalogue import Confirmation
 from tilts.models.roll import KnightState, LastingKnight, earned_virtues
 
 from . import answers
@@ -63,11 +64,11 @@ def retire(request: HttpRequest, id: str) -> HttpResponse:
     return answer(roll.retire(actor(request), id, parse_body(request, roll.Retirement)))
 
 
-@route("POST", "/knights/{id}/delete", takes=roll.Erasure, gives=answers.Done)
+@route("POST", "/knights/{id}/delete", takes=Confirmation, gives=answers.Done)
 def delete(request: HttpRequest, id: str) -> HttpResponse:
     """Deletes a knight, and wipes their name, arms and words from every tourney."""
     _own_knight(request, id)
-    return answer(roll.delete(actor(request), id, parse_body(request, roll.Erasure)))
+    return answer(roll.delete(actor(request), id, parse_body(request, Confirmation)))
 
 
 @route("POST", "/knights/{id}/link")

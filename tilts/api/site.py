@@ -4,6 +4,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 
 from tilts.boards import hosting
 from tilts.commands import owner
+from tilts.commands.catalogue import Confirmation
 from tilts.storage import backups, caretaker
 
 from . import answers
@@ -17,11 +18,11 @@ def hosts(request: HttpRequest) -> HttpResponse:
     return answer({"hosts": [each._asdict() for each in hosting.accounts()]})
 
 
-@route("POST", "/hosts/{id}/remove", takes=owner.Removal, gives=answers.RemovedHost)
+@route("POST", "/hosts/{id}/remove", takes=Confirmation, gives=answers.RemovedHost)
 def remove_host(request: HttpRequest, id: str) -> HttpResponse:
     """Removes a host, whose tourneys pass to the site's owner. For the site's owner."""
     owner.require_owner(actor(request))
-    return answer(owner.remove_host(actor(request), id, parse_body(request, owner.Removal)))
+    return answer(owner.remove_host(actor(request), id, parse_body(request, Confirmation)))
 
 
 @route("GET", "/backups")

@@ -6,13 +6,17 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
 from pydantic import ValidationError
 
 from tilts.access.actors import Role
-from tilts.fields.values import Values, explain
+from tilts.fields.values import Flag, Values, explain
 from tilts.models import Bout, Favour, Jouster, Part
 from tilts.refusals import Missing
 
 Answer: TypeAlias = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Answer | None])
 V = TypeVar("V", bound=Values)
+
+
+class Confirmation(Values):
+    confirm: Flag = False
 
 
 class Command(NamedTuple):

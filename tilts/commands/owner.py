@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tilts import stopping
 from tilts.access.actors import Actor
-from tilts.fields.values import Flag, Values, Words
+from tilts.fields.values import Values, Words
 from tilts.models import ApiKey, Cohost, Invitation, Kind, LastingKnight, Tourney, revocations
 from tilts.models.hosts import Tiding, TidingKind, owner_id
 from tilts.models.seasons import Season
@@ -14,12 +14,8 @@ from tilts.refusals import Forbidden, Illegal, Invalid, Missing, Unconfirmed
 
 from . import hosts, staff
 from .act import acting
-from .catalogue import Answer
+from .catalogue import Answer, Confirmation
 from .locks import writing
-
-
-class Removal(Values):
-    confirm: Flag = False
 
 
 class Stop(Values):
@@ -47,7 +43,7 @@ def stop_site(actor: Actor, params: Stop) -> None:
     stopping.stop_soon()
 
 
-def remove_host(actor: Actor, host_id: str, params: Removal) -> Answer:
+def remove_host(actor: Actor, host_id: str, params: Confirmation) -> Answer:
     """In steps, of which the first shuts them out. If a later one fails, asking again finishes the job."""
     heir = require_owner(actor)
     host = next((each for each in User.objects.all() if str(each.pk) == host_id), None)

@@ -19,7 +19,7 @@ from tilts.rules.names import folded
 
 from . import admission, naming, roll_keeping, virtues
 from .act import Act
-from .catalogue import Answer, command
+from .catalogue import Answer, Confirmation, command
 from .hosts import require_account
 from .locks import writing
 
@@ -37,10 +37,6 @@ class Parting(Values):
 
 class Retirement(Values):
     retired: Flag = True
-
-
-class Erasure(Values):
-    confirm: Flag = False
 
 
 class Counting(Values):
@@ -190,7 +186,7 @@ def relink(actor: Actor, knight_id: str) -> Answer:
     return link(actor, knight_id)
 
 
-def delete(actor: Actor, knight_id: str, params: Erasure) -> Answer:
+def delete(actor: Actor, knight_id: str, params: Confirmation) -> Answer:
     with _changing(actor) as change:
         knight = change.knight(knight_id)
         entries = _entries(knight)

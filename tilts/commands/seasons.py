@@ -13,7 +13,7 @@ from tilts.models.seasons import PublicHonours, Season
 from tilts.refusals import Forbidden, Illegal, Invalid, Missing
 
 from .act import Act, acting
-from .catalogue import Answer
+from .catalogue import Answer, Confirmation
 from .hosts import require_account, require_host
 from .locks import writing
 
@@ -30,10 +30,6 @@ class SeasonClosing(Values):
 
 class Reopening(Values):
     pass
-
-
-class SeasonDeletion(Values):
-    confirm: Flag = False
 
 
 class Publicity(Values):
@@ -103,7 +99,7 @@ def reopen(season: Season, params: Reopening) -> Answer:
     return _change(season, is_closed=False, champion_id=None)
 
 
-def delete(season: Season, params: SeasonDeletion) -> Answer:
+def delete(season: Season, params: Confirmation) -> Answer:
     """Deletes the season. Its tourneys stay."""
     if not params.confirm:
         raise Invalid("Deleting a season cannot be undone, so it must be confirmed.", field="confirm")
@@ -124,7 +120,7 @@ ACTIONS = {
     "rename": Action(rename, SeasonName),
     "close": Action(close, SeasonClosing),
     "reopen": Action(reopen, Reopening),
-    "delete": Action(delete, SeasonDeletion),
+    "delete": Action(delete, Confirmation),
 }
 
 

@@ -26,7 +26,7 @@ from tilts.rules.names import folded
 from . import discord, draw, limbo, naming, registry, roll_keeping, seasons
 from .act import Act, acting, founding
 from .admission import share_places
-from .catalogue import Answer, command
+from .catalogue import Answer, Confirmation, command
 from .hosts import require_host
 from .locks import holding, writing
 from .progress import sync_draw, sync_tourney
@@ -67,10 +67,6 @@ class Friendly(Values):
 class Practice(Values):
     game: Game = Game.TILT
     tapping: Flag = False
-
-
-class Deletion(Values):
-    confirm: Flag = False
 
 
 def _apply(act: Act, params: Settings) -> None:
@@ -196,7 +192,7 @@ def _let_a_copy_count(deleted: Tourney, actor: Actor) -> None:
             act.tourney.is_copy = False
 
 
-def delete(actor: Actor, code: str, params: Deletion) -> Answer:
+def delete(actor: Actor, code: str, params: Confirmation) -> Answer:
     with holding(code) as night:
         party_to(night, actor).require(Role.OWNER)
         if not params.confirm:

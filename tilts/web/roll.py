@@ -13,6 +13,7 @@ from tilts.access.actors import Actor, Role
 from tilts.addresses import site_address
 from tilts.boards import roll as board
 from tilts.commands import registry, roll
+from tilts.commands.catalogue import Confirmation
 from tilts.models import Jouster, LastingKnight, Status
 from tilts.models.night import Night
 from tilts.models.roll import KnightState, earned_virtues
@@ -61,7 +62,7 @@ def _obey(request: HttpRequest, actor: Actor, knight_id: str) -> str:
         case "relink":
             roll.relink(actor, knight_id)
         case "delete":
-            roll.delete(actor, knight_id, posted_params(request, roll.Erasure))
+            roll.delete(actor, knight_id, posted_params(request, Confirmation))
             return url("roll")
         case _:
             raise Invalid("There is no such thing to do to a knight.", field="do")

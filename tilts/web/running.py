@@ -10,6 +10,7 @@ from tilts.addresses import site_address
 from tilts.boards import ledger
 from tilts.boards.knights import nameplates
 from tilts.commands import sightings, tourneys
+from tilts.commands.catalogue import Confirmation
 from tilts.models import Favour, Jouster, Phase
 from tilts.paths import url
 from tilts.rules import draws
@@ -48,7 +49,7 @@ def settings(request: HttpRequest, code: str) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.OWNER)
-    params = posted_params(request, tourneys.Deletion)
+    params = posted_params(request, Confirmation)
     tourneys.delete(here.party.actor, here.night.code, params)
     return go(request, url("tourneys"))
 

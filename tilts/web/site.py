@@ -10,7 +10,7 @@ from tilts import addresses, sharing, stopping
 from tilts.access import links
 from tilts.boards import hosting
 from tilts.commands import owner
-from tilts.commands.catalogue import parse
+from tilts.commands.catalogue import Confirmation, parse
 from tilts.refusals import Unconfirmed
 from tilts.sharing import saved
 from tilts.storage import backups, caretaker
@@ -35,7 +35,7 @@ def this_site(request: HttpRequest) -> HttpResponse:
         if "adapter" in form:
             saved.choose_network(str(form["adapter"]))
         elif "remove" in form:
-            owner.remove_host(actor, str(form["remove"]), parse(owner.Removal, {"confirm": "confirm" in form}))
+            owner.remove_host(actor, str(form["remove"]), parse(Confirmation, {"confirm": "confirm" in form}))
         elif "back_up" in form:
             caretaker.back_up(backups.Occasion.ASKED)
         elif "clear" in form:
