@@ -5,6 +5,7 @@ from tilts.models.favour import CANCELLED
 from tilts.models.happenings import Happening, Stock, What
 from tilts.models.hosts import Tiding, TidingKind
 from tilts.models.night import Night
+from tilts.rules.draws.round_names import title_of
 
 # `knight` is the last who is named, `first` the first, and `others` all but the last.
 SENTENCES = {
@@ -103,13 +104,14 @@ def billing(names: list[str], title: str, in_series: int) -> str:
 
 def told(night: Night, happening: Happening) -> str:
     names = [name_of(night, knight) for knight in happening.knights] or [""]
+    stage = title_of(happening.stage)
     return SENTENCES[happening.what].format(
         first=names[0],
         knight=names[-1],
         knights=", ".join(names),
         others=", ".join(names[:-1]),
-        bout=billing(names, happening.stage, happening.in_series),
-        stage=happening.stage,
+        bout=billing(names, stage, happening.in_series),
+        stage=stage,
         number=happening.number,
     )
 

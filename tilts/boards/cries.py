@@ -89,7 +89,9 @@ def _play(night: Night, cry: Cry, telling: Telling) -> _Words:
 def _result(night: Night, cry: Cry, telling: Telling) -> _Words:
     bout = _bout(night, cry)
     if bout.winner_id is None:
-        both = Happening(What.BOTH_FORFEITED if bout.by == By.FORFEIT else What.BOTH_LEFT, bout.knights, bout.title)
+        both = Happening(
+            What.BOTH_FORFEITED if bout.by == By.FORFEIT else What.BOTH_LEFT, bout.knights, bout.round_name
+        )
         text = f"{wording.told(night, both)} Neither {'wins' if night.format.is_table else 'goes on'}."
         return _Words((_with_reason(text, cry.why),))
     plain = _with_reason(f"{' v '.join(names(night, bout))}: {play_by_play.verdict(night, bout)}.", cry.why)

@@ -34,7 +34,7 @@ def versus(night: Night, bout: Bout) -> str:
 
 def happened(act: Act, what: What, bout: Bout, *others: str | None, number: int = 0) -> Happening:
     drawn_in = act.before if bout.id in act.before.bouts else act.night  # this act may have taken it from the draw
-    return Happening(what, (*bout.knights, *others), bout.title, number, _number_in_series(drawn_in, bout))
+    return Happening(what, (*bout.knights, *others), bout.round_name, number, _number_in_series(drawn_in, bout))
 
 
 def refuse_if_struck(bout: Bout) -> None:

@@ -90,8 +90,8 @@ def pair_afresh(act: Act, changed: Bout) -> None:
         frozenset(pairing.seats) for pairing in fresh.pairings if pairing.key in stale or pairing.key not in draw.met
     }
     if stale and pairs != {frozenset(bout.seats) for bout in stale.values()}:
-        titles = dict.fromkeys(bout.title for bout in stale.values())
-        act.undone += [Happening(What.PAIRED_AFRESH, stage=title) for title in titles]
+        rounds = dict.fromkeys(bout.round_name for bout in stale.values())
+        act.undone += [Happening(What.PAIRED_AFRESH, stage=name) for name in rounds]
         for bout in stale.values():
             strike_out(act, bout)
 

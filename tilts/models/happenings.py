@@ -85,7 +85,7 @@ class Stock(StrEnum):
 class Happening(NamedTuple):
     what: What
     knights: tuple[str | None, ...] = ()  # jousters' ids; None where a bout had nobody
-    stage: str = ""  # the title of the bout or round
+    stage: str = ""  # the `round_name` of the bout or round
     number: int = 0
     in_series: int = 0  # which bout of its series, from 1
 
