@@ -9,7 +9,7 @@ from tilts.paths import url
 from tilts.rules.knights import Ploy
 from tilts.rules.sides import SIDES, Side
 
-from . import brackets, cards, claims, crowd, herald_lines, knights
+from . import brackets, cards, claims, contests, crowd, herald_lines, knights
 from .clock import clock
 from .games import board_of
 from .games.shape import Question
@@ -57,6 +57,7 @@ class QueuedBout(NamedTuple):
     href: str
     knights: tuple[QueuedKnight, ...]
     held: bool  # its call was undone, so it is not called by itself
+    contest: str  # the score of its series or war
 
 
 class Queue(NamedTuple):
@@ -149,7 +150,9 @@ def lists(night: Night, present: frozenset[str]) -> Region:
 def _queued(night: Night, bout: Bout, present: frozenset[str]) -> QueuedBout:
     riders = (night.rider(bout, side) for side in SIDES)
     waiting = tuple(QueuedKnight(nameplates(night)[rider.id], contact(rider, present)) for rider in riders)
-    return QueuedBout(bout.id, url("bout", night.code, bout.id), waiting, held=bout.paused_at is not None)
+    href = url("bout", night.code, bout.id)
+    contest = contests.running_score(night, bout)
+    return QueuedBout(bout.id, href, waiting, held=bout.paused_at is not None, contest=contest)
 
 
 def queue(night: Night, present: frozenset[str]) -> Region:
