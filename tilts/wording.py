@@ -49,8 +49,8 @@ SENTENCES = {
     What.PAIRED_AFRESH: "{stage} is paired afresh.",
     What.STRUCK_OUT: "Bouts struck out: {number}.",
     What.TITLE_LOST: "{knight} is no longer champion.",
-    What.VIRTUE_LOST: "{knight} loses the Virtue of {stage}.",
-    What.VIRTUE_RESTORED: "{knight} has the Virtue of {stage} again.",
+    What.VIRTUE_LOST: "{knight} loses the Virtue of {virtue}.",
+    What.VIRTUE_RESTORED: "{knight} has the Virtue of {virtue} again.",
     What.RESULT_RESTORED: "{bout} has its result again.",
     What.CROWNED: "{knight} is champion.",
     What.NOBODY_CROWNED: "Nobody is champion.",
@@ -112,6 +112,7 @@ def told(night: Night, happening: Happening) -> str:
         others=", ".join(names[:-1]),
         bout=billing(names, stage, happening.in_series),
         stage=stage,
+        virtue=happening.stage.capitalize(),
         number=happening.number,
     )
 

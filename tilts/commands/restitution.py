@@ -20,7 +20,7 @@ def note_lost_virtue(act: Act) -> None:
     """Once the draw has followed a change, so that its warning and its notice tell of it."""
     was = act.before.tourney
     if was.virtue and not act.tourney.virtue:
-        act.undone.append(Happening(What.VIRTUE_LOST, (was.champion_id,), was.virtue.capitalize()))
+        act.undone.append(Happening(What.VIRTUE_LOST, (was.champion_id,), was.virtue))
 
 
 def make_good(act: Act, jouster: Jouster) -> list[Happening]:
@@ -32,8 +32,8 @@ def make_good(act: Act, jouster: Jouster) -> list[Happening]:
     melee = act.night.melee
     log = _lost_log(notice)
     for loss in map(Happening.read, notice.happenings):
-        if loss.what is What.VIRTUE_LOST and loss.knights == (jouster.id,) and loss.stage.lower() in VIRTUE_EFFECTS:
-            act.tourney.virtue = loss.stage.lower()
+        if loss.what is What.VIRTUE_LOST and loss.knights == (jouster.id,) and loss.stage in VIRTUE_EFFECTS:
+            act.tourney.virtue = loss.stage
             restored.append(loss._replace(what=What.VIRTUE_RESTORED))
         elif loss.what is What.RESULT_LOST and melee and _is_log_of(melee, loss, log):
             _ride_as_before(act, act.edit(melee), log)

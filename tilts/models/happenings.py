@@ -53,7 +53,7 @@ class What(StrEnum):
     PAIRED_AFRESH = auto()
     STRUCK_OUT = auto()
     TITLE_LOST = auto()
-    VIRTUE_LOST = auto()  # its stage is the Virtue's name
+    VIRTUE_LOST = auto()  # its stage is the Virtue
     VIRTUE_RESTORED = auto()
     RESULT_RESTORED = auto()
     CROWNED = auto()
