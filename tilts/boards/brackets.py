@@ -8,6 +8,7 @@ from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.night import Night
 from tilts.paths import url
 from tilts.rules.draws import Group, Pairing, Qualifier, Source, Standing, pools
+from tilts.rules.draws.terms import Placing
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES
 
@@ -22,8 +23,13 @@ _NOTES = {
     "second_final": "The unbeaten finalist lost the first final. Both have now lost once, so this bout decides.",
     "rematch": "A rematch",
 }
-# From a standing's `why`. Knights who are level, or apart on wins, need no explaining.
-_PLACED_BY = {"head to head": "head to head", "margin": "margin", "ride-off": "ride-off", "lots": "lots"}
+# Knights who are level, or apart on wins, need no explaining.
+_PLACED_BY: dict[str, str] = {
+    Placing.HEAD_TO_HEAD: "head to head",
+    Placing.MARGIN: "margin",
+    Placing.RIDE_OFF: "ride-off",
+    Placing.LOTS: "lots",
+}
 _LANDMARKS = {
     "pools": "Pools",
     "section-main": "Bouts",
@@ -184,14 +190,14 @@ def _onward(rounds: list[list[Pairing]], index: int) -> str:
 
 def round_title(night: Night, pairing: Pairing) -> str:
     """A table's rounds say how many there are, since they do not narrow to a final."""
-    is_counted = night.format.is_table and pairing.section == "main" and pairing.title
+    is_counted = night.format.is_table and pairing.section == "main"
     return f"{pairing.title} of {night.plan().rounds}" if is_counted else pairing.title
 
 
 def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[str, Bout]) -> Region:
     tree = name in night.format.trees
     if night.format.between_houses:
-        rounds = [[pairing._replace(title="", place=pairing.round) for each in rounds for pairing in each]]
+        rounds = [[pairing._replace(round_name="", place=pairing.round) for each in rounds for pairing in each]]
     whens = [_when(pairings, by_key) for pairings in rounds]
     shown = range(len(rounds))
     left_out = None

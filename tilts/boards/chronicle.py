@@ -11,6 +11,7 @@ from tilts.models import Bout, BoutState, By, Notice, Phase
 from tilts.models.night import Night
 from tilts.paths import url
 from tilts.refusals import Missing
+from tilts.rules.draws.terms import Placing
 from tilts.rules.sides import Side
 
 from . import brackets, contests, crowd, knights, overview, picks, play_by_play
@@ -77,7 +78,7 @@ def _third(night: Night) -> Nameplate | None:
     tourney = night.tourney
     honoured = {tourney.champion_id, tourney.runner_up_id}
     others = [row for row in night.standings() if tourney.seats[row.seat] not in honoured]
-    if not others or others[0].why == "level":
+    if not others or others[0].why == Placing.LEVEL:
         return None
     return nameplates(night)[tourney.seats[others[0].seat]]
 

@@ -126,7 +126,7 @@ def _follow(act: Act, plan: Plan, in_line: Sequence[Pairing]) -> bool:
         if known and (pairing is was or pairing == was):
             continue
         bout = known or act.add(
-            Bout(key=pairing.key, section=pairing.section, round=pairing.round, round_name=pairing.title)
+            Bout(key=pairing.key, section=pairing.section, round=pairing.round, round_name=pairing.round_name)
         )
         awaits_opponent = None in pairing.seats and not (pairing.ready or pairing.bye)
         if bout.state != BoutState.DONE or not _same(bout.seats, pairing.seats) or awaits_opponent:

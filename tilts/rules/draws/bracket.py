@@ -39,21 +39,21 @@ def slot(blank: Pairing, first: Feed, second: Feed) -> Slot:
     return Slot(blank, first, second, Source(blank.key, True), Source(blank.key, False))
 
 
-def lay_round(name: str, section: str, number: int, title: str, feeds: Sequence[Feed]) -> list[Slot]:
+def lay_round(name: str, section: str, number: int, round_name: str, feeds: Sequence[Feed]) -> list[Slot]:
     """Slots in which each feed meets its neighbour."""
     return [
-        slot(Pairing(f"{name}.{place + 1}", section, number, place, title, (None, None)), first, second)
+        slot(Pairing(f"{name}.{place + 1}", section, number, place, round_name, (None, None)), first, second)
         for place, (first, second) in enumerate(zip(feeds[::2], feeds[1::2], strict=True))
     ]
 
 
-def main_rounds(seeded: Sequence[Feed], title: Callable[[int, int], str]) -> list[list[Slot]]:
-    """The tree of the unbeaten. `title` is given a round's number and how many rounds follow it."""
+def main_rounds(seeded: Sequence[Feed], name_of: Callable[[int, int], str]) -> list[list[Slot]]:
+    """The tree of the unbeaten. `name_of` is given a round's number and how many rounds follow it."""
     depth = knockout_rounds(len(seeded))
     feeds = [seeded[seed] if seed < len(seeded) else None for seed in seeding(2**depth)]
     rounds = []
     for number in range(1, depth + 1):
-        rounds.append(lay_round(f"M{number}", "main", number, title(number, depth - number), feeds))
+        rounds.append(lay_round(f"M{number}", "main", number, name_of(number, depth - number), feeds))
         feeds = [each.winner for each in rounds[-1]]
     return rounds
 
@@ -75,8 +75,8 @@ def fill(draw: Draw, slots: Iterable[Slot], known: Known) -> list[Pairing]:
         ready = not blank.bye and sources == (None, None)
         if ready and seats[0] is None:
             seats = seats[::-1]
-        key, section, number, place, title = blank[:5]
-        pairing = Pairing(key, section, number, place, title, seats, sources, ready, blank.bye, blank.note)
+        key, section, number, place, round_name = blank[:5]
+        pairing = Pairing(key, section, number, place, round_name, seats, sources, ready, blank.bye, blank.note)
         if best_of > 1 and not blank.bye:
             bouts, decided, won = series.ride(draw, pairing, best_of)
             pairings += bouts

@@ -8,14 +8,14 @@ from .bracket import Feed, Slot
 from .terms import Draw, Forecast, FormatRules, Schedule, knockout_rounds
 
 
-def _title(number: int, to_come: int) -> str:
-    return f"Winners' round {number}" if to_come else "Winners' final"
+def _round_name(number: int, to_come: int) -> str:
+    return f"winners_round:{number}" if to_come else "winners_final"
 
 
 def _losers_round(number: int, feeds: Sequence[Feed]) -> list[Slot]:
     last = len(feeds) == 2 and number % 2 == 0
-    title = "Losers' final" if last else f"Losers' round {number}"
-    return bracket.lay_round(f"L{number}", "losers", number + 1, title, feeds)
+    round_name = "losers_final" if last else f"losers_round:{number}"
+    return bracket.lay_round(f"L{number}", "losers", number + 1, round_name, feeds)
 
 
 def _dropped(slots: Sequence[Slot], number: int) -> list[Feed]:
@@ -27,7 +27,7 @@ def _dropped(slots: Sequence[Slot], number: int) -> list[Feed]:
 
 @lru_cache(maxsize=64)
 def _slots(seats: tuple[bool, ...]) -> tuple[Slot, ...]:
-    main = bracket.main_rounds(bracket.as_feeds(seats), _title)
+    main = bracket.main_rounds(bracket.as_feeds(seats), _round_name)
     slots = list(main[0])
     beaten = [slot.loser for slot in main[0]]
     for number, winners in enumerate(main[1:], 2):
@@ -36,11 +36,11 @@ def _slots(seats: tuple[bool, ...]) -> tuple[Slot, ...]:
         joining = _losers_round(2 * number - 2, [feed for pair in meetings for feed in pair])
         slots += thinning + winners + joining
         beaten = [slot.winner for slot in joining]
-    return (*slots, *bracket.lay_round("F1", "final", 2 * len(main), "Final", [main[-1][0].winner, *beaten]))
+    return (*slots, *bracket.lay_round("F1", "final", 2 * len(main), "final", [main[-1][0].winner, *beaten]))
 
 
 def _deciding(final: Slot) -> Slot:
-    (slot,) = bracket.lay_round("F2", "final", final.blank.round + 1, "Deciding final", [final.loser, final.winner])
+    (slot,) = bracket.lay_round("F2", "final", final.blank.round + 1, "second_final", [final.loser, final.winner])
     return slot._replace(blank=slot.blank._replace(note="second_final"))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from . import ties
 from .records import ranked, tally, without
 from .schedule import unfinished_in
-from .terms import Draw, Plan, Ranking, Records, Schedule, Standing, Tier
+from .terms import Draw, Placing, Plan, Ranking, Records, Schedule, Standing, Tier
 
 
 def _can_hold_title(draw: Draw, seat: int, records: Records) -> bool:
@@ -44,7 +44,7 @@ def _unfinished(schedule: Schedule) -> Plan:
 
 
 def _alone_at(rank: int, rows: Sequence[Standing]) -> int | None:
-    return next((row.seat for row in rows if row.rank == rank and row.why != "level"), None)
+    return next((row.seat for row in rows if row.rank == rank and row.why != Placing.LEVEL), None)
 
 
 def so_far(draw: Draw, schedule: Schedule) -> Plan:

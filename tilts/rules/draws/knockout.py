@@ -6,21 +6,21 @@ from . import bracket, series
 from .bracket import Feed, Known, Slot
 from .terms import Draw, Forecast, FormatRules, Schedule, knockout_rounds
 
-LAST_ROUNDS = ("Final", "Semi-final", "Quarter-final")
+LAST_ROUNDS = ("final", "semi_final", "quarter_final")
 SETTINGS = ("third_place", *series.SETTINGS)
 
 
-def _title(number: int, to_come: int) -> str:
-    return LAST_ROUNDS[to_come] if to_come < len(LAST_ROUNDS) else f"Round {number}"
+def _round_name(number: int, to_come: int) -> str:
+    return LAST_ROUNDS[to_come] if to_come < len(LAST_ROUNDS) else f"round:{number}"
 
 
 @lru_cache(maxsize=64)
 def _slots(seeded: tuple[Feed, ...], third_place: bool, lengths: tuple[int, ...], after: int) -> tuple[Slot, ...]:
-    tree = bracket.main_rounds(seeded, _title)
+    tree = bracket.main_rounds(seeded, _round_name)
     rounds = [[slot._replace(best_of=length) for slot in slots] for slots, length in zip(tree, lengths, strict=True)]
     if third_place and len(rounds) > 1:
         beaten = [slot.loser for slot in rounds[-2]]
-        rounds.insert(-1, bracket.lay_round("T1", "third", len(rounds), "Third place", beaten))
+        rounds.insert(-1, bracket.lay_round("T1", "third", len(rounds), "third_place", beaten))
     in_turn = (slot for slots in rounds for slot in slots)
     return tuple(slot._replace(blank=slot.blank._replace(round=after + slot.blank.round)) for slot in in_turn)
 

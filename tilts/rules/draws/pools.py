@@ -69,7 +69,7 @@ def objection(draw: Draw) -> str:
 def _pool(draw: Draw, number: int, seats: tuple[int, ...], skipped: frozenset[int]) -> Pool:
     """The `skipped` keep their places in its table, but cannot go on."""
     pairings = [
-        each._replace(section="pool", pool=number, title=f"Pool {letter(number)}, round {each.round}")
+        each._replace(section="pool", pool=number, round_name=f"pool_round:{letter(number)}:{each.round}")
         for each in all_meet(draw, seats, f"P{number}.")
     ]
     records = tally(draw, pairings, among=seats)
@@ -79,7 +79,7 @@ def _pool(draw: Draw, number: int, seats: tuple[int, ...], skipped: frozenset[in
     advance = _advance(draw)
     its_own = [(each, tie_break) for each, tie_break in ties.numbered(draw) if tie_break.among.issubset(seats)]
     parted = ties.break_ties(draw, tiers, its_own, last_round=pairings[-1].round, cut=advance)
-    pairings += [each._replace(pool=number, title=f"Pool {letter(number)}, ride-off") for each in parted.ride_offs]
+    pairings += [each._replace(pool=number, round_name=f"pool_ride_off:{letter(number)}") for each in parted.ride_offs]
     through: list[int | None] = []
     tied: tuple[int, ...] = ()
     for tier in without(parted.tiers, skipped):

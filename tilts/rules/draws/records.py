@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, zip_longest
 
-from .terms import Draw, Margin, Met, Pairing, Record, Records, Standing, Tier
+from .terms import Draw, Margin, Met, Pairing, Placing, Record, Records, Standing, Tier
 
 
 def tally(draw: Draw, pairings: Iterable[Pairing], *, byes_win: bool = False, among: Sequence[int] = ()) -> Records:
@@ -65,7 +65,7 @@ def _added(margin: Margin, more: Margin) -> Margin:
     return tuple(map(sum, zip_longest(margin, more, fillvalue=0)))
 
 
-def split(tier: Tier, measure: Callable[[int], tuple[float, ...]], why: str = "") -> list[Tier]:
+def split(tier: Tier, measure: Callable[[int], tuple[float, ...]], why: Placing = Placing.RESULTS) -> list[Tier]:
     """The tier parted by a measure, highest first."""
     groups = [tuple(seats) for _, seats in groupby(sorted(tier.seats, key=measure, reverse=True), measure)]
     return [tier] if len(groups) == 1 else [Tier(seats, why) for seats in groups]
@@ -80,7 +80,7 @@ def ranked(tiers: Sequence[Tier], records: Records) -> tuple[Standing, ...]:
     rows: list[Standing] = []
     for tier in tiers:
         rank = len(rows) + 1
-        why = "level" if len(tier.seats) > 1 else tier.why
+        why = Placing.LEVEL if len(tier.seats) > 1 else tier.why
         for seat in tier.seats:
             record = records[seat]
             rows.append(

@@ -43,13 +43,12 @@ def _berger_round(field: Sequence[int], number: int) -> Iterator[tuple[int, Seat
 @lru_cache(maxsize=512)
 def _round(field: tuple[int, ...], number: int, prefix: str, ride_off_after: int | None) -> tuple[Pairing, ...]:
     """The same whatever the results, and asked for again after each."""
-    section, count, title = (
-        ("main", number, f"Round {number}")
-        if ride_off_after is None
-        else ("ride_off", ride_off_after + number, "Ride-off")
-    )
+    is_ride_off = ride_off_after is not None
+    section = "ride_off" if is_ride_off else "main"
+    round_name = "ride_off" if is_ride_off else f"round:{number}"
+    count = (ride_off_after or 0) + number
     return tuple(
-        Pairing(key_of(prefix, number, place), section, count, place, title, seats, ready=True)
+        Pairing(key_of(prefix, number, place), section, count, place, round_name, seats, ready=True)
         for place, seats in _berger_round(field, number)
     )
 

@@ -23,7 +23,7 @@ def _pairing(number: int, place: int, seats: Seats) -> Pairing:
     bye = None in seats
     seats = seats[::-1] if seats[0] is None else seats
     return Pairing(
-        key_of(PREFIX, number, place), "main", number, place, f"Round {number}", seats, ready=not bye, bye=bye
+        key_of(PREFIX, number, place), "main", number, place, f"round:{number}", seats, ready=not bye, bye=bye
     )
 
 

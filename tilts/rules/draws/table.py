@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .records import split, tally
-from .terms import Draw, Pairing, Ranking, Records, Tier
+from .terms import Draw, Pairing, Placing, Ranking, Records, Tier
 
 
 def _head_to_head(tier: Tier, records: Records) -> list[Tier]:
@@ -11,7 +11,7 @@ def _head_to_head(tier: Tier, records: Records) -> list[Tier]:
     level = set(tier.seats)
     if any(level - records[seat].faced != {seat} for seat in level):
         return [tier]
-    return split(tier, lambda seat: (len(records[seat].beaten & level),), "head to head")
+    return split(tier, lambda seat: (len(records[seat].beaten & level),), Placing.HEAD_TO_HEAD)
 
 
 def tiers(draw: Draw, seats: Sequence[int], records: Records) -> list[Tier]:
@@ -19,7 +19,7 @@ def tiers(draw: Draw, seats: Sequence[int], records: Records) -> list[Tier]:
         tier
         for on_wins in split(Tier(tuple(seats)), lambda seat: (seat not in draw.ranked_last, records[seat].wins))
         for on_meetings in _head_to_head(on_wins, records)
-        for tier in split(on_meetings, lambda seat: records[seat].margin, "margin")
+        for tier in split(on_meetings, lambda seat: records[seat].margin, Placing.MARGIN)
     ]
 
 

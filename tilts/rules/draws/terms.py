@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, NamedTuple
+
+from .round_names import title_of
 
 FIELD_LIMIT = 256
 
@@ -92,7 +95,7 @@ class Pairing(NamedTuple):
     section: str  # "main", "losers", "final", "third", "pool" or "ride_off"
     round: int  # one count for all sections: a bout's round is later than those of the bouts that feed it
     place: int
-    title: str
+    round_name: str  # one of the codes in `round_names`
     seats: Seats
     sources: tuple[Source | Qualifier | None, Source | Qualifier | None] = (
         None,
@@ -103,6 +106,10 @@ class Pairing(NamedTuple):
     note: str = ""  # "second_final", or in a Swiss "rematch" or "second_bye"
     pool: int | None = None
     series: Series | None = None
+
+    @property
+    def title(self) -> str:
+        return title_of(self.round_name)
 
 
 class Schedule(NamedTuple):
@@ -128,6 +135,17 @@ class Plan(NamedTuple):
     unlisted: frozenset[int] = frozenset()
 
 
+class Placing(StrEnum):
+    """What parted a knight from those with as many wins. The values are stored, and are the API's."""
+
+    RESULTS = ""  # nobody had as many
+    HEAD_TO_HEAD = "head to head"
+    MARGIN = "margin"
+    RIDE_OFF = "ride-off"
+    LOTS = "lots"
+    LEVEL = "level"  # nothing has
+
+
 class Standing(NamedTuple):
     seat: int
     rank: int
@@ -136,7 +154,7 @@ class Standing(NamedTuple):
     losses: int
     byes: int
     margin: Margin
-    why: str  # "", "head to head", "margin", "ride-off", "lots" or "level"
+    why: str  # a `Placing`
 
     def stored(self) -> dict[str, Any]:
         return {**self._asdict(), "margin": list(self.margin)}
@@ -172,7 +190,7 @@ class Tier(NamedTuple):
     """Seats that nothing has yet told apart, and what last parted them from others."""
 
     seats: tuple[int, ...]
-    why: str = ""
+    why: str = Placing.RESULTS
 
 
 class Ranking(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from . import table
 from .records import tally, without
 from .schedule import all_done, all_meet
-from .terms import Draw, Pairing, TieBreak, Tier
+from .terms import Draw, Pairing, Placing, TieBreak, Tier
 
 
 class Parted(NamedTuple):
@@ -53,10 +53,10 @@ def break_ties(
             parted = parted._replace(ride_offs=(*parted.ride_offs, *bouts))
             if not all_done(draw, bouts):
                 return parted._replace(riding=True)
-            outcome = [Tier(tier.seats, "ride-off") for tier in table.tiers(draw, tie, tally(draw, bouts))]
+            outcome = [Tier(tier.seats, Placing.RIDE_OFF) for tier in table.tiers(draw, tie, tally(draw, bouts))]
         else:
             unlucky = tuple(seat for seat in tie if seat != tie_break.lot)
-            outcome = [Tier((tie_break.lot,), "lots"), Tier(unlucky, "lots")]
+            outcome = [Tier((tie_break.lot,), Placing.LOTS), Tier(unlucky, Placing.LOTS)]
         absent = without([parted.tiers[place]], tie_break.among)
         parted = parted._replace(tiers=[*parted.tiers[:place], *outcome, *absent, *parted.tiers[place + 1 :]])
     return parted

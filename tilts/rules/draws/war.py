@@ -43,7 +43,7 @@ def _war(draw: Draw) -> War:
         number = len(war.pairings) + 1
         seats = war.standing[0][0], war.standing[1][0]
         key = key_of("W", number, 0)
-        war.pairings.append(Pairing(key, "main", number, 0, f"Round {number}", seats, ready=True))
+        war.pairings.append(Pairing(key, "main", number, 0, f"round:{number}", seats, ready=True))
         met = draw.result(key, seats)
         if met is None:
             break
