@@ -37,17 +37,26 @@ def happened(act: Act, what: What, bout: Bout, *others: str | None, number: int 
     return Happening(what, (*bout.knights, *others), bout.round_name, number, _number_in_series(drawn_in, bout))
 
 
-def refuse_if_struck(bout: Bout) -> None:
+def _refuse_if_struck(bout: Bout) -> None:
     if bout.state == BoutState.STRUCK:
         raise Stale("The tourney was ended before that bout was finished.")
 
 
 def require_live(bout: Bout) -> None:
-    refuse_if_struck(bout)
+    _refuse_if_struck(bout)
     if bout.state == BoutState.DONE:
         raise Stale("That bout is over.")
     if bout.state != BoutState.LIVE:
         raise Illegal("That bout has not been called yet.")
+
+
+def require_open(bout: Bout, if_done: str = "That bout already has a result. It can be reversed or undone.") -> None:
+    """Ready or live."""
+    _refuse_if_struck(bout)
+    if bout.state == BoutState.DONE:
+        raise Stale(if_done)
+    if bout.state == BoutState.WAITING:
+        raise Illegal("That bout is waiting for an earlier one to finish.")
 
 
 def require_step(bout: Bout, step: int | None) -> None:

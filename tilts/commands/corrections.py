@@ -7,7 +7,7 @@ from tilts.fields.values import Flag, Id, Sentence, Values
 from tilts.models import Bout, BoutState, By, Phase
 from tilts.models.bout import FOUGHT, replaced
 from tilts.models.happenings import Happening, What
-from tilts.refusals import Illegal, Stale, Unconfirmed
+from tilts.refusals import Illegal, Unconfirmed
 from tilts.rules.games import stages
 from tilts.rules.sides import SIDES, Side
 
@@ -72,18 +72,10 @@ def refuse_if_ended(act: Act) -> None:
         raise Illegal("The tourney was ended early. The host must take the ending back first, from the dashboard.")
 
 
-def _require_open(bout: Bout) -> None:
-    bouts.refuse_if_struck(bout)
-    if bout.state == BoutState.DONE:
-        raise Stale("That bout already has a result. It can be reversed or undone.")
-    if bout.state == BoutState.WAITING:
-        raise Illegal("That bout is waiting for an earlier one to finish.")
-
-
 @command(Role.STAFF)
 def result(act: Act, bout: Bout, params: Ruling) -> None:
     """Rules the winner of a ready or live bout, or records a Melee that was held elsewhere."""
-    _require_open(bout)
+    bouts.require_open(bout)
     winner = bout.knights[bouts.side_named(bout, params.winner, "winner")]
     bouts.finish(act, bout, winner, By.RULING if act.night.game_of(bout) else By.ELSEWHERE, params.why)
     act.announce(bouts.happened(act, What.AWARDED, bout, winner), why=params.why)
@@ -93,7 +85,7 @@ def result(act: Act, bout: Bout, params: Ruling) -> None:
 @command(Role.STAFF)
 def forfeit(act: Act, bout: Bout, params: Forfeit) -> None:
     """One knight, or both, forfeits a ready or live bout."""
-    _require_open(bout)
+    bouts.require_open(bout)
     if params.loser == "both":
         bouts.finish(act, bout, None, By.FORFEIT, params.why)
         act.announce(bouts.happened(act, What.BOTH_FORFEITED, bout), why=params.why)

@@ -27,11 +27,7 @@ def is_open(night: Night, bout: Bout) -> bool:
 
 def open_setup(night: Night, bout: Bout) -> dict[str, Any]:
     """The game and rules by which a log of this bout is judged."""
-    bouts.refuse_if_struck(bout)
-    if bout.state == BoutState.DONE:
-        raise Stale("That bout already has a result. To judge it again, undo the result first.")
-    if bout.state == BoutState.WAITING:
-        raise Illegal("That bout is waiting for an earlier one to finish.")
+    bouts.require_open(bout, "That bout already has a result. To judge it again, undo the result first.")
     if not is_open(night, bout):
         raise Illegal("Only a typed joust or swordplay can be ended by a chat log.")
     return bout.setup or setup_of(night, bout)

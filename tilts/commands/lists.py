@@ -13,11 +13,9 @@ from .catalogue import command
 @command(Role.STAFF)
 def call(act: Act, bout: Bout) -> None:
     """A ready bout goes live."""
-    bouts.refuse_if_struck(bout)
-    if bout.state == BoutState.WAITING:
-        raise Illegal("That bout is waiting for an earlier one to finish.")
-    if bout.state != BoutState.READY:
-        raise Stale("That bout has already been called." if bout.state == BoutState.LIVE else "That bout is over.")
+    bouts.require_open(bout, "That bout is over.")
+    if bout.state == BoutState.LIVE:
+        raise Stale("That bout has already been called.")
     if reason := bouts.hindrance(act.night, bout, bouts.riding(act.night)):
         raise Illegal(reason)
     live_bouts.begin(act, bout)
