@@ -225,12 +225,6 @@ def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[
     return Region(f"section-{name}", "draw.section", Section(_SECTIONS.get(name, ""), tree, left_out), columns)
 
 
-def _pool(night: Night, number: int, group: Group, pairings: list[Pairing], by_key: dict[str, Bout]) -> Region:
-    rows = tuple(_table_row(night, standing) for standing in group.standings)
-    view = Pool(pools.letter(number), rows, frozenset(night.tourney.seats[seat] for seat in group.going_on))
-    return Region(f"pool-{number}", "draw.pool", view, [_slot_region(night, each, by_key) for each in pairings])
-
-
 def _pools(night: Night, by_key: dict[str, Bout]) -> Region:
     """A large field's pools show only the bouts that are due. The chronicle has the rest."""
     listed = [each for each in night.plan().pairings if each.pool and each.key in by_key]
@@ -241,7 +235,10 @@ def _pools(night: Night, by_key: dict[str, Bout]) -> Region:
     by_pool = defaultdict(list)
     for pairing in listed:
         by_pool[pairing.pool].append(pairing)
-    each_pool = [_pool(night, number, group, by_pool[number], by_key) for number, group in enumerate(night.groups(), 1)]
+    each_pool = [
+        Region(f"pool-{number}", "draw.pool", pool, [_slot_region(night, each, by_key) for each in by_pool[number]])
+        for number, pool in enumerate(pool_tables(night), 1)
+    ]
     return Region("pools", "draw.pools", Pools(night.options.advance or pools.USUAL_ADVANCE, left_out), each_pool)
 
 
@@ -286,10 +283,14 @@ def standings(night: Night) -> list[TableRow]:
     return [_table_row(night, standing) for standing in night.standings()]
 
 
-def pool_tables(night: Night) -> dict[str, list[TableRow]]:
-    """By their letters."""
+def _pool(night: Night, number: int, group: Group) -> Pool:
+    rows = tuple(_table_row(night, standing) for standing in group.standings)
+    return Pool(pools.letter(number), rows, frozenset(night.tourney.seats[seat] for seat in group.going_on))
+
+
+def pool_tables(night: Night) -> list[Pool]:
     groups = () if night.format.between_houses else night.groups()
-    return {pools.letter(n): [_table_row(night, row) for row in group.standings] for n, group in enumerate(groups, 1)}
+    return [_pool(night, number, group) for number, group in enumerate(groups, 1)]
 
 
 def _table(night: Night) -> Region:

@@ -44,7 +44,7 @@ def tables(night: Night) -> tuple[Table, ...]:
         return ()
     if night.format.is_table:
         return (Table("The standings", tuple(brackets.standings(night))),)
-    return tuple(Table(f"Pool {letter}", tuple(rows)) for letter, rows in brackets.pool_tables(night).items())
+    return tuple(Table(f"Pool {pool.letter}", pool.rows) for pool in brackets.pool_tables(night))
 
 
 def _column(region: Region) -> Column:

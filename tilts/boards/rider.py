@@ -8,12 +8,9 @@ from typing import NamedTuple
 from tilts.models import Bout, BoutState, FavourState, Jouster, Kind, Phase
 from tilts.models.happenings import Stock
 from tilts.models.night import Night
-from tilts.rules.draws import pools
-from tilts.rules.games import GAMES
-from tilts.rules.odds import known_pass_odds
 from tilts.rules.sides import Side
 
-from . import brackets, cards, contests, crowd, grudges, odds, picks, prospects, situation
+from . import brackets, cards, contests, crowd, grudges, odds, picks, prospects
 from .games import board_of
 from .regions import Region
 
@@ -40,12 +37,6 @@ class TakenBack(NamedTuple):
     idle: bool
 
 
-class OwnPool(NamedTuple):
-    letter: str
-    rows: tuple[brackets.TableRow, ...]
-    going_on: frozenset[str]
-
-
 def _offers(night: Night, jouster: Jouster) -> Region:
     def build() -> dict[str | None, list[Offer]]:
         found: dict[str | None, list[Offer]] = {}
@@ -69,26 +60,11 @@ def _taken_back(bout: Bout | None) -> Region:
 def _pool(night: Night, jouster: Jouster) -> Region:
     def build() -> dict[str, Region]:
         found: dict[str, Region] = {}
-        tables = brackets.pool_tables(night)
-        for number, group in enumerate(night.groups() if tables else (), 1):
-            letter = pools.letter(number)
-            going_on = frozenset(night.tourney.seats[seat] for seat in group.going_on)
-            region = Region("own-pool", "rider.pool", OwnPool(letter, tuple(tables[letter]), going_on))
-            found |= {row.knight.id: region for row in tables[letter]}
+        for pool in brackets.pool_tables(night):
+            found |= dict.fromkeys((row.knight.id for row in pool.rows), Region("own-pool", "rider.pool", pool))
         return found
 
     return night.remember("own pools", night.draw_stamp, build).get(jouster.id) or Region("own-pool", "rider.pool")
-
-
-def _situation(night: Night, bout: Bout, side: Side) -> str:
-    game = GAMES[bout.setup["game"]]
-    if game.is_typed:
-        tally = bout.position.tally
-        return situation.of_points(tally.score, tally.target, side)
-    tilt = bout.position
-    if tilt.mid_pass:
-        return ""
-    return situation.of_tilt(tilt, side, known_pass_odds(tilt) if night.options.show_odds else None)
 
 
 def _own_card(night: Night, jouster: Jouster, bout: Bout) -> Region:
@@ -116,7 +92,7 @@ def _riding(night: Night, jouster: Jouster, own: prospects.OwnBouts, live: Bout)
         return [
             Region("lists", "cards.lists", None, [_own_card(night, jouster, bout) for bout in shown]),
             board_of(live).controls(night, live, side),
-            Region("situation", "rider.situation", _situation(night, live, side)),
+            Region("situation", "rider.situation", board_of(live).situation(night, live, side)),
             odds.by_ploy(night, live, side),
             board_of(live).primer(night) or _NO_PRIMER,
             *_NO_STANDS,

@@ -81,6 +81,10 @@ class GameBoard(ABC):
         """For that side's phone."""
 
     @abstractmethod
+    def situation(self, night: Night, bout: Bout, side: Side) -> str:
+        """Where that side stands, in plain words."""
+
+    @abstractmethod
     def is_awaited(self, bout: Bout, side: Side) -> bool: ...
 
     @abstractmethod

@@ -7,11 +7,13 @@ from tilts.boards.clock import Clock, clock
 from tilts.boards.knights import names
 from tilts.boards.next_action import Action, command
 from tilts.boards.regions import Region
+from tilts.boards.situation import of_tilt
 from tilts.fields.options import Options
 from tilts.models import Bout
 from tilts.models.night import Night
 from tilts.rules.dice import FACES, Die
 from tilts.rules.knights import Ploy
+from tilts.rules.odds import known_pass_odds
 from tilts.rules.plurals import counted
 from tilts.rules.sides import Side
 from tilts.rules.tilt import Ending, Tilt
@@ -193,6 +195,12 @@ class TiltBoard(GameBoard):
             clock=clock(bout),
         )
         return Region("controls", "rider.ploys", view)
+
+    def situation(self, night: Night, bout: Bout, side: Side) -> str:
+        tilt: Tilt = bout.position
+        if tilt.mid_pass:
+            return ""
+        return of_tilt(tilt, side, known_pass_odds(tilt) if night.options.show_odds else None)
 
     def position_for_odds(self, bout: Bout) -> Tilt:
         tilt: Tilt = bout.position

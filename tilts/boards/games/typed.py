@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tilts.boards.clock import Clock, clock
 from tilts.boards.next_action import Action, command
 from tilts.boards.regions import Region
+from tilts.boards.situation import of_points
 from tilts.fields.options import Options
 from tilts.models import Bout
 from tilts.models.night import Night
@@ -186,6 +187,10 @@ class TypedBoard(GameBoard):
             clock=clock(bout),
         )
         return Region("controls", "rider.keys", view)
+
+    def situation(self, night: Night, bout: Bout, side: Side) -> str:
+        tally = bout.position.tally
+        return of_points(tally.score, tally.target, side)
 
     def is_awaited(self, bout: Bout, side: Side) -> bool:
         return not bout.engaged and not bout.ready[side]
