@@ -11,12 +11,13 @@ from tilts.commands import claims
 from tilts.refusals import Missing, Refusal
 
 from . import returning
+from .entrance import LANDINGS
+from .errors import is_htmx
 from .visits import Visit, get_or_post, go, grant, keeping, visit, way_back
 
 TICKET = "claim"
 TICKET_SECONDS = 6 * 3600
 LOOK_SECONDS = 3
-_LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
 
 
 def _ticket(here: Visit) -> str:
@@ -40,7 +41,7 @@ def _take_place(here: Visit, key: str) -> HttpResponse:
     if badge.holder is Holder.KNIGHT:
         response = returning.remember(here.request, go(here.request, here.url("join")), badge)
     else:
-        response = grant(go(here.request, here.url(_LANDINGS[badge.holder])), here.night.code, key)
+        response = grant(go(here.request, here.url(LANDINGS[badge.holder])), here.night.code, key)
     response.delete_cookie(TICKET, here.url("thats-me"))
     return response
 
@@ -64,7 +65,7 @@ def thats_me(request: HttpRequest, code: str) -> HttpResponse:
     outcome = _outcome(here)
     if "key" in outcome:
         return _take_place(here, outcome["key"])
-    if request.htmx:  # type: ignore[attr-defined]
+    if is_htmx(request):
         return HttpResponse(status=204) if outcome["state"] == "asked" else go(request, request.get_full_path())
     people = [each for each in knights.public_entries(here.night) if not each.computer]
     asked = claims.of_ticket(here.night, _ticket(here))

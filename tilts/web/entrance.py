@@ -16,6 +16,7 @@ from tilts.commands import hosts
 from tilts.models import Favour, Jouster, Phase
 from tilts.models.hosts import is_guest
 from tilts.models.night import load
+from tilts.paths import url
 from tilts.refusals import Missing, Refusal, Unidentified
 from tilts.rules.names import folded
 
@@ -24,7 +25,7 @@ from .visits import actor_of, asked_next, get_or_post, grant, keeping, way_back
 
 KNOWN_BROWSER = "known"
 LAUNCHED = "launched"  # in the session of an owner who came by a double click, and so needs no old password
-_LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
+LANDINGS = {Holder.JOUSTER: "ride", Holder.HERALD: "desk", Holder.GIVER: "favour"}
 _HERALDS_PAGES = ("desk", "judge")
 
 
@@ -44,7 +45,7 @@ def _authenticate(request: HttpRequest) -> User:
 def _log_in(request: HttpRequest, host: User, then: str) -> HttpResponse:
     auth.login(request, host)
     response = redirect(then)
-    response.set_signed_cookie(KNOWN_BROWSER, secrets.token_hex(8), salt=host.username, **keeping("/login/"))
+    response.set_signed_cookie(KNOWN_BROWSER, secrets.token_hex(8), salt=host.username, **keeping(url("login")))
     return response
 
 
@@ -62,7 +63,7 @@ def login(request: HttpRequest) -> HttpResponse:
     refusal = None
     if request.method == "POST":
         try:
-            return _log_in(request, _authenticate(request), asked_next(request) or "/host/")
+            return _log_in(request, _authenticate(request), asked_next(request) or url("tourneys"))
         except Refusal as error:
             refusal = error
     context = {"refusal": refusal, "typed": request.POST, "next": asked_next(request)}
@@ -73,7 +74,7 @@ def login(request: HttpRequest) -> HttpResponse:
 @require_POST
 def logout(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
-    return redirect("/")
+    return redirect("home")
 
 
 @get_or_post
@@ -87,7 +88,7 @@ def claim(request: HttpRequest, key: str) -> HttpResponse:
         return picks.own_link(request, badge)
     if badge.holder is Holder.KNIGHT:
         return returning.own_link(request, badge)
-    return _take_place(request, badge) if badge.holder in _LANDINGS else _open_account(request, badge)
+    return _take_place(request, badge) if badge.holder in LANDINGS else _open_account(request, badge)
 
 
 def _admit_owner(request: HttpRequest, badge: Badge) -> HttpResponse:
@@ -97,9 +98,9 @@ def _admit_owner(request: HttpRequest, badge: Badge) -> HttpResponse:
         owner = hosts.admit_owner(badge)
     except Missing:
         if is_in_already:
-            return redirect("/host/")
+            return redirect("tourneys")
         raise
-    response = _log_in(request, owner, "/host/")
+    response = _log_in(request, owner, url("tourneys"))
     request.session[LAUNCHED] = True
     return response
 
@@ -113,9 +114,9 @@ def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
         refusal.way_back = way_back(night.code, badge.holder.name.lower())
         raise refusal
     if request.method == "POST":
-        return grant(redirect(f"/t/{night.code}/{_LANDINGS[badge.holder]}/"), night.code, badge.key)
+        return grant(redirect(url(LANDINGS[badge.holder], night.code)), night.code, badge.key)
     context: dict[str, object]
-    context = {"tourney": night.tourney.name, "name": party.name, "place": _LANDINGS[badge.holder]}
+    context = {"tourney": night.tourney.name, "name": party.name, "place": LANDINGS[badge.holder]}
     knight = knights.proved_by(badge)
     coming = [each for each in returning.coming_tourneys(knight) if each.code != night.code] if knight else []
     context |= {"knight": knight, "coming": coming, "key": badge.key, "is_over": night.tourney.phase == Phase.DONE}
@@ -124,15 +125,17 @@ def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
 
 def _open_account(request: HttpRequest, badge: Badge) -> HttpResponse:
     """Each of these links dies with its use, and so is refused before any form is shown."""
-    name, password = request.POST.get("name", ""), request.POST.get("password", "")
+    name = request.POST.get("name", "")
+    password = request.POST.get("password", "")
     current = request.user if isinstance(request.user, User) else None
     invitation = hosts.open_invitation(badge.id) if badge.holder is Holder.INVITED else None
     resetting = hosts.resetting(badge) if badge.holder is Holder.PASSWORD else None
     if badge.holder is Holder.FIRST_HOST and links.first_host_path() is None:
         if current and request.method != "POST":
-            return redirect("/host/")  # they have pressed Back, or come from the launcher's window again
+            return redirect("tourneys")  # they have pressed Back, or come from the launcher's window again
         raise Missing("This site already has its first host. Log in, or ask them for an invitation.")
-    tourney, refusal = invitation.tourney if invitation else None, None
+    tourney = invitation.tourney if invitation else None
+    refusal = None
     joining = current if invitation and current and (tourney or is_guest(current.pk)) else None
     if request.method == "POST":
         try:
@@ -142,7 +145,7 @@ def _open_account(request: HttpRequest, badge: Badge) -> HttpResponse:
                 host = hosts.accept_invitation(invitation, joining, name, password)
             else:
                 host = hosts.claim_site(name, password)
-            return _log_in(request, host, f"/t/{tourney.code}/host/" if tourney else "/host/")
+            return _log_in(request, host, url("dashboard", tourney.code) if tourney else url("tourneys"))
         except Refusal as error:
             refusal = error
     context: dict[str, object] = {"refusal": refusal, "typed": request.POST, "invited": invitation is not None}
