@@ -45,9 +45,9 @@ def _groups(night: Night) -> Iterator[str]:
     for army in contests.armies(night):
         yield f"**{plain(army.house)}**"
         yield from (f"- {plain(each.knight.name)}" for each in army.knights)
-    for letter, rows in brackets.pool_tables(night).items():
-        seeded = sorted((row.knight.id for row in rows), key=night.tourney.seats.index)
-        yield f"**Pool {letter}**: {plain(', '.join(map(night.label, seeded)))}"
+    for pool in brackets.pool_tables(night):
+        seeded = sorted((row.knight.id for row in pool.rows), key=night.tourney.seats.index)
+        yield f"**Pool {pool.letter}**: {plain(', '.join(map(night.label, seeded)))}"
 
 
 def _draw(night: Night) -> list[str]:

@@ -1,11 +1,13 @@
+from typing import Any
+
 from django.apps.registry import Apps
 from django.db import migrations, models
 
 
 def count_test_messages(apps: Apps, schema_editor: object) -> None:
-    channels = apps.get_model("tilts", "DiscordChannel").objects
-    for channel in channels.all():
-        channels.filter(pk=channel.pk).update(test_messages=len(channel.letters))
+    channels: Any = apps.get_model("tilts", "DiscordChannel").objects
+    for key, letters in list(channels.values_list("pk", "letters")):
+        channels.filter(pk=key).update(test_messages=len(letters))
 
 
 class Migration(migrations.Migration):
