@@ -39,6 +39,26 @@ def test_a_whole_round_of_results_is_kept_and_a_reversal_is_news_again(host):
     assert words(rows[0]).startswith("Knight 32 wins by ruling")
 
 
+def test_the_latest_results_follow_play_and_corrections(host):
+    night = host.tourney(8, start=True, format="round_robin")
+
+    def shown():
+        region = results.latest(load(night.code))
+        return [row.view.number for row in region.children], region.view.more
+
+    ruled = []
+    for count in range(1, 13):
+        ruled.insert(0, rule(night))
+        assert shown() == ([bout["number"] for bout in ruled[:8]], count > 8)
+    oldest = ruled.pop()
+    night.on(oldest, "reverse", step=night.bout(oldest)["step"], confirm=True)
+    ruled = [rule(night), oldest, *ruled]
+    assert shown() == ([bout["number"] for bout in ruled[:8]], True)
+    undone = ruled.pop(0)
+    night.on(undone, "undo", step=night.bout(undone)["step"], confirm=True)
+    assert shown() == ([bout["number"] for bout in ruled[:8]], True)
+
+
 @pytest.mark.parametrize(
     ("format", "expected"),
     [("knockout", "Knight 1 or Knight 4 v Knight 2 or Knight 3"), ("swiss", "paired when this one ends")],

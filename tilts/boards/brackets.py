@@ -175,8 +175,8 @@ def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Reg
     return night.remember(("slot", pairing.key), (night.cast_stamp, bout and bout.version, pairing, notes), build)
 
 
-def _when(pairings: list[Pairing], by_key: dict[str, Bout]) -> str:
-    states = {by_key[pairing.key].state for pairing in pairings if not pairing.bye}
+def _when(pairings: list[Pairing], to_come: dict[str, str]) -> str:
+    states = {to_come.get(pairing.key) for pairing in pairings if not pairing.bye}
     if states & {BoutState.READY, BoutState.LIVE}:
         return "now"
     return "future" if states & {BoutState.WAITING, BoutState.STRUCK} else "past"
@@ -198,7 +198,8 @@ def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[
     tree = name in night.format.trees
     if night.format.between_houses:
         rounds = [[pairing._replace(round_name="", place=pairing.round) for each in rounds for pairing in each]]
-    whens = [_when(pairings, by_key) for pairings in rounds]
+    to_come = {bout.key: bout.state for bout in night.unfinished()}
+    whens = [_when(pairings, to_come) for pairings in rounds]
     shown = range(len(rounds))
     left_out = None
     if not tree and sum(map(len, rounds)) > SLOTS_SHOWN:

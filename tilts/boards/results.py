@@ -1,9 +1,12 @@
 """The latest results, which the hall and the overlay proclaim one after another."""
 
+from collections.abc import Iterable
+from heapq import nlargest
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from tilts.models import Bout, BoutState, By
+from tilts.models import Bout, By
 from tilts.models.night import Night
 from tilts.rules.sides import Side
 
@@ -34,7 +37,7 @@ class Results(NamedTuple):
     more: bool  # than are kept
 
 
-def _result(night: Night, bout: Bout) -> Region:
+def _result(night: Night, bout: Bout, contest: str) -> Region:
     winner = bout.side_of(bout.winner_id)
     was_felled = bout.by in (By.UNHORSED, By.WOUNDS)
     view = Result(
@@ -47,9 +50,24 @@ def _result(night: Night, bout: Bout) -> Region:
         fallen=winner.other if winner is not None and was_felled else None,
         verdict=play_by_play.verdict(night, bout),
         is_ruled=bout.by in RULED,
-        contest=contests.running_score(night, bout),
+        contest=contest,
     )
     return Region(f"result-{bout.number}", "crowd.result", view)
+
+
+def _row(night: Night, bout: Bout) -> Region:
+    contest = contests.running_score(night, bout)
+    stamp = (bout.version, night.cast_stamp, contest)
+    return night.remember(("result", bout.id), stamp, lambda: _result(night, bout, contest))
+
+
+def _met(night: Night) -> Iterable[Bout]:
+    return (bout for bout in night.finished().latest_first() if all(bout.knights))
+
+
+def _newest(bouts: Iterable[Bout]) -> list[Bout]:
+    """One more than can be kept, to tell whether any is left out."""
+    return nlargest(MOST_KEPT + 1, bouts, key=attrgetter("version", "number"))
 
 
 def latest(night: Night) -> Region:
@@ -57,9 +75,11 @@ def latest(night: Night) -> Region:
 
     def build() -> Region:
         kept = min(MOST_KEPT, max(FEWEST_KEPT, len(night.tourney.seats) // 2))
-        met = [bout for bout in night.in_state(BoutState.DONE) if all(bout.knights)]
-        met.sort(key=attrgetter("version", "number"), reverse=True)
+        # A corrected bout is news again, however long ago it ended.
+        corrected = night.remember("lately corrected", night.history_stamp, lambda: _newest(_met(night)))
+        standing = (bout for bout in corrected if bout.id in night.finished().by_id)
+        met = _newest({*islice(_met(night), kept + 1), *standing})
         view = Results(any=bool(met), more=len(met) > kept)
-        return Region("results", "crowd.results", view, [_result(night, bout) for bout in met[:kept]])
+        return Region("results", "crowd.results", view, [_row(night, bout) for bout in met[:kept]])
 
     return night.remember("results", night.draw_stamp, build)
