@@ -78,14 +78,6 @@ class Party(NamedTuple):
         held = {f"host:{self.actor.host_id}": self.roles & Role.HOST, HERALD_POST: self.roles & Role.HERALD}
         return tuple(post for post, holds in held.items() if holds)
 
-    @property
-    def name(self) -> str:
-        if self.roles & Role.HOST:
-            return self.actor.host_name
-        if self.roles & Role.HERALD:
-            return "the herald"
-        return self.jouster.name if self.jouster else self.favour.giver if self.favour else "Tiltyard"
-
     def refusal(self, allowed: Role) -> Refusal:
         if self.revoked:
             return Unidentified("That private link has been replaced. Ask the host for the new one.")

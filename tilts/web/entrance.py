@@ -10,7 +10,7 @@ from django.urls import Resolver404, resolve
 from django.views.decorators.http import require_POST
 
 from tilts.access import knights, links, lookup, rates
-from tilts.access.actors import Actor, Role, party_to
+from tilts.access.actors import Actor, Party, Role, party_to
 from tilts.access.keys import Badge, Holder, read_badge
 from tilts.commands import hosts
 from tilts.models import Favour, Jouster, Phase
@@ -105,6 +105,12 @@ def _admit_owner(request: HttpRequest, badge: Badge) -> HttpResponse:
     return response
 
 
+def _name_of(party: Party) -> str:
+    if party.jouster:
+        return party.jouster.name
+    return party.favour.giver if party.favour else "the herald"
+
+
 def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
     kind = {Holder.JOUSTER: Jouster, Holder.GIVER: Favour}.get(badge.holder)
     night = load(lookup.code_of(kind, badge.id) if kind else badge.id)
@@ -116,7 +122,7 @@ def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
     if request.method == "POST":
         return grant(redirect(url(LANDINGS[badge.holder], night.code)), night.code, badge.key)
     context: dict[str, object]
-    context = {"tourney": night.tourney.name, "name": party.name, "place": LANDINGS[badge.holder]}
+    context = {"tourney": night.tourney.name, "name": _name_of(party), "place": LANDINGS[badge.holder]}
     knight = knights.proved_by(badge)
     coming = [each for each in returning.coming_tourneys(knight) if each.code != night.code] if knight else []
     context |= {"knight": knight, "coming": coming, "key": badge.key, "is_over": night.tourney.phase == Phase.DONE}
