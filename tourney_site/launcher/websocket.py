@@ -96,7 +96,8 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
         super().succeedHandshake((subprotocol, headers))
 
     def dataReceived(self, data: bytes) -> None:
-        self.heard_at, self.pinged = time.monotonic(), False
+        self.heard_at = time.monotonic()
+        self.pinged = False
         if self.is_counted and self.wire.is_paced:
             self.pacer.note_read(self.transport)
         self._dataReceived(data)
@@ -162,7 +163,8 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
 
     def check_timeouts(self) -> None:
         """Ping a quiet client and drop a silent one. Autobahn's own ping costs ten times as much."""
-        now, backlog = time.monotonic(), self.wire.backlog()
+        now = time.monotonic()
+        backlog = self.wire.backlog()
         if backlog < self.last_backlog:
             self.heard_at = now  # it is reading, though it has not got as far as our ping
         self.last_backlog = backlog
@@ -170,5 +172,6 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
         if quiet > self.server.ping_interval + self.server.ping_timeout and self.pinged:
             self.wire.abort()
         elif quiet > self.server.ping_interval and not self.pinged:
-            self.heard_at, self.pinged = now - self.server.ping_interval, True
+            self.heard_at = now - self.server.ping_interval
+            self.pinged = True
             self.wire.send(PING)

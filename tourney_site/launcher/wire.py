@@ -106,7 +106,8 @@ class Wire:
         self._open = True
 
     def close(self) -> None:
-        self._open, self._clear = False, None
+        self._open = False
+        self._clear = None
 
     def abort(self) -> None:
         self.close()

@@ -9,8 +9,14 @@ from django.utils.safestring import SafeString
 
 from tilts.rules import arms
 
-PAPER, CARD, INK, FAINT = "#f4ecd8", "#fbf6e8", "#2a2118", "#66583f"
-LINE, ACCENT, GOLD, GILT = "#b9a67c", "#9b1c22", "#b8860b", "#f3e0a8"
+PAPER = "#f4ecd8"
+CARD = "#fbf6e8"
+INK = "#2a2118"
+FAINT = "#66583f"
+LINE = "#b9a67c"
+ACCENT = "#9b1c22"
+GOLD = "#b8860b"
+GILT = "#f3e0a8"
 MOST_PIXELS = 16_000_000
 SMALLEST = 0.7  # of its usual size, to which a long text shrinks before it is cut
 

@@ -14,7 +14,9 @@ from . import panels
 from .canvas import ACCENT, FAINT, Canvas
 from .panels import Line, Panel
 
-MARGIN, GAP, NARROWEST = 60, 36, 880
+MARGIN = 60
+GAP = 36
+NARROWEST = 880
 ZOOM = 1.5
 
 

@@ -11,8 +11,13 @@ from tilts.boards.overview import Bracket, Column
 from .canvas import ACCENT, FAINT, GILT, INK, Canvas
 
 HEADING = 44
-ROW, TABLE_WIDTH, ROWS_TO_A_COLUMN = 36, 400, 32
-PLACE, SLOT_WIDTH, SLOT_STEP, GUTTER = 28, 250, 70, 32
+ROW = 36
+TABLE_WIDTH = 400
+ROWS_TO_A_COLUMN = 32
+PLACE = 28
+SLOT_WIDTH = 250
+SLOT_STEP = 70
+GUTTER = 32
 FOLDS_FROM = 16  # a bracket with this many first bouts has a half on either side of its final
 
 
