@@ -87,11 +87,11 @@ def _use_throw_away_data(afterwards: ExitStack) -> None:
 
 def _set_up(name: str) -> str:
     """Start as much of Django as the command needs, and say which app the command is in."""
+    gc.set_threshold(50_000)  # imports make many objects and little garbage
     if name in WITHOUT_A_SITE:
         settings.configure(USE_I18N=False)
         return "tilts"
     os.environ["DJANGO_SETTINGS_MODULE"] = "tourney_site.settings"
-    gc.set_threshold(50_000)  # imports make many objects and little garbage
     django.setup()
     if name not in get_commands():
         raise Invalid(f"There is no command {name!r}. Choose from {', '.join(COMMANDS)}.")

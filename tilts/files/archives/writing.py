@@ -32,7 +32,7 @@ from tilts.rules import games
 from . import cries, form, picks, pieces, roll_links
 from .knight_numbers import Fields, knight_columns, with_knights_as
 
-LOGS_AT_ONCE = 100
+LOGS_AT_ONCE = 25
 _LOG_COLUMNS = ("bout_id", "kind", "data", "by", "at")
 
 

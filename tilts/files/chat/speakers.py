@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tilts.files.text import quoted
+from tilts.lulls import unhurried
 from tilts.refusals import Invalid
 from tilts.rules import joust, swordplay
 from tilts.rules.names import folded
@@ -38,7 +39,7 @@ def spoken_aloud(messages: list[Message]) -> list[Message]:
 
 def voices(messages: list[Message]) -> list[Voice]:
     lines = Counter(message.speaker for message in messages)
-    moves = Counter(message.speaker for message in messages if is_move(message.text))
+    moves = Counter(message.speaker for message in unhurried(messages) if is_move(message.text))
     calls = Counter(message.speaker for message in messages if message.text in (joust.CALL, swordplay.TIME))
     return [Voice(name, count, moves[name], calls[name]) for name, count in lines.items()]
 
@@ -91,7 +92,7 @@ def _who_speaks(heard: list[Voice]) -> str:
 def channel_of(messages: list[Message], fighters: Pair[str], named: str) -> str:
     """The bout's own channel: the one named, or else the one where the fighters make their moves."""
     moves: dict[str, Counter[str]] = defaultdict(Counter)
-    for message in messages:
+    for message in unhurried(messages):
         if message.speaker in fighters:
             moves[message.channel][message.speaker] += is_move(message.text)
     if named:

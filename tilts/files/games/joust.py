@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tilts.files.chat.terms import WORDS, Message, meant
 from tilts.files.text import quoted
+from tilts.lulls import unhurried
 from tilts.refusals import Invalid
 from tilts.rules import joust
 from tilts.rules.joust import Joust
@@ -25,7 +26,7 @@ class JoustFiles(TypedFiles[Joust]):
         calls: list[str] = []
         waiting: list[str] = []
         last_move = ""
-        for message in messages:
+        for message in unhurried(messages):
             if message.speaker in fighters:
                 move = meant(message.text, WORDS)
                 if _opens_exchange(move, last_move):
@@ -49,7 +50,7 @@ class JoustFiles(TypedFiles[Joust]):
     def own_part(self, messages: list[Message], fighters: Pair[str], judge: str, start: Joust) -> list[Message]:
         """The lines of the three, less any exchange that the judge called for other knights."""
         exchanges: list[list[Message]] = [[]]
-        for message in messages:
+        for message in unhurried(messages):
             if message.speaker == judge and message.text == joust.CALL:
                 exchanges.append([])
             exchanges[-1].append(message)
