@@ -48,8 +48,9 @@ def _create() -> None:
     """Straight from the models: going through every migration would double the time of a first start."""
     record = MigrationRecorder.Migration
     with connection.schema_editor() as editor:
-        for model in (*apps.get_models(), record):
+        for model in apps.get_models():
             editor.create_model(model)
+        editor.create_model(record)
         record.objects.bulk_create(record(app=app, name=name) for app, name in sorted(_known()))
 
 
