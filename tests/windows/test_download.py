@@ -83,6 +83,13 @@ def test_the_zip_has_one_thing_to_click_and_carries_its_licences(download):
         assert owner in licences
 
 
+def test_a_first_start_has_little_to_compile(download):
+    with zipfile.ZipFile(download) as archive:
+        compiled = {name.replace("/__pycache__", "").partition(".cpython-")[0] for name in archive.namelist()}
+    for module in ("django/db/models/base", "twisted/web/http", "tilts/api/door", "tourney_site/asgi"):
+        assert f"Tiltyard/program/Lib/site-packages/{module}" in compiled
+
+
 def test_what_a_link_and_discord_need_is_in_the_download(windows):
     with windows.python("-c", "import discord, ngrok, ssl; ssl.create_default_context()") as python:
         assert python.wait(PATIENCE) == 0
