@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from tilts.access.actors import Party, Role
 from tilts.boards import api_answers, cries, regions, screens
 from tilts.files.score_sheets import read_sheet
-from tilts.models import Bout, LogEntry, Tourney
+from tilts.models import Bout, Cry, LogEntry, Tourney
 from tilts.models.bout import FOUGHT
 from tilts.models.night import PARTS, Night
 from tilts.models.night.memory import caught_up
@@ -61,7 +61,7 @@ def check_screens(night, fresh, host, shown):
 
 def check_cries(night):
     """Every one can be worded, and those that stand tell each bout once."""
-    told = cries.since(night)
+    told = [cries.tell(night, cry) for cry in night.rows(Cry).values()]
     assert all(cry.text for cry in told)
     standing = Counter((cry.bout, cry.kind) for cry in told if not cry.undone)
     for bout in night.bouts.values():

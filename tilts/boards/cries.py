@@ -7,7 +7,7 @@ from tilts.fields.chats import Telling
 from tilts.models import Bout, By, Cry, CryKind, Notice
 from tilts.models.cry import OF_A_BOUT
 from tilts.models.happenings import Happening, What
-from tilts.models.night import Night, tellings
+from tilts.models.night import Night
 from tilts.voice.speaker import joined
 
 from . import play_by_play
@@ -16,8 +16,6 @@ from .knights import names
 
 
 class Told(NamedTuple):
-    id: str
-    number: int
     kind: CryKind
     bout: str  # its id, if it is about one
     knights: tuple[str, ...]
@@ -145,8 +143,6 @@ def tell(night: Night, cry: Cry, telling: Telling = "full") -> Told:
         words = _Words(("A knight who was to ride is no longer entered.",))
     text, *shorter = filter(None, words.forms)
     return Told(
-        id=cry.id,
-        number=cry.number,
         kind=kind,
         bout=cry.subject if kind in OF_A_BOUT else "",
         knights=tuple(cry.knights),
@@ -164,13 +160,3 @@ def title(night: Night, cry: Cry) -> str:
         return _TITLES[CryKind(cry.kind)]
     both = (wording.name_of(night, knight) for knight in cry.knights)
     return f"{play_by_play.title(night, _bout(night, cry))}: {' v '.join(both)}"
-
-
-def since(night: Night, after: int = 0, telling: Telling = "full") -> list[Told]:
-    later = (cry for cry in night.rows(Cry).values() if cry.number > after)
-    return [tell(night, cry, telling) for cry in later if tellings.is_heard(cry, telling)]
-
-
-def of_bout(night: Night, bout_id: str, telling: Telling = "full") -> list[Told]:
-    its_own = (cry for cry in night.rows(Cry).values() if cry.subject == bout_id and cry.kind in OF_A_BOUT)
-    return [tell(night, cry, telling) for cry in its_own if tellings.is_heard(cry, telling)]

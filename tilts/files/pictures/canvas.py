@@ -9,7 +9,6 @@ from django.utils.safestring import SafeString
 
 from tilts.rules import arms
 
-PAPER = "#f4ecd8"
 CARD = "#fbf6e8"
 INK = "#2a2118"
 FAINT = "#66583f"
