@@ -14,38 +14,3 @@ from .pulse import Pulse
 from .roll import LastingKnight
 from .seasons import PublicHonours, Season
 from .tourney import Kind, Notice, Part, Phase, Tourney
-
-__all__ = [
-    "ApiKey",
-    "Bout",
-    "BoutState",
-    "By",
-    "Claim",
-    "ClaimState",
-    "Cohost",
-    "Cry",
-    "CryKind",
-    "DiscordChannel",
-    "Fan",
-    "Favour",
-    "FavourState",
-    "Grudge",
-    "GrudgeState",
-    "Invitation",
-    "Jouster",
-    "Kind",
-    "LastingKnight",
-    "Leaderboard",
-    "LogEntry",
-    "Notice",
-    "Part",
-    "Phase",
-    "Phrasebook",
-    "Pick",
-    "Picker",
-    "PublicHonours",
-    "Pulse",
-    "Season",
-    "Status",
-    "Tourney",
-]

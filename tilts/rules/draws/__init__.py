@@ -15,32 +15,6 @@ from .schedule import all_done
 from .swiss import stale_keys
 from .terms import Draw, Forecast, Group, Met, Pairing, Plan, Qualifier, Series, Source, Standing, TieBreak
 
-__all__ = [
-    "FORMATS",
-    "FORMAT_NAMES",
-    "Draw",
-    "Forecast",
-    "Format",
-    "FormatRules",
-    "Group",
-    "Met",
-    "Pairing",
-    "Plan",
-    "Qualifier",
-    "Series",
-    "Source",
-    "Standing",
-    "TieBreak",
-    "first_release_standings",
-    "forecast",
-    "free_seat",
-    "leader",
-    "objection",
-    "plan",
-    "stale_keys",
-    "standings",
-]
-
 FORMAT_NAMES = {format: rules.name for format, rules in FORMATS.items()}
 
 
