@@ -10,7 +10,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.db.models.functions import Coalesce
 
 from tilts.models import Bout, BoutState, By, Jouster, LastingKnight, Status
-from tilts.models.bout import UNRIDDEN
+from tilts.models.bout import FELLED, UNRIDDEN
 from tilts.models.night import Night
 from tilts.models.roll import counted_entries, with_house
 from tilts.models.seasons import Season
@@ -231,7 +231,7 @@ def _career(entries: tuple[_Entry, ...]) -> Career:
         tourneys=len(nights),
         wins=len(wins),
         losses=len(ridden) - len(wins),
-        unhorsings=sum(each.by in (By.UNHORSED, By.WOUNDS) for each in wins),
+        unhorsings=sum(each.by in FELLED for each in wins),
         ploys=_ploys(ridden),
         rivals=_rivals(ridden),
         nights=[outings[each.id] for each in nights[:NIGHTS]],

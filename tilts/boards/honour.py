@@ -9,15 +9,14 @@ from typing import Generic, NamedTuple, TypeVar
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
-from tilts.models import Bout, BoutState, By, Jouster, Tourney
-from tilts.models.bout import MELEE, UNRIDDEN
+from tilts.models import Bout, BoutState, Jouster, Tourney
+from tilts.models.bout import FELLED, MELEE, UNRIDDEN
 from tilts.models.roll import KnightState, LastingKnight, counted_tourneys
 from tilts.models.seasons import PublicHonours
 
 T = TypeVar("T")
 PAGE = 50
 BATCH = 100  # tourneys that are tallied together, and again only when one of them changes
-_FELLED = (By.UNHORSED, By.WOUNDS)
 
 
 class Page(NamedTuple, Generic[T]):
@@ -120,7 +119,7 @@ def _deeds(versions: tuple[tuple[str, int], ...]) -> _Deeds:
         if by not in UNRIDDEN:
             deeds.wins.append(knight_of.get(winner))
             deeds.losses.append(knight_of.get(b if winner == a else a))
-        if by in _FELLED:
+        if by in FELLED:
             deeds.unhorsings.append(knight_of.get(winner))
     deeds.tourneys.extend(map(knight_of.get, rode))
     crowned = Tourney.objects.filter(code__in=codes).values_list("champion_id", flat=True)

@@ -6,7 +6,8 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from tilts.models import Bout, By
+from tilts.models import Bout
+from tilts.models.bout import FELLED
 from tilts.models.night import Night
 from tilts.rules.sides import Side
 
@@ -39,7 +40,7 @@ class Results(NamedTuple):
 
 def _result(night: Night, bout: Bout, contest: str) -> Region:
     winner = bout.side_of(bout.winner_id)
-    was_felled = bout.by in (By.UNHORSED, By.WOUNDS)
+    was_felled = bout.by in FELLED
     view = Result(
         number=bout.number,
         version=bout.version,

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from django.db.models import Count, F
 
-from tilts.models import Bout, BoutState, By, Kind, Phase, Status
-from tilts.models.bout import FOUGHT
+from tilts.models import Bout, BoutState, Kind, Phase, Status
+from tilts.models.bout import EARNED
 from tilts.models.picks import Fan, Leaderboard, NameState, Pick, Picker
 from tilts.rules import picks
 
@@ -13,12 +13,11 @@ if TYPE_CHECKING:
     from .act import Act
 
 LEADERS = 10
-_SCORED = (*FOUGHT, By.RULING, By.ELSEWHERE)
 
 
 def award(bout: Bout) -> tuple[str, int] | None:
     """Whose pickers score, and how much."""
-    if bout.state != BoutState.DONE or bout.by not in _SCORED or not bout.picks.get(bout.winner_id):
+    if bout.state != BoutState.DONE or bout.by not in EARNED or not bout.picks.get(bout.winner_id):
         return None
     assert bout.winner_id is not None
     return bout.winner_id, picks.worth(bout.picks, bout.winner_id)
@@ -47,7 +46,7 @@ def _settle_bout(act: "Act", was: Bout, bout: Bout) -> bool:
         if act.night.leaderboard:
             _pay(was, -1)
             cleared, _ = Pick.objects.filter(bout_id=bout.id).delete()
-    if not bout.picks and (bout.moves or bout.engaged or bout.by in _SCORED):
+    if not bout.picks and (bout.moves or bout.engaged or bout.by in EARNED):
         bout.picks = _tally(act, bout)
     if award(was) == award(bout):
         return cleared > 0

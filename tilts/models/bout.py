@@ -53,6 +53,8 @@ class Timer(StrEnum):
 
 
 FOUGHT = (By.UNHORSED, By.WOUNDS, By.LANCES, By.ROLL_OFF, By.POINTS)
+FELLED = (By.UNHORSED, By.WOUNDS)
+EARNED = (*FOUGHT, By.RULING, By.ELSEWHERE)
 UNRIDDEN = (By.BYE, By.WALKOVER, By.FORFEIT)  # in records that outlast the night, neither a win nor a loss
 
 
@@ -79,7 +81,7 @@ def met(seats: Pair[int | None], state: str, by: str, won: Side | None, score: P
     lead = score[Side.A] - score[Side.B]
     if by == By.POINTS:
         return result._replace(margin=((lead,), (-lead,)))
-    feller = won if by in (By.UNHORSED, By.WOUNDS) else None
+    feller = won if by in FELLED else None
     return result._replace(margin=((int(feller is Side.A), lead), (int(feller is Side.B), -lead)))
 
 

@@ -5,13 +5,11 @@ from collections.abc import Hashable
 from operator import attrgetter
 
 from tilts.models import Bout, Kind
-from tilts.models.bout import FOUGHT, MELEE, By
+from tilts.models.bout import EARNED, MELEE, By
 from tilts.models.night import Night
 from tilts.rules.draws import Pairing
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES, Pair
-
-_CONTESTED = (*FOUGHT, By.RULING, By.ELSEWHERE)
 
 
 def title(night: Night, bout: Bout) -> str:
@@ -46,7 +44,7 @@ def occasion(night: Night, bout: Bout) -> str:
 
 def earlier_bouts(night: Night, bout: Bout, jouster_id: str | None) -> list[Bout]:
     """Those that this knight had fought before this one, in order."""
-    fought = (each for each in night.finished().of(jouster_id) if each.by in _CONTESTED and each.winner_id)
+    fought = (each for each in night.finished().of(jouster_id) if each.by in EARNED and each.winner_id)
     return [each for each in fought if not bout.ended or each.ended < bout.ended]
 
 
