@@ -3,15 +3,14 @@ import json
 import pytest
 
 from tests.guild import Refused
-from tilts.boards import play_by_play
 from tilts.models.night import load
 from tilts.rules.draws import Format
-from tilts.voice import phrases
+from tilts.voice import ceremony, phrases
 from tilts.voice.people import Person
 
 
 def welcome(evening):
-    return play_by_play.welcome(load(evening.code))
+    return ceremony.welcome(load(evening.code))
 
 
 def test_the_standard_phrasebook_passes_its_own_checks():

@@ -112,7 +112,7 @@ def _parts(night: Night, bout: Bout) -> tuple[Heading, Region, Region]:
         heading = Heading(
             id=bout.id,
             number=bout.number,
-            title=play_by_play.title(night, bout),
+            title=stakes.title(night, bout),
             game=night.game_of(bout) or "",
             live=bout.state == BoutState.LIVE,
             href=url("bout", night.code, bout.id),

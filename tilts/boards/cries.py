@@ -8,6 +8,7 @@ from tilts.models import Bout, By, Cry, CryKind, Notice
 from tilts.models.cry import OF_A_BOUT
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
+from tilts.voice import ceremony, stakes
 from tilts.voice.speaker import joined
 
 from . import play_by_play
@@ -43,23 +44,23 @@ def _with_reason(text: str, why: str) -> str:
 
 
 def _welcome(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words((play_by_play.welcome(night), f"Welcome to {night.tourney.name}!"))
+    return _Words((ceremony.welcome(night), f"Welcome to {night.tourney.name}!"))
 
 
 def _parade(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words((play_by_play.presentation(night, cry.knights[0]) or night.label(cry.knights[0]),))
+    return _Words((ceremony.presentation(night, cry.knights[0]) or night.label(cry.knights[0]),))
 
 
 def _draw(night: Night, cry: Cry, telling: Telling) -> _Words:
     plain = "The draw is made."
     if cry.undone:
         return _Words((plain,))
-    return _Words((play_by_play.draw(night), play_by_play.draw(night, brief=True), plain))
+    return _Words((ceremony.draw(night), ceremony.draw(night, brief=True), plain))
 
 
 def _round(night: Night, cry: Cry, telling: Telling) -> _Words:
     bout = _bout(night, cry)
-    opening = "" if cry.undone else play_by_play.new_round(night, bout)
+    opening = "" if cry.undone else ceremony.new_round(night, bout)
     return _Words((opening, f"Next comes: {bout.title}."))
 
 
@@ -111,7 +112,7 @@ def _honours(night: Night, cry: Cry, telling: Telling) -> _Words:
     if not cry.knights:
         return _Words(("The tourney is over, with no champion.",))
     plain = wording.told(night, Happening(What.CROWNED, tuple(cry.knights)))
-    return _Words((plain,) if cry.undone else (play_by_play.honours(night), plain))
+    return _Words((plain,) if cry.undone else (ceremony.honours(night), plain))
 
 
 _WORDS = {
@@ -159,4 +160,4 @@ def title(night: Night, cry: Cry) -> str:
     if cry.kind not in OF_A_BOUT:
         return _TITLES[CryKind(cry.kind)]
     both = (wording.name_of(night, knight) for knight in cry.knights)
-    return f"{play_by_play.title(night, _bout(night, cry))}: {' v '.join(both)}"
+    return f"{stakes.title(night, _bout(night, cry))}: {' v '.join(both)}"

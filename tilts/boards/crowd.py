@@ -8,8 +8,9 @@ from tilts.models import Bout, BoutState, Kind, Notice, Phase, Status
 from tilts.models.happenings import What
 from tilts.models.night import RESULTS, Night
 from tilts.rules.draws import Qualifier, Source, pools
+from tilts.voice import ceremony
 
-from . import brackets, cards, contests, knights, picks, play_by_play, results
+from . import brackets, cards, contests, knights, picks, results
 from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
@@ -119,7 +120,7 @@ def honours(night: Night) -> Honours:
     runner_up = named.get(tourney.runner_up_id)
     victor = named.get(night.melee.winner_id) if night.melee else None
     single = tourney.kind != Kind.TOURNEY
-    story = play_by_play.honours(night)
+    story = ceremony.honours(night)
     borne = tuple(portrait(night, each) for each in night.jousters.values() if night.worn_by(each.id))
     crowned = portrait(night, champion) if champion else None
     return Honours(
@@ -192,7 +193,7 @@ def spotlight(night: Night) -> Region:
     def build() -> Region:
         tourney = night.tourney
         if presented := tourney.presenting_id:
-            parade = Parade(portrait(night, night.jousters[presented]), play_by_play.presentation(night, presented))
+            parade = Parade(portrait(night, night.jousters[presented]), ceremony.presentation(night, presented))
             return Region("spotlight", "crowd.parade", parade)
         if tourney.phase == Phase.PAGEANT:
             field = night.having(Status.ENTERED)

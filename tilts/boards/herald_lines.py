@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from tilts.models import Cry, CryKind
 from tilts.models.night import Night, tellings
-from tilts.voice import stakes
+from tilts.voice import cast, stakes
 
-from . import chat, cries, play_by_play
+from . import chat, cries
 from .next_action import command
 from .regions import Region
 
@@ -49,7 +49,7 @@ def _names(night: Night) -> set[str]:
     def build() -> set[str]:
         houses = {each.house for each in night.jousters.values()}
         givers = {favour.giver for favour in night.favours.values()}
-        return {*play_by_play.spoken_names(night), *map(night.label, night.jousters), *houses, *givers}
+        return {*cast.spoken_names(night), *map(night.label, night.jousters), *houses, *givers}
 
     return night.remember("names kept whole", night.cast_stamp, build)
 

@@ -1,17 +1,12 @@
-"""A night in words, whatever its game: its ceremonies, and each bout's call, play and result."""
+"""A bout in words, whatever its game: its call, its play and its result."""
 
 from tilts.models import Bout, By
 from tilts.models.night import Night
 from tilts.rules.sides import Side
 from tilts.voice import bouts
-from tilts.voice.cast import spoken_names
-from tilts.voice.ceremony import draw, first_byes, honours, new_round, presentation, welcome
-from tilts.voice.stakes import title
 
 from .games import board_of
 from .regions import Region
-
-__all__ = ["draw", "first_byes", "honours", "new_round", "presentation", "spoken_names", "title", "welcome"]
 
 
 def summons(night: Night, bout: Bout, *, brief: bool = False) -> str:

@@ -10,6 +10,7 @@ from tilts.models import Bout
 from tilts.models.bout import FELLED
 from tilts.models.night import Night
 from tilts.rules.sides import Side
+from tilts.voice import stakes
 
 from . import contests, play_by_play
 from .cards import RULED
@@ -44,7 +45,7 @@ def _result(night: Night, bout: Bout, contest: str) -> Region:
     view = Result(
         number=bout.number,
         version=bout.version,
-        title=play_by_play.title(night, bout),
+        title=stakes.title(night, bout),
         game=night.game_of(bout) or "",
         knights=tuple(nameplates(night)[knight] for knight in bout.knights),
         winner=winner,

@@ -19,6 +19,7 @@ from tilts.models.cry import OF_A_BOUT
 from tilts.models.discord import DiscordChannel
 from tilts.models.night import Night
 from tilts.paths import url
+from tilts.voice import ceremony, stakes
 
 from .text import ROOM, in_messages
 
@@ -62,7 +63,7 @@ def _draw(night: Night) -> list[str]:
         for bout in bouts:
             a, b = names(night, bout)
             lines.append(f"- {plain(a)} v {plain(b)}")
-    if byes := play_by_play.first_byes(night):
+    if byes := ceremony.first_byes(night):
         lines.append("**With a bye**")
         lines += [f"- {plain(night.label(knight))}" for knight in byes]
     return lines
@@ -82,7 +83,7 @@ def _standing(night: Night, bout: Bout, latest: Cry) -> str:
 def _bout(night: Night, bout: Bout, latest: Cry) -> str:
     """A long bout gives up its earliest passes, to stay one message."""
     a, b = names(night, bout)
-    heading = f"### {plain(f'{play_by_play.title(night, bout)}: {a} v {b}')}"
+    heading = f"### {plain(f'{stakes.title(night, bout)}: {a} v {b}')}"
     standing = _standing(night, bout, latest)
     told = [play_by_play.summons(night, bout), *board_of(bout).stories(night, bout)] if bout.setup else []
     room = ROOM - length(f"{heading}\n…\n{standing}")
