@@ -68,7 +68,7 @@ def test_the_forecast_counts_the_lines_of_each_telling_and_a_pass_takes_one(host
             night.do("chat", chat=chat, telling=telling)
             told = cries(night)
             lines_a_bout = sum(len(cry["lines"]) for cry in told) / (len(NAMES) - 1)
-            assert ChatOptions(chat=chat, telling=telling).lines_a_bout == pytest.approx(lines_a_bout, rel=0.2)
+            assert ChatOptions(chat=chat, telling=telling).lines_a_bout() == pytest.approx(lines_a_bout, rel=0.2)
             assert telling == "full" or {len(cry["lines"]) for cry in told} == {1}
             assert all(
                 sum(name in line for line in cry["lines"]) or name not in words([cry]) for cry in told for name in NAMES

@@ -7,14 +7,15 @@ from tilts.models import Phase, Status
 from tilts.models.night import Night
 from tilts.rules import draws
 from tilts.rules.draws import FORMATS, Draw, Format
-from tilts.rules.games import GAMES
+from tilts.rules.games import GAMES, Game
 
 SLOWEST_BOUT = 1.5  # times the usual length. A round lasts as long as its slowest bout
 CHANGE_OVER = 0.5  # minutes to call a bout and find its knights
 PASTING = 0.35  # minutes for the herald to copy a line, switch windows and paste it
 USUAL_FIELDS = (4, 6, 8, 12, 16, 24, 32, 48, 64)
 USUAL_FIELD = 12
-LENGTHENING = ("game", *sorted({name for rules in FORMATS.values() for name in rules.settings}))
+_FORMATS_SETTINGS = sorted({name for rules in FORMATS.values() for name in rules.settings})
+LENGTHENING = ("game", "melee", "rules.passes", "rules.points", *_FORMATS_SETTINGS)  # as a form names them
 
 
 class Outlook(NamedTuple):
@@ -29,6 +30,27 @@ class Outlook(NamedTuple):
     has_series: bool
 
 
+class _BoutMinutes(NamedTuple):
+    riding: float
+    pasting: float
+
+    @property
+    def in_all(self) -> float:
+        return CHANGE_OVER + self.riding + self.pasting
+
+
+def _bout_minutes(options: Options, game: Game, *, pasted: bool) -> _BoutMinutes:
+    stretch = GAMES[game].stretch(options.rules.of(game))
+    lines = options.lines_a_bout(stretch) if pasted else 0
+    return _BoutMinutes(riding=GAMES[game].minutes * stretch, pasting=lines * PASTING)
+
+
+def _melee_minutes(options: Options, *, pasted: bool) -> float:
+    """There is no telling how long one that is fought elsewhere takes."""
+    is_fought_here = options.melee in tuple(Game)
+    return _bout_minutes(options, Game(options.melee), pasted=pasted).in_all if is_fought_here else 0
+
+
 def outlook(options: Options, format: Format, field: int, *, pasted: bool = True) -> Outlook | None:
     """None if that many cannot ride in this format. A war is taken to have even sides."""
     rules = FORMATS[format]
@@ -38,16 +60,23 @@ def outlook(options: Options, format: Format, field: int, *, pasted: bool = True
         return None
     bouts, most, rounds = rules.forecast(draw)
     likely = most if rules.between_houses else (bouts + most) / 2
-    riding = GAMES[options.game].minutes
-    pasting = likely * options.lines_a_bout * PASTING if pasted else 0
-    singly = likely * (riding + CHANGE_OVER) + pasting
+    bout = _bout_minutes(options, options.game, pasted=pasted)
+    singly = likely * bout.in_all
     # However many lists there are, there is one herald.
-    together = min(singly, max(rounds * (riding * SLOWEST_BOUT + CHANGE_OVER), pasting))
+    together = min(singly, max(rounds * (bout.riding * SLOWEST_BOUT + CHANGE_OVER), likely * bout.pasting))
     if rules.between_houses:
         together = singly
-    has_series = "best_of" in rules.settings
+    melee = _melee_minutes(options, pasted=pasted)
     return Outlook(
-        format, rules.name, bouts, most, rounds, round(singly), round(together), format is options.format, has_series
+        format,
+        rules.name,
+        bouts,
+        most,
+        rounds,
+        minutes_singly=round(singly + melee),
+        minutes_together=round(together + melee),
+        chosen=format is options.format,
+        has_series="best_of" in rules.settings,
     )
 
 

@@ -32,11 +32,10 @@ class ChatOptions(Values):
     def chosen_telling(self) -> Telling:
         return self.telling or ("full" if self.chat_room >= ROOMY else "bout")
 
-    @property
-    def lines_a_bout(self) -> float:
-        """About how many the herald pastes, for forecasts."""
+    def lines_a_bout(self, stretch: float = 1) -> float:
+        """About how many the herald pastes, for a bout that is that many times the usual length."""
         if self.chosen_telling == "bout":
             return _CRIES_ABOUT_A_BOUT
         # The last line of a pass is half empty, on average.
         lines_a_pass = max(1, _CHARACTERS_A_PASS / self.chat_room + 0.5) if self.chosen_telling == "full" else 1
-        return _CRIES_ABOUT_A_BOUT + _PASSES_A_BOUT * lines_a_pass
+        return _CRIES_ABOUT_A_BOUT + stretch * _PASSES_A_BOUT * lines_a_pass

@@ -40,7 +40,8 @@ def mine(request: HttpRequest) -> HttpResponse:
 
 def _lengths(request: HttpRequest, options: Options, *, pasted: bool) -> dict[str, object]:
     """Of each format. The page asks again, with the choices so far, whenever one changes."""
-    chosen = {name: value for name, value in form_fields(Options, request.GET).items() if name in forecasts.LENGTHENING}
+    lengthening = {name.partition(".")[0] for name in forecasts.LENGTHENING}
+    chosen = {name: value for name, value in form_fields(Options, request.GET).items() if name in lengthening}
     with suppress(Invalid):  # the form says what is wrong when it is sent
         options = options.changed(parse(Options, chosen).model_dump(exclude_unset=True))
     asked = asked_number(request, "guess", forecasts.USUAL_FIELD)

@@ -39,7 +39,7 @@ class GameRules(ABC, Generic[S]):
     summary = ""  # a few words for somebody choosing a game
     icon = "lance"
     house_rules: tuple[str, ...]  # the fields of `HouseRules` that apply
-    minutes: float  # for a bout: a planning figure, not a measurement
+    minutes: float  # for a bout under the usual rules: a planning figure, not a measurement
     needs_stats = False  # Body and Handling
     is_typed = False  # played in lines of text, and so can be fought in a chat
     has_leader = False  # side a opens the bout, and a toss picks side a
@@ -47,6 +47,10 @@ class GameRules(ABC, Generic[S]):
 
     @abstractmethod
     def begin(self, setup: Setup) -> S: ...
+
+    @abstractmethod
+    def stretch(self, rules: Mapping[str, Any]) -> float:
+        """How long a bout lasts under these house rules, as a multiple of the usual."""
 
     @abstractmethod
     def result(self, state: S) -> Result: ...

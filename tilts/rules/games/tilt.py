@@ -9,6 +9,8 @@ from tilts.rules.tilt import KEEP, Rider, Tilt
 
 from .shape import Beat, GameRules, Result, Setup
 
+_PASSES_OFFSET = 3  # fitted to random tilts of 1 to 9 passes
+
 
 def _mount(entry: Mapping[str, Any]) -> tuple[Knight, Rider]:
     virtue = Virtue(entry["virtue"]) if entry.get("virtue") else None
@@ -32,6 +34,11 @@ class TiltGame(GameRules[Tilt]):
         a, a_rider = _mount(setup["a"])
         b, b_rider = _mount(setup["b"])
         return Tilt(TiltRules(**setup.get("rules", {})), (a, b), (a_rider, b_rider))
+
+    def stretch(self, rules: Mapping[str, Any]) -> float:
+        """Not in proportion: a fall ends a long tilt early, and level lances draw a short one out."""
+        passes: int = rules["passes"]
+        return (passes + _PASSES_OFFSET) / (TiltRules().passes + _PASSES_OFFSET)
 
     def result(self, state: Tilt) -> Result:
         return Result(state.winner, state.by, state.score)

@@ -1,6 +1,7 @@
 """The two typed games, in the shape of every game. `rules/joust.py` and `rules/swordplay.py` judge their lines."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import comb
 from typing import Any, TypeVar
 
 from tilts.rules import joust, swordplay
@@ -13,9 +14,19 @@ from .shape import Beat, GameRules, Result, Setup
 T = TypeVar("T", Joust, Swordplay)
 
 
+def _points_fought(to_win: int) -> float:
+    """On average, between equals."""
+    chance_of_level: float = comb(2 * to_win, to_win) / 4**to_win
+    return 2 * to_win * (1 - chance_of_level)
+
+
 class TypedGame(GameRules[T]):
     house_rules = ("points",)
     is_typed = True
+    usual_points: int
+
+    def stretch(self, rules: Mapping[str, Any]) -> float:
+        return _points_fought(rules["points"]) / _points_fought(self.usual_points)
 
     def tally(self, setup: Setup) -> Tally:
         return Tally(setup.get("rules", {}).get("points", self.usual_points))
