@@ -161,6 +161,36 @@ def test_a_house_cannot_be_both_sides_of_a_war(host):
         host.tourney(format="war", first_house="Red", second_house="red")
 
 
+def houses(night):
+    return [load(night.code).jousters[each].house for each in night.ids]
+
+
+@pytest.mark.parametrize(
+    ("change", "then"),
+    [
+        ({"first_house": "York"}, ["York", "Blue", "York"]),
+        ({"first_house": "RED", "second_house": "Tudor"}, ["RED", "Tudor", "RED"]),
+        ({"first_house": "Blue", "second_house": "Red"}, ["Red", "Blue", "Red"]),
+        ({"first_house": "Blue", "second_house": ""}, ["Red", "Blue", "Red"]),
+        ({"first_house": ""}, ["Red", "Blue", "Red"]),
+    ],
+)
+@pytest.mark.parametrize("bouts_ridden", [None, 0, 1])
+def test_a_side_that_is_renamed_takes_its_knights_with_it(host, change, then, bouts_ridden):
+    night = war(host, "RBR")
+    night.do("settings", first_house="Red", second_house="Blue")
+    if bouts_ridden is not None:
+        night.do("start", seeding="entry")
+    if bouts_ridden:
+        beats(night, 1, 2)
+    night.do("settings", **change)
+    assert houses(night) == then
+    if bouts_ridden is None:
+        night.do("start", seeding="entry")
+    night.rule_out()
+    assert night.facts()["winning_house"] == then[0]
+
+
 def test_a_wars_title_passes_to_the_next_in_line_if_nobody_else_rode(host):
     night = war(host, "RRRB")
     night.do("start", seeding="entry")
@@ -213,6 +243,10 @@ def test_a_new_tourneys_lengths_follow_the_choices_made_so_far(host):
         return int(re.search(r'id="length-knockout">about (\d+)', page)[1])
 
     assert minutes("guess=6") < minutes("") < minutes("best_of=3&best_of_from=start")
+    assert minutes("rules.passes=1") < minutes("") < minutes("rules.passes=5")
+    assert minutes("game=joust&rules.points=1") < minutes("game=joust") < minutes("game=joust&rules.points=5")
+    assert minutes("melee=none") < minutes("melee=tilt") < minutes("") < minutes("rules.points=3")
+    assert minutes("melee=none&rules.points=9") == minutes("melee=elsewhere")
     assert minutes("guess=-1&pools=0&best_of=x") == minutes("")
 
 

@@ -155,6 +155,9 @@ def change_settings(act: Act, params: Settings) -> None:
         raise Illegal("A single bout has no Melee.", field="melee")
     if act.tourney.is_drawn:
         _check_fits_the_draw(act, was)
+    if act.before.format.between_houses and act.night.format.between_houses:
+        _rename_side(act, was.first_house, act.night.options.first_house)
+        _rename_side(act, was.second_house, act.night.options.second_house)
     share_places(act)
     if (was.melee, was.third_place) != (act.night.options.melee, act.night.options.third_place):
         act.tourney.melee_waived = act.tourney.melee_waived and was.melee == act.night.options.melee
@@ -162,6 +165,18 @@ def change_settings(act: Act, params: Settings) -> None:
     sync_tourney(act)
     if act.undone:
         raise Illegal(" ".join(["That would undo play.", *act.in_words(act.undone)]))
+
+
+def _rename_side(act: Act, old: str, new: str) -> None:
+    """Its knights go with it, unless that would mix them with another house's, which could not be undone."""
+    if old == new or not (old and new):
+        return
+    houses = (*act.before.sides(), *(each.house for each in act.before.jousters.values()))
+    if folded(new) != folded(old) and folded(new) in map(folded, houses):
+        return
+    for jouster in act.before.jousters.values():
+        if folded(jouster.house) == folded(old):
+            act.edit(act.night.jousters[jouster.id]).house = new
 
 
 def _check_fits_the_draw(act: Act, was: Options) -> None:
