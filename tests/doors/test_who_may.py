@@ -77,6 +77,7 @@ PAGES = {
     "GET /t/<code>/ping/": JOUSTERS,
     "GET /t/<code>/discord/": HOSTS,
     "GET POST /t/<code>/grudge/": JOUSTERS,
+    "GET /t/<code>/link/": STAFF,
     "GET /t/<code>/desk/": STAFF,
     "GET /t/<code>/desk/small/": STAFF,
     "GET /t/<code>/knights/<jouster_id>/": STAFF,

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django_htmx.http import HTMX_STOP_POLLING
 
 from tests.doors.callers import Browser, Page
 from tests.guild import Refused
@@ -85,6 +86,33 @@ def test_a_link_that_dies_is_reopened_and_a_new_address_is_told(host, tunnels, a
     after = becomes("open")
     assert (after["url"] != before["url"]) == changes
     assert ("has changed" in Page(Browser.of_host(host).get("/host/site/")).text) == changes
+
+
+def test_a_herald_hears_of_the_link_and_a_page_of_links_follows_it(host, tunnels, announced, becomes):
+    night = host.tourney(2, start=True)
+    herald = Browser.by_link(night.do("herald")["key"])
+
+    def look(query=""):
+        return herald.get(f"/t/{night.code}/link/?{query}", headers={"HX-Request": "true"})
+
+    assert f"/t/{night.code}/link/" in herald.get(f"/t/{night.code}/desk/").text
+    host.post("/sharing", **QUICK)
+    first = becomes("open")["url"]
+    tunnels.be("unready")
+    os.kill(*tunnels.running(), signal.SIGKILL)
+    becomes("opening")
+    assert "link to the internet is down" in look().text
+    assert "HX-Refresh" not in look(f"shown={first}")
+    tunnels.be("working")
+    second = becomes("open")["url"]
+    assert "HX-Refresh" in look(f"shown={first}")
+    assert "HX-Refresh" not in look(f"shown={second}")
+    assert second in look().text
+    assert "<form" not in look().text
+    Browser.of_host(host).send("/host/site/sharing/", {"told": second})
+    assert "has changed" not in look().text
+    night.do("relink-herald")
+    assert look().status_code == HTMX_STOP_POLLING
 
 
 def test_the_owner_is_told_what_to_send_until_they_have_sent_it(host, tunnels, becomes):

@@ -16,6 +16,7 @@ class Saved(BaseModel):
     token: str = Field("", repr=False)
     lasting: bool = False  # whether the lasting link opens at each start
     url: str = ""  # the last that the guild may have been given
+    sent_url: str = ""  # the last changed address that the owner says they have sent
     is_in_use: bool = False  # whether that link is open, or was when the site stopped
 
 

@@ -11,10 +11,11 @@ from functools import cached_property
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh, HttpResponseStopPolling
 
 from tilts import addresses, sharing
-from tilts.access import lookup
+from tilts.access.actors import Role
 from tilts.access.standing import Standing
 from tilts.addresses import Pace, Tunnel
 from tilts.callers import known_standing
@@ -23,14 +24,13 @@ from tilts.commands.catalogue import parse
 from tilts.models import Phase, Tourney
 from tilts.models.hosts import owner_id
 from tilts.paths import url
-from tilts.refusals import Unconfirmed
+from tilts.refusals import Refusal, Unconfirmed
 from tilts.sharing import cloudflared, saved
 
 from .errors import is_htmx
 from .forms import form_fields
-from .visits import actor_of, asked_next, get_or_post, go, host_of
+from .visits import asked_next, get_or_post, go, host_of, visit
 
-TOLD = "told"  # in the owner's session: the changed address that they have sent to the guild
 ENDING = "Links that you have given out will stop working, and whoever is using one will be cut off."
 FETCHING = [
     "A quick link needs Cloudflare's free program, cloudflared, which this computer does not have yet.",
@@ -50,7 +50,7 @@ class Panel:
 
     @property
     def news(self) -> str:
-        is_told = self.status.url and self.status.url == self._request.session.get(TOLD)
+        is_told = self.status.url and self.status.url == saved.read().sent_url
         return "" if is_told else self.status.detail
 
     @property
@@ -72,6 +72,11 @@ class Panel:
         return addresses.tunnel_of(self._request) is not None
 
     @property
+    def can_watch(self) -> bool:
+        """Asking through the link would use up its allowance, and tell nothing once it was down."""
+        return not (self.obstacle or self.is_remote)
+
+    @property
     def obstacle(self) -> str:
         return sharing.obstacle()
 
@@ -82,12 +87,9 @@ class Panel:
 
 @get_or_post
 def panel(request: HttpRequest) -> HttpResponse:
-    """A GET gives the panel again, unless it is as `seen`. With `reload`, the page's other links follow it too.
-
-    With `alarm`, a tourney's code, it gives the warning for that tourney's staff pages instead.
-    """
+    """A GET gives the panel again, unless it is as `seen`. With `reload`, the page's other links follow it too."""
     if request.method == "POST":
-        return _note_told(request) if TOLD in request.POST else _choose(request)
+        return _note_told(request) if "told" in request.POST else _choose(request)
     shown = Panel(request)
     if is_htmx(request) and not shown.is_owner:
         return HttpResponseStopPolling(headers={"HX-Reswap": "none"})  # they have logged out in another tab
@@ -98,10 +100,28 @@ def panel(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=204)
     if "reload" in request.GET and shown.status.state != "opening":
         return HttpResponseClientRefresh()
-    context: dict[str, object] = {"address": addresses.site_address(request), "page": _page(request)}
-    if code := request.GET.get("alarm"):
-        context["alarm"] = lookup.find(code, actor_of(request)).tourney
-    return render(request, "host/sharing.html", context)
+    return render(request, "host/sharing.html", {"address": addresses.site_address(request), "page": _page(request)})
+
+
+@require_safe
+def alarm(request: HttpRequest, code: str) -> HttpResponse:
+    """The warning at the top of staff's pages, unless it is as `seen`.
+
+    A page of links asks with the address that it has `shown` instead, and is loaded again once there is another.
+    """
+    if not is_htmx(request):
+        return go(request, visit(request, code, Role.STAFF).url("desk"))
+    try:
+        here = visit(request, code, Role.STAFF)
+    except Refusal:  # their place has been taken away, which the page says for itself
+        return HttpResponseStopPolling(headers={"HX-Reswap": "none"})
+    now = Panel(request)
+    if "shown" in request.GET:
+        has_moved = now.status.state != "opening" and request.GET["shown"] != addresses.site_address(request).url
+        return HttpResponseClientRefresh() if has_moved else HttpResponse(status=204)
+    if request.GET.get("seen") == now.stamp:
+        return HttpResponse(status=204)
+    return here.page("run/link_alarm.html", page=_page(request))
 
 
 def _page(request: HttpRequest) -> str:
@@ -110,7 +130,8 @@ def _page(request: HttpRequest) -> str:
 
 def _note_told(request: HttpRequest) -> HttpResponse:
     owner.require_owner(host_of(request)[0])
-    request.session[TOLD] = request.POST[TOLD]
+    if request.POST["told"] == sharing.status().url:  # or it has changed again since that page was drawn
+        saved.change(sent_url=request.POST["told"])
     return go(request, _page(request))
 
 

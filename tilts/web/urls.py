@@ -41,6 +41,7 @@ tourney = [
     path("favour/", riding.favour, name="favour"),
     path("host/", running.dashboard, name="dashboard"),
     path("desk/", running.desk, name="desk"),
+    path("link/", sharing.alarm, name="link-alarm"),
     path("ledger/", running.tokens, name="ledger"),
     path("tokens/<slug:favour_id>/", running.token, name="token"),
     path("settings/", running.settings, name="settings"),
