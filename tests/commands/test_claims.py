@@ -58,8 +58,27 @@ def test_one_tap_moves_every_seat_that_only_one_person_asks_for(host):
     ]
     with refused(409, "same place"):
         night.do("grant-claims", claims=[each["id"] for each in waiting(night)])
+    night.do("refuse-claim", claim=waiting(night)[-1]["id"])
     with refused(403):
         herald(night).post(f"/tourneys/{night.code}/grant-claims", claims=[waiting(night)[-1]["id"]])
+
+
+def test_moving_all_leaves_a_seat_that_a_rival_has_asked_for_meanwhile(host):
+    night = host.tourney(2)
+    tickets = [ask(night, jouster=each) for each in night.ids]
+    shown = [each["id"] for each in waiting(night)]
+    tickets.append(ask(night, jouster=night.ids[0]))
+    night.do("grant-claims", claims=shown)
+    assert [outcome(night, each)["state"] for each in tickets] == ["asked", "granted", "asked"]
+    with refused(409, "Somebody else"):
+        night.do("grant-claims", claims=shown)
+
+
+def test_whoever_asks_after_the_end_is_told_that_it_is_over(host):
+    night = host.tourney(2, start=True)
+    assert "is over" not in browser().get(url("thats-me", night.code)).text
+    night.rule_out()
+    assert "is over" in browser().get(url("thats-me", night.code)).text
 
 
 def test_asking_again_takes_back_the_first_request(host):

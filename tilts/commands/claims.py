@@ -237,13 +237,18 @@ def grant_claim(act: Act, params: Decision) -> None:
 
 @command(Role.STAFF)
 def grant_claims(act: Act, params: Decisions) -> None:
-    """Grants those of them that are still waiting, as when the site's address has changed."""
+    """Grants those that are still waiting, as when the site's address has changed, unless a rival waits too."""
     chosen = [each for each in waiting(act.night) if each.id in params.claims]
     if not chosen:
         raise Stale("Those requests have been answered already.")
     if len({each.row_id for each in chosen}) < len(chosen):
         raise Illegal("Two of those ask for the same place. Answer them one by one.", field="claims")
-    for found in chosen:
+    # A rival may have asked while staff were reading the question.
+    contested = {each.row_id for each in waiting(act.night) if each.id not in params.claims}
+    plain = [each for each in chosen if each.row_id not in contested]
+    if not plain:
+        raise Stale("Somebody else has asked for the same place. Answer them one by one.")
+    for found in plain:
         grant_claim(act, Decision(claim=found.id))
 
 
