@@ -102,11 +102,11 @@ def test_a_herald_hears_of_the_link_and_a_page_of_links_follows_it(host, tunnels
     os.kill(*tunnels.running(), signal.SIGKILL)
     becomes("opening")
     assert "link to the internet is down" in look().text
-    assert "HX-Refresh" not in look(f"shown={first}")
+    assert look(f"shown={first}").status_code == 204
     tunnels.be("working")
     second = becomes("open")["url"]
-    assert "HX-Refresh" in look(f"shown={first}")
-    assert "HX-Refresh" not in look(f"shown={second}")
+    assert look(f"shown={first}&next=/cards/").url == "/cards/"
+    assert look(f"shown={second}").status_code == 204
     assert second in look().text
     assert "<form" not in look().text
     Browser.of_host(host).send("/host/site/sharing/", {"told": second})

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh, HttpResponseStopPolling
 
@@ -107,7 +107,7 @@ def panel(request: HttpRequest) -> HttpResponse:
 def alarm(request: HttpRequest, code: str) -> HttpResponse:
     """The warning at the top of staff's pages, unless it is as `seen`.
 
-    A page of links asks with the address that it has `shown` instead, and is loaded again once there is another.
+    A page of links asks with the address that it has `shown` instead, and is sent itself again once there is another.
     """
     if not is_htmx(request):
         return go(request, visit(request, code, Role.STAFF).url("desk"))
@@ -118,7 +118,7 @@ def alarm(request: HttpRequest, code: str) -> HttpResponse:
     now = Panel(request)
     if "shown" in request.GET:
         has_moved = now.status.state != "opening" and request.GET["shown"] != addresses.site_address(request).url
-        return HttpResponseClientRefresh() if has_moved else HttpResponse(status=204)
+        return redirect(_page(request)) if has_moved else HttpResponse(status=204)
     if request.GET.get("seen") == now.stamp:
         return HttpResponse(status=204)
     return here.page("run/link_alarm.html", page=_page(request))
