@@ -1,4 +1,4 @@
-"""Tells a request's `Standing` from its headers, before any thread or memory is spent on it, and serves it by that.
+"""Tells a request's `Priority` from its headers, before any thread or memory is spent on it, and serves it by that.
 
 The answer may be a minute old. That is safe because each page, call and socket still checks the key for itself.
 """
@@ -20,8 +20,8 @@ from tilts import workers
 from tilts.access import actors, lookup, rates
 from tilts.access.actors import COOKIES, Actor, Party, party_to
 from tilts.access.keys import API_PREFIX, Badge, Holder, read_badge
+from tilts.access.priority import Priority, priority_of
 from tilts.access.sessions import SessionStore
-from tilts.access.standing import Standing, standing_of
 from tilts.models import Jouster, Kind
 from tilts.models.night import Night, held, load
 from tilts.refusals import Missing, Refusal
@@ -42,26 +42,26 @@ class Job(Enum):
 
 
 class Caller(NamedTuple):
-    standing: Standing
+    priority: Priority
     name: str  # whose turn it is: a seated jouster's id, and otherwise the address
     code: str = ""  # of a seated jouster's tourney
 
     @classmethod
     def of(cls, night: Night, party: Party, address: str) -> "Caller":
-        standing = standing_of(night, party)
-        if standing is Standing.SEATED and party.jouster:
-            return cls(standing, party.jouster.id, night.code)
-        return cls(standing, rates.household(address))
+        priority = priority_of(night, party)
+        if priority is Priority.SEATED and party.jouster:
+            return cls(priority, party.jouster.id, night.code)
+        return cls(priority, rates.household(address))
 
     async def serve(self, job: Job, fn: Callable[[], T]) -> T:
         """Run `fn` on the threads that this caller has a right to. All but staff get one turn at a time."""
         if job is Job.PICTURE:
             async with workers.turn((self.name, job)):
                 return await workers.run_picture(fn)
-        if self.standing is Standing.STAFF:
+        if self.priority is Priority.STAFF:
             return await (workers.run_slow if job is Job.SLOW else workers.run_staff)(fn)
         async with workers.turn((self.name, job)):
-            if self.standing is not Standing.SEATED or job is Job.SLOW:
+            if self.priority is not Priority.SEATED or job is Job.SLOW:
                 return await workers.run_public(fn)
             if job is Job.READ:
                 return await workers.run_quick(fn)
@@ -71,7 +71,7 @@ class Caller(NamedTuple):
 
 
 class Keys(NamedTuple):
-    """What a request carries that might give it a standing."""
+    """What a request carries that might give it a priority."""
 
     api_key: str = ""
     session: str = ""
@@ -148,14 +148,14 @@ async def caller_of(scope: dict[str, Any]) -> Caller:
     return cast(Caller, scope["tiltyard.caller"])
 
 
-def known_standing(request: HttpRequest) -> Standing:
+def known_priority(request: HttpRequest) -> Priority:
     """As it was told when the request arrived."""
     caller: Caller | None = getattr(request, "scope", {}).get("tiltyard.caller")
-    return caller.standing if caller else Standing.STRANGER
+    return caller.priority if caller else Priority.STRANGER
 
 
 def _stranger(address: str) -> Caller:
-    return Caller(Standing.STRANGER, rates.household(address))
+    return Caller(Priority.STRANGER, rates.household(address))
 
 
 def _prove(keys: Keys) -> Proof:
@@ -187,7 +187,7 @@ def _remember(keys: Keys, proof: Proof, address: str) -> Caller:
 
 def _weigh(proof: Proof, address: str) -> Caller:
     if proof.actor.host_id:
-        return Caller(Standing.STAFF, address)
+        return Caller(Priority.STAFF, address)
     nights = filter(None, map(held, proof.codes))
     return max(
         (Caller.of(night, party_to(night, proof.actor), address) for night in nights), default=_stranger(address)

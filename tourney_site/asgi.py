@@ -13,7 +13,7 @@ if not apps.ready:
     django.setup(set_prefix=False)
 
 from tilts import live
-from tilts.access.standing import Standing
+from tilts.access.priority import Priority
 from tilts.callers import caller_of
 from tilts.live.routing import application as sockets
 from tourney_site import assets
@@ -41,7 +41,7 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
             await asyncio.sleep(0)
             await pages(scope, receive, send)
         return
-    if (await caller_of(scope)).standing < Standing.SEATED:
+    if (await caller_of(scope)).priority < Priority.SEATED:
         async with _turnstile:
             await asyncio.sleep(0)
     door = sockets if scope["type"] == "websocket" else pages

@@ -16,7 +16,7 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
-from tilts.access.standing import Standing
+from tilts.access.priority import Priority
 from tilts.callers import Job, caller_of
 from tilts.live import polls
 from tilts.refusals import Refusal
@@ -39,7 +39,7 @@ class OneHopHandler(ASGIHandler):
         response: HttpResponseBase
         caller = await caller_of(scope)
         try:
-            body = await _read(scope, receive, caller.standing)
+            body = await _read(scope, receive, caller.priority)
             answer = partial(caller.serve, _job(scope, body), lambda: self._respond_and_tidy(scope, body))
             response = await answer()
             if response.status_code == HTTPStatus.NO_CONTENT and await polls.wait_for_news(scope):
@@ -74,14 +74,14 @@ async def _one_by_one(parts: list[bytes]) -> AsyncIterator[bytes]:
         yield parts.pop()
 
 
-async def _read(scope: Scope, receive: Receive, standing: Standing) -> bytes:
+async def _read(scope: Scope, receive: Receive, priority: Priority) -> bytes:
     body = BytesIO()
     while True:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise RequestAborted
         body.write(message.get("body", b""))
-        bodies.check_size(scope["method"], scope["path"], body.tell(), standing)
+        bodies.check_size(scope["method"], scope["path"], body.tell(), priority)
         if not message.get("more_body"):
             return body.getvalue()
 

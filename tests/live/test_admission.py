@@ -8,7 +8,7 @@ import pytest
 from tests.live.stands import stands_at, until
 from tests.live.test_hub import on_a_loop
 from tilts import callers, workers
-from tilts.access.standing import Standing
+from tilts.access.priority import Priority
 from tilts.callers import Caller, Job
 from tilts.live import hub, room
 from tilts.refusals import TooOften
@@ -29,60 +29,60 @@ def limit():
     room.room.limit("a test", None)
 
 
-def standing(key="", cookie=""):
+def priority(key="", cookie=""):
     keys = callers.keys_in(f"Bearer {key}" if key else "", cookie)
-    return asyncio.run(callers.identify(keys, HALL)).standing
+    return asyncio.run(callers.identify(keys, HALL)).priority
 
 
 def unpaid_key(night):
     return night.host.using(None).post(f"/tourneys/{night.code}/ask", giver="Anyone")["key"]
 
 
-def test_a_key_that_anyone_can_get_gives_no_standing(host):
+def test_a_key_that_anyone_can_get_gives_no_priority(host):
     night, anyone = host.tourney(approval=True), host.using(None)
     pending = anyone.post(f"/tourneys/{night.code}/join", name="Kay", body=4, handling=4)["key"]
     practising = anyone.post(f"/tourneys/{night.code}/practice")["key"]
     keys = ["", "nonsense", "ty_made_up", pending, practising, unpaid_key(night)]
-    assert {standing(key) for key in keys} == {Standing.STRANGER}
-    assert standing(cookie="sessionid=madeup") is Standing.STRANGER
+    assert {priority(key) for key in keys} == {Priority.STRANGER}
+    assert priority(cookie="sessionid=madeup") is Priority.STRANGER
 
 
-def test_a_knights_standing_follows_their_seat(host):
+def test_a_knights_priority_follows_their_seat(host):
     night = host.tourney(4)
     first, second = night.ids[:2]
-    assert standing(night.keys[first]) is Standing.ENTERED
+    assert priority(night.keys[first]) is Priority.ENTERED
     night.do("start")
-    assert standing(night.keys[first]) is standing(cookie=f"jouster={night.keys[second]}") is Standing.SEATED
+    assert priority(night.keys[first]) is priority(cookie=f"jouster={night.keys[second]}") is Priority.SEATED
     host.post(f"/jousters/{first}/relink")
     host.post(f"/jousters/{second}/disqualify", confirm=True, why="Spam")
-    assert standing(night.keys[first]) is standing(night.keys[second]) is Standing.STRANGER
+    assert priority(night.keys[first]) is priority(night.keys[second]) is Priority.STRANGER
 
 
 def test_staff_are_known_by_key_link_or_login(host, night, client):
     client.force_login(host.user)
     herald = night.do("relink-herald")["key"]
     login = f"sessionid={client.cookies['sessionid'].value}"
-    assert {standing(host.key), standing(herald), standing(cookie=login)} == {Standing.STAFF}
+    assert {priority(host.key), priority(herald), priority(cookie=login)} == {Priority.STAFF}
 
 
 @on_a_loop
 async def test_strangers_take_no_thread_from_a_jouster_nor_the_turn_of_another_address():
     release = threading.Event()
-    flooder = Caller(Standing.STRANGER, HALL)
+    flooder = Caller(Priority.STRANGER, HALL)
     flood = asyncio.gather(*(flooder.serve(Job.READ, lambda: release.wait(30)) for _ in range(workers.LONGEST_QUEUE)))
     await asyncio.sleep(0)
     with pytest.raises(TooOften):
         await flooder.serve(Job.READ, release.set)
-    assert await Caller(Standing.SEATED, "a knight").serve(Job.WRITE, lambda: "ploy") == "ploy"
+    assert await Caller(Priority.SEATED, "a knight").serve(Job.WRITE, lambda: "ploy") == "ploy"
     assert await flooder.serve(Job.WRITE, lambda: "sign-up") == "sign-up"
-    await Caller(Standing.STRANGER, "198.51.100.1").serve(Job.READ, release.set)
+    await Caller(Priority.STRANGER, "198.51.100.1").serve(Job.READ, release.set)
     assert all(await flood)
     assert not workers._queues
 
 
 @pytest.mark.parametrize(
     "slow_callers",
-    [[Caller(Standing.STAFF, HALL)] * 8, [Caller(Standing.SEATED, f"knight {n}", "held up") for n in range(8)]],
+    [[Caller(Priority.STAFF, HALL)] * 8, [Caller(Priority.SEATED, f"knight {n}", "held up") for n in range(8)]],
     ids=["staff", "the knights of one tourney"],
 )
 @on_a_loop
@@ -90,7 +90,7 @@ async def test_slow_commands_take_no_thread_from_another_tourneys_ploy(slow_call
     release = threading.Event()
     slow = asyncio.gather(*(each.serve(Job.WRITE, lambda: release.wait(5)) for each in slow_callers))
     await asyncio.sleep(0)
-    await Caller(Standing.SEATED, "a neighbour", "another").serve(Job.WRITE, release.set)
+    await Caller(Priority.SEATED, "a neighbour", "another").serve(Job.WRITE, release.set)
     assert all(await slow)
 
 

@@ -15,7 +15,7 @@ import django
 django.setup()
 
 from tilts import callers  # noqa: E402
-from tilts.access.standing import Standing  # noqa: E402
+from tilts.access.priority import Priority  # noqa: E402
 from tourney_site.launcher import http, server, websocket  # noqa: E402
 from tourney_site.launcher.wire import Wire  # noqa: E402
 
@@ -76,7 +76,7 @@ async def application(scope, receive, send):
 async def identify(keys, address):
     """There is no database here to hold a key."""
     await asyncio.sleep(0.01)
-    return callers.Caller(Standing.STAFF if keys.api_key == "ty_staff" else Standing.STRANGER, address)
+    return callers.Caller(Priority.STAFF if keys.api_key == "ty_staff" else Priority.STRANGER, address)
 
 
 async def ready():

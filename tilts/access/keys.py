@@ -5,6 +5,7 @@ import secrets
 from enum import StrEnum
 from typing import NamedTuple
 
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 API_PREFIX = "ty_"
@@ -37,7 +38,7 @@ class Badge(NamedTuple):
 
     @property
     def path(self) -> str:
-        return f"/k/{self.key}/"
+        return reverse("private-link", args=[self.key])
 
 
 def read_badge(key: str) -> Badge | None:

@@ -1,6 +1,5 @@
 """The night's cries, cut into lines that fit the guild's chat."""
 
-from collections.abc import Hashable
 from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -96,7 +95,7 @@ def _cut(night: Night, cry: Cry) -> Cut:
 
 
 def cut(night: Night, cry: Cry) -> Cut:
-    stamp: Hashable = night.draw_stamp
+    stamp: object = night.draw_stamp
     if cry.kind == CryKind.PLAY:
         stamp = night.cast_stamp
     elif cry.kind in (CryKind.CALL, CryKind.RESULT) and not cry.undone:

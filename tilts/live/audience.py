@@ -25,7 +25,8 @@ class Socket:
     __slots__ = ("send", "wire")
 
     def __init__(self, send: Send, wire: Any) -> None:
-        self.send, self.wire = send, wire
+        self.send = send
+        self.wire = wire
 
     async def say(self, text: str) -> None:
         if self.wire:
@@ -88,9 +89,11 @@ class Greeting:
 
 class Audience:
     def __init__(self, screen: str, actor: Actor, night: Night) -> None:
-        self.screen, self.actor = screen, actor
+        self.screen = screen
+        self.actor = actor
         self.party = party_to(night, actor)
-        self.version, self.shown = night.tourney.version, screens.board(screen, night, self.party)
+        self.version = night.tourney.version
+        self.shown = screens.board(screen, night, self.party)
         self._wires: dict[Socket, Any] = {}
         self._plain: dict[Any, None] = {}  # each wire is here, or else in a cohort
         self._cohorts = Cohorts()

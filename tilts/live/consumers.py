@@ -14,7 +14,7 @@ from django.http import parse_cookie
 from tilts import commands
 from tilts.access import actors, lookup, rates
 from tilts.access.actors import Actor, Party, Role, party_to
-from tilts.access.standing import Standing
+from tilts.access.priority import Priority
 from tilts.boards.screens import SCREENS
 from tilts.callers import Caller, Job, bearer_key, caller_of, header, logged_in
 from tilts.models.night import Night, held
@@ -57,7 +57,7 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             self.actor, night = await caller.serve(Job.READ, self._authorise)
             found = await hub.hub_of(night.code)  # last, because a hub that is left waiting with nobody in it closes
             found.learn(night)
-            holder = Holder(_holder_name(night, party_to(night, self.actor)), self._standing)
+            holder = Holder(_holder_name(night, party_to(night, self.actor)), self._priority)
             await self.visit.join(found, self.screen, self.actor, holder)
             self._set_pace()
         except Refusal as refusal:
@@ -78,7 +78,7 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         subject = fields.pop("id", "")
         caller = self._caller()
         # A stranger's command waits for a lull, and must not keep the jousters' waiting with it.
-        async with self.visit.hub.commands if caller.standing >= Standing.SEATED else nullcontext():
+        async with self.visit.hub.commands if caller.priority >= Priority.SEATED else nullcontext():
             return await caller.serve(
                 Job.SOCKET, lambda: commands.run(name, self._identify(), self.visit.code, subject, fields)
             )
@@ -109,10 +109,10 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     def _set_pace(self) -> None:
         if wire := self.visit.socket.wire:
-            wire.pace(self._standing() < Standing.SEATED)
+            wire.pace(self._priority() < Priority.SEATED)
 
-    def _standing(self) -> Standing:
-        return self._caller().standing
+    def _priority(self) -> Priority:
+        return self._caller().priority
 
     def _caller(self) -> Caller:
         night = held(self.visit.code) or self.visit.hub.night

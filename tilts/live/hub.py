@@ -26,7 +26,8 @@ logger = logging.getLogger(__name__)
 SWEEP_SECONDS = 1.0
 IDLE_SECONDS = 2  # enough to outlast a reload
 RENEW_SECONDS = 3600  # the in-memory layer forgets a member after a day
-GONE, BROKEN = 4404, 1011
+GONE = 4404
+BROKEN = 1011
 MOST_CHEERS = 600  # from an address in CHEERING_SECONDS: two each for a hall of 300
 CHEERING_SECONDS = 10
 ONLOOKER = 4  # served last
@@ -39,7 +40,9 @@ _opening: dict[str, asyncio.Task["Hub"]] = {}
 
 class Hub:
     def __init__(self, night: Night, cheered: dict[str, int]) -> None:
-        self.night, self.code, self.cheered = night, night.code, cheered
+        self.night = night
+        self.code = night.code
+        self.cheered = cheered
         self.audiences: dict[tuple[str, Actor], Audience] = {}
         self.commands = asyncio.Lock()  # first come, first served: arrival decides a typed joust
         self.cheers: Counter[str] = Counter()
@@ -108,7 +111,8 @@ class Hub:
                 woken.set()
 
     async def _listen(self) -> None:
-        layer, group = get_channel_layer(), notify.group(self.code)
+        layer = get_channel_layer()
+        group = notify.group(self.code)
         failing = False
         while True:
             channel = None
@@ -177,7 +181,8 @@ class Hub:
 
     async def _catch_up(self) -> None:
         self.learn(held(self.code) or self.night)
-        expected, self._expected = self._expected, set()
+        expected = self._expected
+        self._expected = set()
         if any(not self._delivered < version <= self.night.tourney.version for version in expected):
             hold(self.night)  # so that `load` can tell if the database has gone back, even if it had let go
             self.learn(await run_quick(load, self.code))
@@ -186,7 +191,8 @@ class Hub:
 
     async def _deliver(self) -> None:
         """The jousters whom this concerns, then the desk, then the crowd. Everyone else is left owed."""
-        since, self._delivered = self._delivered, self.night.tourney.version
+        since = self._delivered
+        self._delivered = self.night.tourney.version
         concerned = {knight for bout in self.night.bouts_changed_since(since) for knight in bout.knights}
 
         # When nothing has changed but moves in live bouts, only the knights who are watching them see a difference.
@@ -246,8 +252,10 @@ class Hub:
             self._cheering_since = now
             self._cheerers.clear()
         if self.cheers:
-            batch, self.cheers = self.cheers, Counter()
-            fans, self._fans = self._fans, set()
+            batch = self.cheers
+            fans = self._fans
+            self.cheers = Counter()
+            self._fans = set()
             await run_quick(cheers.count, self.code, batch, fans)
         return None
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from tilts.access import rates
-from tilts.access.standing import Standing
+from tilts.access.priority import Priority
 from tilts.addresses import THROUGH_TUNNEL, is_loopback
 from tilts.refusals import Unavailable
 
@@ -23,7 +23,7 @@ class Holder(NamedTuple):
     """Whoever opened a private socket."""
 
     name: str
-    standing: Callable[[], Standing]  # it changes while the socket is open, as when the draw is made
+    priority: Callable[[], Priority]  # it changes while the socket is open, as when the draw is made
 
 
 class Room:
@@ -49,25 +49,25 @@ class Room:
             self._ceilings.pop(reason, None)
         else:
             self._ceilings[reason] = most
-        while len(self) > self.ceiling and (socket := self._gives_way_to(Standing.SEATED)):
+        while len(self) > self.ceiling and (socket := self._gives_way_to(Priority.SEATED)):
             self._turn_out(socket)
 
     def enter(self, socket: Socket, address: str, holder: Holder | None = None) -> None:
         """Raises `Unavailable` if there is no room, but never for a seated jouster or staff."""
-        standing = holder.standing() if holder else Standing.STRANGER
+        priority = holder.priority() if holder else Priority.STRANGER
         household = rates.household(address)
         if holder:
             theirs = self._by_holder.get(holder.name, [])
-            if len(theirs) >= (MOST_FOR_A_POST if standing is Standing.STAFF else MOST_FOR_A_KEY):
+            if len(theirs) >= (MOST_FOR_A_POST if priority is Priority.STAFF else MOST_FOR_A_KEY):
                 self._turn_out(theirs[0])  # the oldest, which may be a sleeping phone's
         # Loopback is this computer, or a proxy that has not said whom it speaks for.
         greedy = self._from_household.get(household, 0) >= MOST_FROM_AN_ADDRESS and not is_loopback(address)
-        if greedy and standing is Standing.STRANGER:
+        if greedy and priority is Priority.STRANGER:
             raise Unavailable("This address has as many live connections as one may.")
         if len(self) >= self.ceiling:
-            if lesser := self._gives_way_to(standing):
+            if lesser := self._gives_way_to(priority):
                 self._turn_out(lesser)
-            elif standing < Standing.SEATED:
+            elif priority < Priority.SEATED:
                 raise Unavailable("The server has as many live connections as it can hold.")
         self._households[socket] = household
         self._from_household[household] += 1
@@ -90,18 +90,18 @@ class Room:
             if not self._by_holder[holder.name]:
                 del self._by_holder[holder.name]
 
-    def _gives_way_to(self, standing: Standing) -> Socket | None:
-        """The latest spectator; else the latest of the lowest standing; else a knight's second socket."""
-        if standing is Standing.STRANGER:
+    def _gives_way_to(self, priority: Priority) -> Socket | None:
+        """The latest spectator; else the latest of the lowest priority; else a knight's second socket."""
+        if priority is Priority.STRANGER:
             return None
         if self._crowd:
             return next(reversed(self._crowd))
-        standings = {socket: holder.standing() for socket, holder in reversed(self._private.items())}
-        lowest = min(standings, key=standings.__getitem__, default=None)
-        if lowest and standings[lowest] < min(standing, Standing.SEATED):
+        priorities = {socket: holder.priority() for socket, holder in reversed(self._private.items())}
+        lowest = min(priorities, key=priorities.__getitem__, default=None)
+        if lowest and priorities[lowest] < min(priority, Priority.SEATED):
             return lowest
         for oldest, *others in self._by_holder.values():
-            if others and standings[oldest] <= min(standing, Standing.SEATED):
+            if others and priorities[oldest] <= min(priority, Priority.SEATED):
                 return oldest
         return None
 

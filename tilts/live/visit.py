@@ -19,7 +19,9 @@ from .hub import GONE, Hub
 from .room import TRY_LATER, Holder, enter_rooms, leave_rooms
 
 Message = dict[str, Any]
-FLOOD_FRAMES, FLOOD_SECONDS, FLOODED = 200, 5.0, 1008
+FLOOD_FRAMES = 200
+FLOOD_SECONDS = 5.0
+FLOODED = 1008
 CHEER_SECONDS = 0.4
 FAN_LENGTH = 32
 # The many. The others are few, and show private words beside strangers', which compression could give away.

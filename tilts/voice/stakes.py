@@ -1,7 +1,6 @@
 """What hangs on a bout and what led to it. None of this changes as later bouts are ridden."""
 
 from collections import Counter
-from collections.abc import Hashable
 from operator import attrgetter
 
 from tilts.models import Bout, Kind
@@ -76,7 +75,7 @@ def war_wins(night: Night, bout: Bout) -> Pair[int] | None:
     return night.remember("war wins", night.draw_stamp, running).get(bout.id) if night.format.between_houses else None
 
 
-def stamp(night: Night, bout: Bout) -> Hashable:
+def stamp(night: Night, bout: Bout) -> object:
     """Changes with anything that the bout's call and result are told from, which other bouts' results seldom do."""
     bouts_behind = () if bout.ended else tuple(len(night.finished().of(knight)) for knight in bout.knights)
     return night.history_stamp, bout.ended, bouts_behind, series_wins(night, bout)

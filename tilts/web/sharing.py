@@ -16,9 +16,9 @@ from django_htmx.http import HttpResponseClientRefresh, HttpResponseStopPolling
 
 from tilts import addresses, sharing
 from tilts.access.actors import Role
-from tilts.access.standing import Standing
+from tilts.access.priority import Priority
 from tilts.addresses import Pace, Tunnel
-from tilts.callers import known_standing
+from tilts.callers import known_priority
 from tilts.commands import owner
 from tilts.commands.catalogue import parse
 from tilts.models import Phase, Tourney
@@ -187,6 +187,6 @@ class SharingMiddleware:
         return response
 
     def _wait(self, tunnel: Tunnel, request: HttpRequest) -> int:
-        if known_standing(request) >= Standing.ENTERED:
+        if known_priority(request) >= Priority.ENTERED:
             return self._players.wait(tunnel.players_pace, time.monotonic())
         return self._crowd.wait(tunnel.crowd_pace, time.monotonic())

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from twisted.internet import tcp
 
-from tilts.access.standing import Standing
+from tilts.access.priority import Priority
 from tilts.refusals import Unavailable
 
 MB = 2**20
@@ -82,8 +82,8 @@ class Bodies:
         self._staff: dict[object, int] = {}
         self._others: dict[object, int] = {}
 
-    def hold(self, channel: object, size: int, standing: Standing) -> None:
-        is_staff = standing is Standing.STAFF
+    def hold(self, channel: object, size: int, priority: Priority) -> None:
+        is_staff = priority is Priority.STAFF
         held = self._staff if is_staff else self._others
         held[channel] = size
         if sum(held.values()) > (STAFF_BODIES if is_staff else OTHER_BODIES):

@@ -15,7 +15,7 @@ from daphne.http_protocol import HTTPFactory, WebRequest
 from twisted.web.http import HTTPChannel
 
 from tilts import callers
-from tilts.access.standing import Standing
+from tilts.access.priority import Priority
 from tilts.refusals import Refusal
 from tourney_site import bodies
 
@@ -57,7 +57,7 @@ class Request(WebRequest):  # type: ignore[misc]
             channel.forget()
 
     def connectionLost(self, reason: object) -> None:
-        if self.channel.standing < Standing.SEATED:
+        if self.channel.priority < Priority.SEATED:
             self.server.abandon(self)  # or those who ask and hang up could fill every queue
         super().connectionLost(reason)
 
@@ -67,7 +67,7 @@ class Channel(HTTPChannel):
     factory: Any
     transport: Any
     _path: Any
-    standing = Standing.STRANGER  # of the latest request
+    priority = Priority.STRANGER  # of the latest request
     refused = False
     awaits_body = False
     last_unsent = 0
@@ -101,7 +101,7 @@ class Channel(HTTPChannel):
         keys = callers.keys_in(request.getHeader("authorization") or "", request.getHeader("cookie") or "")
         address = self.transport.getPeer().host
         caller = callers.recall(keys, address)
-        self.standing = caller.standing if caller else Standing.STRANGER
+        self.priority = caller.priority if caller else Priority.STRANGER
         if caller is None and (self.length is None or self.length > SMALL):
             self.paused = True
             self.transport.pauseProducing()
@@ -111,7 +111,7 @@ class Channel(HTTPChannel):
             self._begin_body()
 
     async def _identify(self, keys: callers.Keys, address: str) -> None:
-        self.standing = (await callers.identify(keys, address)).standing
+        self.priority = (await callers.identify(keys, address)).priority
         self.identifying = None
         self._begin_body()
         self.paused = False
@@ -120,12 +120,12 @@ class Channel(HTTPChannel):
 
     def _begin_body(self) -> None:
         self.awaits_body = True
-        self._allow(BODY_SECONDS, grace=math.inf if self.standing is Standing.STAFF else GRACE_TO_SPEAK)
+        self._allow(BODY_SECONDS, grace=math.inf if self.priority is Priority.STAFF else GRACE_TO_SPEAK)
         if not self._admits(self.length or 0):
             return
         super().allHeadersReceived()
         request = self.requests[-1]
-        crowded = self.standing < Standing.SEATED and self.factory.connections.is_crowded()
+        crowded = self.priority < Priority.SEATED and self.factory.connections.is_crowded()
         if crowded and not request.requestHeaders.hasHeader(b"upgrade"):
             self.persistent = False
             request.setHeader(b"Connection", b"close")
@@ -138,8 +138,8 @@ class Channel(HTTPChannel):
         if size > SMALL and not self.refused:
             path = unquote(self._path.partition(b"?")[0])
             try:
-                bodies.check_size(self._command.decode(), path, size, self.standing)
-                self.factory.bodies.hold(self, size, self.standing)
+                bodies.check_size(self._command.decode(), path, size, self.priority)
+                self.factory.bodies.hold(self, size, self.priority)
             except Refusal as refusal:
                 self._refuse(refusal)
         return not self.refused
@@ -157,15 +157,15 @@ class Channel(HTTPChannel):
             self.setRawMode()  # so that nothing after it is read as another request
             return
         self.awaits_body = False
-        self._allow(math.inf, grace=math.inf if self.standing is Standing.STAFF else GRACE_TO_BE_ANSWERED)
+        self._allow(math.inf, grace=math.inf if self.priority is Priority.STAFF else GRACE_TO_BE_ANSWERED)
         super().allContentReceived()
 
     def requestDone(self, request: Any) -> None:
         self.factory.bodies.release(self)
         self.last_unsent = unsent(self.transport)
         self.answered_at = time.monotonic()
-        self._allow(IDLE_SECONDS, grace=GRACE_TO_SPEAK if self.standing >= Standing.SEATED else 0)
-        if self.last_unsent > SMALL and self.standing is not Standing.STAFF:
+        self._allow(IDLE_SECONDS, grace=GRACE_TO_SPEAK if self.priority >= Priority.SEATED else 0)
+        if self.last_unsent > SMALL and self.priority is not Priority.STAFF:
             self.factory.note_unread(self)
         super().requestDone(request)
 
@@ -192,7 +192,7 @@ class Channel(HTTPChannel):
     def give_way(self) -> None:
         now = time.monotonic()
         is_fresh = now < self.answered_at + GRACE_TO_BE_ANSWERED
-        if unsent(self.transport) and (is_fresh or self.standing is Standing.STAFF):
+        if unsent(self.transport) and (is_fresh or self.priority is Priority.STAFF):
             self.kept_until = now + GRACE_TO_SPEAK
         else:
             self.kept_until = math.inf

@@ -10,8 +10,8 @@ VERSIONS_KEPT = 200
 class Memo:
     def __init__(self, source: "Memo | None" = None) -> None:
         self._source = source  # which is read, but never written to
-        self._recent: dict[Hashable, tuple[Hashable, Any]] = {}
-        self._older: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._recent: dict[Hashable, tuple[object, Any]] = {}
+        self._older: dict[Hashable, tuple[object, Any]] = {}
         self._versions = 0
 
     def last(self, name: Hashable) -> tuple[Any, Any] | None:
@@ -19,8 +19,8 @@ class Memo:
         own = self._recent.get(name) or self._older.get(name)
         return own or (self._source.last(name) if self._source else None)
 
-    def get(self, name: Hashable, valid_for: Hashable, build: Callable[[], T]) -> T:
-        kept: tuple[Hashable, T] | None = self.last(name)
+    def get(self, name: Hashable, valid_for: object, build: Callable[[], T]) -> T:
+        kept: tuple[object, T] | None = self.last(name)
         if kept is None or kept[0] != valid_for:
             kept = (valid_for, build())
         self._recent[name] = kept

@@ -105,7 +105,7 @@ class Night:
         """As `cast_stamp`, and with a correction to any finished bout. Ordinary play leaves it alone."""
         return max(self.cast_stamp, self.stamp(REVISED))
 
-    def remember(self, name: Hashable, valid_for: Hashable, build: Callable[[], T]) -> T:
+    def remember(self, name: Hashable, valid_for: object, build: Callable[[], T]) -> T:
         """What `build` gives, kept from one version to the next for as long as `valid_for` stays the same."""
         return build() if self._memo is None else self._memo.get(name, valid_for, build)
 

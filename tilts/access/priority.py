@@ -8,7 +8,7 @@ from tilts.models.night import Night
 from .actors import Party, Role
 
 
-class Standing(IntEnum):
+class Priority(IntEnum):
     """Anyone can get a key by signing up, asking for a token or practising, so a key alone counts for nothing."""
 
     STRANGER = 0
@@ -17,11 +17,11 @@ class Standing(IntEnum):
     STAFF = 3
 
 
-def standing_of(night: Night, party: Party) -> Standing:
+def priority_of(night: Night, party: Party) -> Priority:
     if night.tourney.kind == Kind.PRACTICE:
-        return Standing.STRANGER
+        return Priority.STRANGER
     if party.roles & Role.STAFF:
-        return Standing.STAFF
+        return Priority.STAFF
     if party.jouster is None or party.jouster.status not in (Status.ENTERED, Status.HOST_CHAMPION):
-        return Standing.STRANGER
-    return Standing.ENTERED if night.tourney.phase == Phase.PAGEANT else Standing.SEATED
+        return Priority.STRANGER
+    return Priority.ENTERED if night.tourney.phase == Phase.PAGEANT else Priority.SEATED
