@@ -8,7 +8,9 @@ SMALL = {"viewport": {"width": 400, "height": 480}}
 
 
 def cries(night):
-    return night.host.get(f"/tourneys/{night.code}/cries")["cries"]
+    """But for those that were undone before they could be said."""
+    every = night.host.get(f"/tourneys/{night.code}/cries")["cries"]
+    return [cry for cry in every if cry["said"] or not cry["undone"]]
 
 
 def lines(night):
