@@ -69,7 +69,8 @@ FACTS = {
 }
 
 
-FACTS["0.2"] = literal_eval((FIXTURES / "0.2" / "facts.txt").read_text("utf-8"))
+LATER = ("0.2-archive-2", "0.2")
+FACTS |= {release: literal_eval((FIXTURES / release / "facts.txt").read_text("utf-8")) for release in LATER}
 
 
 def facts_of(archive):
@@ -154,9 +155,10 @@ def test_a_finished_tourney_keeps_the_places_and_honours_of_its_own_day(host, tm
                 assert browser(host).get(f"/t/{night.code}/{path}").status_code == 200
 
 
-def test_a_seasons_night_keeps_its_picks_its_words_and_what_was_said(tmp_path):
-    (night,) = (each for each in migrated("0.2", tmp_path) if each["settings"]["format"] == "pools")
-    then = saved("0.2", "pools")
+@pytest.mark.parametrize("release", LATER)
+def test_a_seasons_night_keeps_its_picks_its_words_and_what_was_said(release, tmp_path):
+    (night,) = (each for each in migrated(release, tmp_path) if each["settings"]["format"] == "pools")
+    then = saved(release, "pools")
     assert night["settings"]["season"] == then["settings"]["season"] is not None
     assert (night["pickers"], night["cries"]) == (then["pickers"], then["cries"])
     assert [each["salute"] for each in night["jousters"]] == ["For Devon!", "", "", ""]
