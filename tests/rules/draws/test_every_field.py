@@ -11,9 +11,8 @@ from tilts.rules.draws import Format, Met, forecast, standings
 
 FIELDS = range(2, 65)
 LIVES = {Format.KNOCKOUT: 1, Format.DOUBLE_ELIMINATION: 2}
-every_format = pytest.mark.parametrize(
-    "format", [Format.KNOCKOUT, Format.DOUBLE_ELIMINATION, Format.ROUND_ROBIN, Format.SWISS]
-)
+NEED_A_SET_UP = (Format.POOLS, Format.WAR)  # which their own files ride
+every_format = pytest.mark.parametrize("format", [each for each in Format if each not in NEED_A_SET_UP])
 
 
 def check(night):

@@ -167,3 +167,10 @@ def test_any_night_comes_to_a_right_end(format, troubles):
             assert (
                 houses[night.plan.champion] == houses[winner] if format == Format.WAR else night.plan.champion == winner
             )
+
+
+def test_a_knight_whose_turn_never_came_is_not_a_wars_runner_up():
+    night = Night(Format.WAR, 4, houses=("Ash", "Oak", "Ash", "Oak"))
+    night.win(0, 1)
+    night.win(0, 3)
+    assert (night.plan.champion, night.plan.runner_up) == (0, None)

@@ -74,6 +74,7 @@ def conclude(draw: Draw, schedule: Schedule, ranking: Ranking) -> Plan:
     if not best:
         return plan._replace(finished=True)
     others = ranked(without(parted.tiers, draw.disqualified.union(best)), records)
+    others = tuple(row for row in others if records[row.seat].faced)  # a war can be won before a knight's turn comes
     return plan._replace(finished=True, champion=best[0], runner_up=_alone_at(1, others), third=_alone_at(2, others))
 
 
