@@ -10,9 +10,7 @@ from typing import TypeVar, TypeVarTuple
 from django.db import OperationalError, close_old_connections
 
 from tilts.commands.locks import unavailable
-from tilts.lulls import busy as busy
-from tilts.lulls import give_way as give_way
-from tilts.lulls import lull as lull
+from tilts.lulls import busy, give_way
 from tilts.refusals import TooOften
 
 T = TypeVar("T")
@@ -22,7 +20,7 @@ LONGEST_QUEUE = 1000
 
 # The threads last as long as the process, and so do their SQLite connections.
 _quick = ThreadPoolExecutor(4, "work")
-_staff = ThreadPoolExecutor(3, "staff")
+_staff = ThreadPoolExecutor(2, "staff")  # with more at work, a ploy would seldom get the GIL
 _slow = ThreadPoolExecutor(2, "run_slow")
 _public = ThreadPoolExecutor(2, "public")
 _pictures = ThreadPoolExecutor(1, "pictures")
@@ -39,7 +37,7 @@ async def run_quick(fn: Callable[[*Args], T], *args: *Args) -> T:
 
 
 async def run_staff(fn: Callable[[], T]) -> T:
-    """Run a host's or herald's job. A few of those are slow, so no jouster's ploy may queue behind them."""
+    """Run a host's or herald's job, or build a large board. Some are slow, so no ploy may queue behind them."""
     with busy():
         return await asyncio.get_running_loop().run_in_executor(_staff, _run_busily, fn, ())
 

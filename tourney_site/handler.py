@@ -28,7 +28,7 @@ Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 LARGEST_QUICK_BODY = 16 * 1024
 PICTURE_ENDINGS = ("/champion.png", "/draw.png", "/keepsake", "/keepsake.html")
-EXPORT_ENDINGS = ("/archive", "/archive.json", "/chronicle")  # the last is the API's, which is not in parts
+SLOW_ENDINGS = ("/archive", "/archive.json", "/chronicle", "/delete")  # the API's chronicle is not in parts
 
 
 class OneHopHandler(ASGIHandler):
@@ -90,7 +90,7 @@ def _job(scope: Scope, body: bytes) -> Job:
     """Archives, pictures, and forms with a password to hash, must not take the threads that ploys need."""
     if len(body) > LARGEST_QUICK_BODY or b"password" in body or scope["path"] in settings.ARCHIVE_PATHS:
         return Job.SLOW
-    if scope["path"].endswith(EXPORT_ENDINGS):
+    if scope["path"].endswith(SLOW_ENDINGS):
         return Job.SLOW
     if scope["path"].endswith(PICTURE_ENDINGS):
         return Job.PICTURE

@@ -10,8 +10,9 @@ from typing import NoReturn
 from tilts import discord, notify
 from tilts.boards import odds
 from tilts.commands import admission, limbo, timeouts, tourneys
+from tilts.lulls import give_way
 from tilts.refusals import Refusal
-from tilts.workers import give_way, run_quick, run_slow
+from tilts.workers import run_quick, run_slow
 
 from . import hub
 

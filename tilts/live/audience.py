@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tilts.access.actors import Actor, Party, party_to
 from tilts.boards import regions, screens
 from tilts.models.night import Night
-from tilts.workers import run_quick
+from tilts.workers import run_staff
 
 from .cohorts import Cohort, Cohorts
 
@@ -144,7 +144,7 @@ class Audience:
     async def show(self, night: Night) -> None:
         """Raises a `Refusal` if they may no longer see this screen."""
         is_long_work = night.draw_stamp != self._drawn and _is_large(night)
-        draft = await run_quick(self._draft, night) if is_long_work else self._draft(night)
+        draft = await run_staff(lambda: self._draft(night)) if is_long_work else self._draft(night)
         self.party = draft.party
         self.shown = draft.board
         self.version = night.tourney.version

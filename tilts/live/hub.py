@@ -14,11 +14,12 @@ from tilts.access import rates
 from tilts.access.actors import Actor
 from tilts.boards.regions import encode
 from tilts.commands import cheers
+from tilts.lulls import busy, lull
 from tilts.models import BoutState, Tourney
 from tilts.models.night import Night, held, hold, load
 from tilts.notify import presence
 from tilts.refusals import Missing, Refusal
-from tilts.workers import busy, lull, run_quick
+from tilts.workers import run_quick
 
 from .audience import Audience, Socket
 

@@ -46,13 +46,16 @@ Piece: TypeAlias = Annotated[T, Json, BeforeValidator(_taken_up)]
 Pieces: TypeAlias = Annotated[list[Piece[T]], FailFast(), BeforeValidator(_rows)]
 
 
-def written(value: object) -> msgspec.Raw:
+def written(value: object) -> bytes:
+    """As JSON, unless it is that already."""
     pause()
-    return msgspec.Raw(to_json(value))
+    return value if isinstance(value, bytes) else to_json(value)
 
 
-def joined(parts: Mapping[str, msgspec.Raw | Iterable[object]]) -> bytes:
+def _raw(part: bytes | Iterable[object]) -> msgspec.Raw | list[msgspec.Raw]:
+    return msgspec.Raw(part) if isinstance(part, bytes) else [msgspec.Raw(written(row)) for row in part]
+
+
+def joined(parts: Mapping[str, bytes | Iterable[object]]) -> bytes:
     """Each part is already `written`, or else is a run of rows."""
-    return msgspec.json.encode(
-        {name: part if isinstance(part, msgspec.Raw) else list(map(written, part)) for name, part in parts.items()}
-    )
+    return msgspec.json.encode({name: _raw(part) for name, part in parts.items()})

@@ -1,15 +1,13 @@
 """A tourney, written out as an archive."""
 
 import gzip
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import starmap
-from operator import attrgetter
+from itertools import groupby
+from operator import itemgetter
 
 from django.conf import settings
 from django.db.models import Model
-from pydantic_core import to_json
 
 from tilts import wording
 from tilts.commands import cheers
@@ -26,14 +24,10 @@ from tilts.models import (
 )
 from tilts.models.happenings import Happening
 from tilts.models.night import Night
-from tilts.models.statements import in_batches
 from tilts.rules import games
 
 from . import cries, form, picks, pieces, roll_links
 from .knight_numbers import Fields, knight_columns, with_knights_as
-
-LOGS_AT_ONCE = 25
-_LOG_COLUMNS = ("bout_id", "kind", "data", "by", "at")
 
 
 def _written(row: Model, shape: type[Values], numbers: Mapping[str, int], /, **given: object) -> Fields:
@@ -55,23 +49,29 @@ def _written_names(shape: type[Values]) -> list[str]:
     return [name for name, field in shape.model_fields.items() if not field.exclude]
 
 
-def _with_logs(bouts: list[Bout], numbers: Mapping[str, int]) -> Iterator[tuple[Bout, list[Fields]]]:
-    for batch in in_batches(bouts, LOGS_AT_ONCE):
-        logs = defaultdict(list)
-        entries = LogEntry.objects.filter(bout_id__in=[bout.id for bout in batch]).order_by("bout_id", "sequence")
-        for bout_id, kind, data, by, at in unhurried(entries.values_list(*_LOG_COLUMNS).iterator(pieces.ROWS_AT_ONCE)):
-            logs[bout_id].append({"kind": kind, "data": with_knights_as(numbers.get, data), "by": by, "at": at})
-        for bout in batch:
-            yield bout, logs[bout.id][: bout.step]
+def _with_logs(code: str, bouts: list[Bout], numbers: Mapping[str, int]) -> Iterator[tuple[Bout, list[Fields]]]:
+    """In no useful order, so that only one log is in memory at a time."""
+    waiting = {bout.id: bout for bout in bouts}
+    stored = LogEntry.objects.filter(bout__in=Bout.objects.filter(tourney_id=code)).order_by("bout_id", "sequence")
+    rows = stored.values_list("bout_id", "kind", "data", "by", "at").iterator(pieces.ROWS_AT_ONCE)
+    for bout_id, entries in groupby(unhurried(rows), key=itemgetter(0)):
+        if bout := waiting.pop(bout_id, None):
+            log = [
+                {"kind": kind, "data": with_knights_as(numbers.get, data), "by": by, "at": at}
+                for _, kind, data, by, at in entries
+            ]
+            yield bout, log[: bout.step]
+    for bout in waiting.values():
+        yield bout, []
 
 
-def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterator[Fields]:
+def _written_bouts(night: Night, numbers: Mapping[str, int]) -> list[bytes]:
     """Void bouts come last. They can share a number, so their contents settle the order."""
     # Play may go on meanwhile, so whatever is later than this night is left out.
     void = list(Bout.objects.filter(tourney_id=night.code, state=BoutState.VOID, version__lte=night.tourney.version))
-    bouts = sorted(night.bouts.values(), key=attrgetter("number"))
+    bouts = [*night.bouts.values(), *void]
     # A version also counts each change of mind about a sealed ploy, so only the order of results is kept.
-    order = {ended: place for place, ended in enumerate(sorted({0, *(bout.ended for bout in bouts + void)}))}
+    order = {ended: place for place, ended in enumerate(sorted({0, *(bout.ended for bout in bouts)}))}
 
     def written_bout(bout: Bout, log: list[Fields]) -> Fields:
         return _written(
@@ -86,10 +86,10 @@ def _written_bouts(night: Night, numbers: Mapping[str, int]) -> Iterator[Fields]
             log=log,
         )
 
-    yield from starmap(written_bout, _with_logs(bouts, numbers))
-    yield from sorted(
-        starmap(written_bout, _with_logs(void, numbers)), key=lambda bout: (bout["number"], to_json(bout))
-    )
+    logged = _with_logs(night.code, bouts, numbers)
+    written = {bout.id: pieces.written(written_bout(bout, log)) for bout, log in logged}
+    bouts.sort(key=lambda bout: (bout.state == BoutState.VOID, bout.number, written[bout.id]))
+    return [written[bout.id] for bout in bouts]
 
 
 def export(night: Night) -> bytes:
