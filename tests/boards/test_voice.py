@@ -6,6 +6,7 @@ import pytest
 from tilts.boards import play_by_play as words
 from tilts.boards.games import board_of
 from tilts.models.night import load
+from tilts.voice import ceremony
 from tilts.voice.people import Person, honoured, short_names
 
 FIELD = {
@@ -71,7 +72,7 @@ def test_what_was_told_stays_told_and_each_phrase_takes_its_wordings_in_turn(hos
 
 def test_a_night_uses_full_names_sparingly_and_knows_its_knights(host):
     night, heard = ride_night(host)
-    parade = " ".join(words.presentation(night, each) for each in night.jousters)
+    parade = " ".join(ceremony.presentation(night, each) for each in night.jousters)
     assert not re.search("for I ride|, of House", parade)
     assert "House Hale" in parade
     assert "blue ribbon" in parade

@@ -47,6 +47,7 @@ class Keeper:
         self._persist = persist
         self._given_url = saved.read().url  # which the guild may hold
         self._news = ""
+        self._has_worked = False  # in the present attempt
         self._closing = threading.Event()
         self._running = threading.Lock()  # held while there is a program
         threading.Thread(target=self._keep, name="link", daemon=True).start()
@@ -62,10 +63,11 @@ class Keeper:
         with suppress(_Closed):
             while True:
                 began = time.monotonic()
+                self._has_worked = False
                 failure = self._attempt()
                 if failure.final or not self._persist:
                     return self._tell("failed", str(failure))
-                if self.status.state == "open":
+                if self._has_worked:
                     self._report("The link dropped, and is being opened again.")
                 else:
                     self._tell("failed", f"{failure} Tiltyard keeps trying.")
@@ -118,6 +120,7 @@ class Keeper:
     def _opened(self, url: str) -> None:
         addresses.tunnel = replace(self.service.tunnel, url=url)
         self._persist = True
+        self._has_worked = True
         if self._given_url not in ("", url):
             self._news = CHANGED
         self._given_url = url

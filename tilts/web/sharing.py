@@ -117,7 +117,8 @@ def alarm(request: HttpRequest, code: str) -> HttpResponse:
         return HttpResponseStopPolling(headers={"HX-Reswap": "none"})
     now = Panel(request)
     if "shown" in request.GET:
-        has_moved = now.status.state != "opening" and request.GET["shown"] != addresses.site_address(request).url
+        is_settled = now.status.state in ("open", "off")
+        has_moved = is_settled and request.GET["shown"] != addresses.site_address(request).url
         return redirect(_page(request)) if has_moved else HttpResponse(status=204)
     if request.GET.get("seen") == now.stamp:
         return HttpResponse(status=204)
