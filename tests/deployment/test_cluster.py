@@ -198,3 +198,13 @@ def test_half_a_configuration_is_refused(cluster, tmp_path, name):
 
 def test_backup_points_to_the_tools_of_postgresql(cluster, tmp_path):
     assert "pg_dump" in refusal(tiltyard(tmp_path, "backup", tmp_path / "file", **cluster.servers[0].variables))
+
+
+def test_an_archive_goes_out_of_postgresql_and_back_in(cluster, host):
+    night = host.tourney(4, start=True)
+    night.ride_out(night.call())
+    _, archive = host.raw("GET", f"/tourneys/{night.code}/archive")
+    copy = host.send("POST", "/archives", archive)
+    assert (
+        host.get(f"/tourneys/{copy['code']}/archive")["bouts"] == host.get(f"/tourneys/{night.code}/archive")["bouts"]
+    )
