@@ -16,7 +16,7 @@ from .act import Act
 from .bouts import Step
 from .catalogue import command
 from .games import referee_of, typed
-from .progress import pair_afresh, sync_draw, take_back
+from .progress import pair_afresh, sync_after_result, sync_draw, take_back
 
 
 class Reason(Values):
@@ -79,7 +79,7 @@ def result(act: Act, bout: Bout, params: Ruling) -> None:
     winner = bout.knights[bouts.side_named(bout, params.winner, "winner")]
     bouts.finish(act, bout, winner, By.RULING if act.night.game_of(bout) else By.ELSEWHERE, params.why)
     act.announce(bouts.happened(act, What.AWARDED, bout, winner), why=params.why)
-    sync_draw(act)
+    sync_after_result(act)
 
 
 @command(Role.STAFF)
@@ -93,7 +93,7 @@ def forfeit(act: Act, bout: Bout, params: Forfeit) -> None:
         side = bouts.side_named(bout, params.loser, "loser")
         bouts.finish(act, bout, bout.knights[side.other], By.FORFEIT, params.why)
         act.announce(bouts.happened(act, What.FORFEITED, bout, bout.knights[side]), why=params.why)
-    sync_draw(act)
+    sync_after_result(act)
 
 
 @command(Role.STAFF)

@@ -21,7 +21,12 @@ def sync_after_move(act: Act, bout: Bout) -> None:
     """After anything that a player did."""
     live_bouts.sync_bout(act, bout)
     if bout.state == BoutState.DONE:
-        sync_draw(act, in_line=act.before.plan().pairings)
+        sync_after_result(act)
+
+
+def sync_after_result(act: Act) -> None:
+    """When a ready or live bout has ended, and nothing else has changed."""
+    sync_draw(act, in_line=act.before.plan().pairings)
 
 
 def sync_tourney(act: Act) -> None:

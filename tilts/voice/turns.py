@@ -12,6 +12,7 @@ from tilts.rules import games
 from tilts.rules.tilt import Tilt
 
 from . import bouts
+from .cast import cast
 from .ceremony import first_turn
 from .passes import tell_passes, tell_points
 from .people import Person
@@ -38,6 +39,8 @@ def _rehearse(speaker: Speaker, night: Night, bout: Bout, was: Bout) -> None:
 def deal(before: Night, night: Night, changed: Iterable[Bout]) -> None:
     """Writes to the changed bouts and to the tourney, which must be a command's own copies."""
     tourney = night.tourney
+    if night.cast_stamp == before.cast_stamp:
+        cast(before)  # which remembers it, as `night` cannot
     for bout in changed:
         speaker = Rehearser()
         _rehearse(speaker, night, bout, before.bouts.get(bout.id) or Bout())

@@ -27,7 +27,7 @@ from tilts.rules.names import folded
 from tilts.rules.sides import Side
 
 from . import as_draw
-from .bout_index import BoutIndex, Finished, indexed
+from .finished import Finished
 from .memo import Memo
 
 T = TypeVar("T")
@@ -219,21 +219,22 @@ class Night:
         """As of some earlier version, if all that had finished then still stands."""
         if self.origin:
             return self.origin.finished()
-        if kept := self._memo and self._memo.last("index"):
-            (history_stamp, draw_stamp), index = kept
+        if kept := self._memo and self._memo.last("finished"):
+            (history_stamp, draw_stamp), finished = kept
             if history_stamp == self.history_stamp and draw_stamp <= self.draw_stamp:
-                return cast(BoutIndex, index).finished
+                return cast(Finished, finished)
         return Finished()
 
-    def _index(self) -> BoutIndex:
-        stamps = self.history_stamp, self.draw_stamp
-        return self.remember("index", stamps, lambda: indexed(self.bouts, self._finished_earlier()))
-
     def finished(self) -> Finished:
-        return self._index().finished
+        stamps = self.history_stamp, self.draw_stamp
+        return self.remember("finished", stamps, lambda: self._finished_earlier().brought_up_to(self.bouts))
 
     def unfinished(self) -> list[Bout]:
-        return [self.bouts[each] for each in self._index().unfinished]
+        def ids() -> list[str]:
+            done = BoutState.DONE
+            return [bout.id for bout in self._finished_earlier().others_among(self.bouts) if bout.state != done]
+
+        return [self.bouts[each] for each in self.remember("unfinished", self.draw_stamp, ids)]
 
     def bouts_changed_since(self, version: int) -> list[Bout]:
         only_moves = max(self.draw_stamp, self.history_stamp) <= version
@@ -274,8 +275,9 @@ class Night:
 
     @property
     def melee(self) -> Bout | None:
-        unfinished = (bout for bout in self.unfinished() if bout.key == MELEE)
-        return self.finished().by_key.get(MELEE) or next(unfinished, None)
+        earlier = self._finished_earlier()
+        later = (bout for bout in earlier.others_among(self.bouts) if bout.key == MELEE)
+        return earlier.by_key.get(MELEE) or next(later, None)
 
     def game_of(self, bout: Bout) -> Game | None:
         """None for a Melee that is held elsewhere."""

@@ -1,4 +1,4 @@
-"""A night's bouts, with the finished ones indexed. Play only adds to those, so a result need not go through them."""
+"""A night's finished bouts, indexed. Play only adds to them, so a result need not go through those before it."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -23,8 +23,14 @@ class Finished(NamedTuple):
     def latest_first(self) -> Iterable[Bout]:
         return reversed(self.by_id.values())
 
-    def followed_by(self, bouts: Iterable[Bout]) -> "Finished":
-        later = sorted(bouts, key=attrgetter("ended"))
+    def others_among(self, bouts: Mapping[str, Bout]) -> list[Bout]:
+        known = self.by_id
+        return [bout for bout_id, bout in bouts.items() if bout_id not in known]
+
+    def brought_up_to(self, bouts: Mapping[str, Bout]) -> "Finished":
+        """All that it holds already must still stand among these."""
+        later = [bout for bout in self.others_among(bouts) if bout.state == BoutState.DONE]
+        later.sort(key=attrgetter("ended"))
         if not later:
             return self
         by_knight = dict(self.by_knight)
@@ -41,17 +47,3 @@ class Finished(NamedTuple):
             met=self.met | {bout.key: bout.as_met() for bout in drawn},
             wins=wins,
         )
-
-
-class BoutIndex(NamedTuple):
-    finished: Finished
-    unfinished: list[str]  # ids, since their rows change with every move
-
-
-def indexed(bouts: Mapping[str, Bout], earlier: Finished) -> BoutIndex:
-    """All of `earlier` must still stand."""
-    known = earlier.by_id
-    rest = [bout for bout_id, bout in bouts.items() if bout_id not in known]
-    done = BoutState.DONE
-    finished = earlier.followed_by(bout for bout in rest if bout.state == done)
-    return BoutIndex(finished, [bout.id for bout in rest if bout.state != done])
