@@ -5,8 +5,9 @@ import secrets
 from enum import StrEnum
 from typing import NamedTuple
 
-from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+
+from tilts.paths import url
 
 API_PREFIX = "ty_"
 
@@ -38,7 +39,7 @@ class Badge(NamedTuple):
 
     @property
     def path(self) -> str:
-        return reverse("private-link", args=[self.key])
+        return url("private-link", "KEY").replace("KEY", self.key)  # so that no key is remembered
 
 
 def read_badge(key: str) -> Badge | None:

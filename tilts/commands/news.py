@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilts.models import Bout, BoutState, By, Cry, CryKind, Kind, Notice, Phase
+from tilts.models.bout import blank_bout
 from tilts.models.happenings import What
 from tilts.rules import games
 from tilts.rules.games.shape import Beat
@@ -21,7 +22,7 @@ def record(act: "Act") -> None:
     """In the order in which it is best heard: a cause before what follows from it."""
     if act.tourney.kind == Kind.PRACTICE:
         return
-    bouts = [(act.before.bouts.get(bout.id) or Bout(), bout) for bout in act.touched(Bout)]
+    bouts = [(act.before.bouts.get(bout.id) or blank_bout(), bout) for bout in act.touched(Bout)]
     _note_undoings(act, bouts)
     notices = [each for each in act.touched(Notice) if each.id not in act.before.rows(Notice)]
     reason = "".join(each.why for each in notices if _first(each) in _RULINGS)

@@ -1,5 +1,5 @@
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.db import models
@@ -12,6 +12,7 @@ from tilts.rules.draws.round_names import title_of
 from tilts.rules.sides import SIDES, Pair, Side, put
 
 from .jouster import Jouster
+from .shared_rows import share
 from .tourney import Part
 
 MELEE = "melee"  # its key, its section and its round's name
@@ -188,6 +189,14 @@ class Bout(Part):
         self.moves = [*self.moves, move]
         self.taken_back = {}
         self._replayed = (self.setup, self.moves, position)
+
+
+@cache
+def blank_bout() -> Bout:
+    """What a new bout is compared with."""
+    bout = Bout()
+    share(bout)
+    return bout
 
 
 class LogEntry(models.Model):

@@ -7,6 +7,7 @@ another is unused, however the lists interleave, and telling a bout needs nothin
 from collections.abc import Iterable
 
 from tilts.models import Bout
+from tilts.models.bout import blank_bout
 from tilts.models.night import Night
 from tilts.rules import games
 from tilts.rules.tilt import Tilt
@@ -43,7 +44,7 @@ def deal(before: Night, night: Night, changed: Iterable[Bout]) -> None:
         cast(before)  # which remembers it, as `night` cannot
     for bout in changed:
         speaker = Rehearser()
-        _rehearse(speaker, night, bout, before.bouts.get(bout.id) or Bout())
+        _rehearse(speaker, night, bout, before.bouts.get(bout.id) or blank_bout())
         for key, uses in speaker.uses.items():
             held = bout.turns.get(key, [])
             if uses > len(held):
