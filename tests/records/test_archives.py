@@ -1,5 +1,6 @@
 import gzip
 import json
+import sys
 import time
 from datetime import timedelta
 
@@ -11,7 +12,9 @@ from tests.guild import Refused
 from tests.records import nights
 from tests.records.nights import archive_of, browser, imported
 from tilts.commands import cheers
+from tilts.files.archives import form
 from tilts.models import Bout, Jouster, LogEntry, Tourney
+from tilts.refusals import Invalid
 
 
 def timeless(value):
@@ -143,6 +146,12 @@ def test_a_faulty_archive_is_refused_by_its_cause_and_saves_nothing(host):
         with pytest.raises(Refused, match=r"422: .*not JSON"):
             host.send("POST", "/archives", data)
     assert Tourney.objects.count() == 1
+
+
+def test_nesting_is_refused_at_every_depth_near_the_end_of_the_stack():
+    for depth in range(sys.getrecursionlimit() - 200, sys.getrecursionlimit()):
+        with pytest.raises(Invalid, match="Nothing was imported"):
+            form.read_archive(f'{{"format": "{form.FORMAT}", "version": 1, "cries": {"[" * depth}{"]" * depth}}}')
 
 
 def test_an_archive_over_the_limit_is_refused(host, settings):

@@ -76,6 +76,7 @@ def test_deleting_wipes_a_knight_from_every_tourney_and_leaves_the_results(host)
     assert [(each["name"], each["losses"]) for each in host.get("/honours")["knights"]] == [("Bors", 1)]
     with refused(409, "replaced"):
         ride_again(coming, past.keys[past.ids[0]])
+    assert browser(host).get(f"/t/{past.code}/careers/{isolde}/").status_code == 404
 
 
 def test_archives_find_their_knights_again_on_another_site_in_any_order(host, make_host):

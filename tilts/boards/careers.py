@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce
 from tilts.models import Bout, BoutState, By, Jouster, LastingKnight, Status
 from tilts.models.bout import FELLED, UNRIDDEN
 from tilts.models.night import Night
-from tilts.models.roll import counted_entries, with_house
+from tilts.models.roll import KnightState, counted_entries, with_house
 from tilts.models.seasons import Season
 from tilts.refusals import Missing
 from tilts.rules import games
@@ -200,7 +200,8 @@ def _own_house(entries: Sequence[_Entry]) -> str:
 
 def career(view: View, knight_id: str) -> Career:
     """They look as they did in the latest tourney that this visitor can see."""
-    found = LastingKnight.objects.filter(id=knight_id if knight_id.isalnum() else "", host_id=view.host_id).first()
+    roll = LastingKnight.objects.filter(host_id=view.host_id).exclude(state=KnightState.DELETED)
+    found = roll.filter(id=knight_id).first() if knight_id.isalnum() else None
     entries = _entries(view, found.as_merged().id) if found else []
     if not any(each.is_in_view for each in entries):
         raise Missing("There is no such knight here.")

@@ -80,7 +80,7 @@ class Greeting:
     def send_deflated(self, wire: Any, cohorts: Cohorts) -> None:
         """If it holds a secret it goes plain all the same, and the cohort starts with no history."""
         if self._cohort is None:
-            history = b"" if self._is_secret else self.text.encode(errors="replace")
+            history = b"" if self._is_secret else self.text.encode()
             self._deflated = wire.deflated_frame(history, b"") if history else wire.frame(self.text)
             self._cohort = cohorts.found(history)
         self._cohort.wires[wire] = None
@@ -159,7 +159,7 @@ class Audience:
             await self._tell_deflated(draft.texts)
 
     async def _tell_deflated(self, texts: Sequence[str]) -> None:
-        messages = [text.encode(errors="replace") for text in texts]
+        messages = [text.encode() for text in texts]
         writes = [Write(list(cohort.wires), cohort.frames(messages)) for cohort in self._cohorts]
         await self._send(texts, self._plain, writes)
 

@@ -6,11 +6,12 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from tilts.access import lookup
 from tilts.access.actors import Actor
 from tilts.addresses import public_url
+from tilts.boards.regions import encode
 from tilts.callers import address_of, header
 from tilts.refusals import Forbidden, Invalid, Refusal, TooOften, Unavailable
 
@@ -86,7 +87,7 @@ class Visit:
             self.leave()
             await self.socket.close(FLOODED)
         elif answer := await self._answer(text, obey):
-            await self.socket.say(to_json(answer).decode())
+            await self.socket.say(encode(answer))
 
     def _is_flooding(self) -> bool:
         now = time.monotonic()

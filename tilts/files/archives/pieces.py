@@ -33,7 +33,7 @@ def split(text: str) -> Parts:
 def _rows(part: msgspec.Raw) -> list[msgspec.Raw]:
     try:
         return msgspec.json.decode(part, type=list[msgspec.Raw])
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, RecursionError):  # there is less room on the stack here than in `split`
         raise PydanticKnownError("list_type") from None
 
 
