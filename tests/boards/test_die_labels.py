@@ -7,7 +7,7 @@ import pytest
 from tests.rules.riding import random_ride, random_setup, ride
 from tilts.boards.games.die_labels import caption, purpose, stake, working
 from tilts.rules.tilt import KEEP, SPEND
-from tilts.voice.passes import tell_passes, tell_tilt
+from tilts.voice.passes import tell_last_pass, tell_passes, tell_tilt
 from tilts.voice.people import Person
 from tilts.voice.speaker import Speaker
 
@@ -26,6 +26,12 @@ def rides():
 
 def tell_pass(tilt, index, names, seed):
     return tell_passes(Speaker({}, seed), tilt, [Person(name, name) for name in names])[index]
+
+
+def test_the_last_pass_told_alone_has_the_words_that_it_has_in_the_whole_story(rides):
+    knights = [Person(name, name) for name in NAMES]
+    for seed, (*_, end) in enumerate(rides[:60]):
+        assert tell_last_pass(Speaker({}, seed), end, knights) == tell_pass(end, -1, NAMES, seed)
 
 
 def test_a_brief_fits_one_message_whatever_the_names(rides):

@@ -1,11 +1,12 @@
 """The larger contest that a bout is part of: a series, or a war."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from tilts.models import Bout, By, Phase
 from tilts.models.night import Night
 from tilts.rules.draws import Group
+from tilts.rules.sides import SIDES, Pair
+from tilts.voice import stakes
 
 from .knights import Nameplate, nameplates
 from .regions import Region
@@ -27,14 +28,9 @@ class Army(NamedTuple):
     knights: tuple[Warrior, ...]
 
 
-def _war_bouts(night: Night) -> list[Bout]:
-    return sorted((bout for bout in night.bouts.values() if bout.section == "main"), key=lambda bout: bout.round)
-
-
-def _winning_seat(bout: Bout) -> int | None:
-    """A house is scored by its seats, so that it keeps the wins of a knight whom a reserve has replaced."""
-    won = bout.side_of(bout.winner_id)
-    return None if won is None else bout.seats[won]
+def _wins_of(night: Night, house: str) -> int:
+    won = (bout for bout in night.finished().by_id.values() if bout.section == "main" and bout.winner_id)
+    return sum(stakes.houses_of(night, bout)[bout.knights.index(bout.winner_id)] == house for bout in won)
 
 
 def _army(night: Night, group: Group) -> Army:
@@ -45,10 +41,10 @@ def _army(night: Night, group: Group) -> Army:
         is_out = entry.gone or row.seat not in group.going_on
         is_up = row.seat == next_up and not group.has_won
         knights.append(Warrior(nameplates(night)[entry.id], row.wins, is_out, entry.gone, is_up))
-    by_seat = Counter(map(_winning_seat, _war_bouts(night)))
+    house = night.draw().houses[group.standings[0].seat]
     return Army(
-        house=night.jousters[knights[0].knight.id].house,
-        wins=sum(by_seat[row.seat] for row in group.standings),
+        house=house,
+        wins=_wins_of(night, house),
         standing=sum(not each.is_out for each in knights),
         has_won=group.has_won,
         knights=tuple(knights),
@@ -90,26 +86,18 @@ def _series_score(night: Night, bout: Bout) -> str:
     return f"{stage}: {night.label(night.tourney.seats[leader])} {verb} {max(wins)}–{min(wins)}"
 
 
-def _war_scores(night: Night) -> dict[str, str]:
-    """As it stood after each bout, by the bout's key. Each house is on its own knight's side."""
-    first, second = armies(night)
-    of_first = {row.seat for row in night.groups()[0].standings}
-    wins = [0, 0]
-    scores = {}
-    for bout in _war_bouts(night):
-        if bout.winner_id:
-            wins[0 if _winning_seat(bout) in of_first else 1] += 1
-        if bout.seats[0] in of_first:
-            scores[bout.key] = f"{first.house} {wins[0]}–{wins[1]} {second.house}"
-        else:  # a toss has changed their sides
-            scores[bout.key] = f"{second.house} {wins[1]}–{wins[0]} {first.house}"
-    return scores
+def _war_score(night: Night, bout: Bout, before: Pair[int]) -> str:
+    """As it stood after this bout. Each house is on its own knight's side."""
+    won = bout.side_of(bout.winner_id)
+    a, b = (before[side] + int(side is won) for side in SIDES)
+    a_house, b_house = stakes.houses_of(night, bout)
+    return f"{a_house} {a}–{b} {b_house}"
 
 
 def running_score(night: Night, bout: Bout) -> str:
     """Of the series or the war, in a few words, for wherever the bout is shown."""
-    if night.format.between_houses and armies(night):
-        return night.remember("war scores", night.draw_stamp, lambda: _war_scores(night)).get(bout.key, "")
+    if before := stakes.war_wins(night, bout):
+        return _war_score(night, bout, before)
     return _series_score(night, bout) if night.options.best_of > 1 else ""
 
 

@@ -12,7 +12,7 @@ from tilts.models import Phase, season_table
 from tilts.models.roll import with_house
 from tilts.models.season_table import Row, Version
 from tilts.models.seasons import Season
-from tilts.rules.names import folded
+from tilts.rules.names import first_spellings, folded
 
 RACERS = 6
 RACE_NIGHTS = 24  # the latest
@@ -58,14 +58,12 @@ class Overview(NamedTuple):
 
 @lru_cache(maxsize=32)
 def _houses(versions: tuple[Version, ...]) -> tuple[House, ...]:
-    spelt: dict[str, str] = {}
+    rows = [row for row in season_table.table(versions) if row.house]
+    spelling = first_spellings(row.house for row in rows)
+    knights = Counter(spelling[row.house] for row in rows)
     points: Counter[str] = Counter()
-    knights: Counter[str] = Counter()
-    for row in season_table.table(versions):
-        if row.house:
-            house = spelt.setdefault(folded(row.house), row.house)
-            points[house] += row.points
-            knights[house] += 1
+    for row in rows:
+        points[spelling[row.house]] += row.points
     return tuple(House(house, total, knights[house]) for house, total in points.most_common())
 
 

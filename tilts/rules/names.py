@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from itertools import groupby
 
 NAME_LENGTH = 60
@@ -35,6 +36,12 @@ def folded(name: str) -> str:
     """What two names are compared by, so that names that look alike are alike."""
     caseless = unicodedata.normalize("NFKC", _visible(name)).casefold()
     return " ".join(unicodedata.normalize("NFKC", caseless).translate(_APOSTROPHES).split())
+
+
+def first_spellings(names: Iterable[str]) -> dict[str, str]:
+    """For each of these names, the first of them that is alike."""
+    first: dict[str, str] = {}
+    return {name: first.setdefault(folded(name), name) for name in dict.fromkeys(names)}
 
 
 def _visible(text: str) -> str:

@@ -7,8 +7,7 @@ from tilts.models import Bout, Kind
 from tilts.models.bout import EARNED, MELEE, By
 from tilts.models.night import Night
 from tilts.rules.draws import Pairing
-from tilts.rules.names import folded
-from tilts.rules.sides import SIDES, Pair
+from tilts.rules.sides import SIDES, Pair, Side
 
 
 def title(night: Night, bout: Bout) -> str:
@@ -58,18 +57,24 @@ def series_wins(night: Night, bout: Bout) -> tuple[int, Pair[int]] | None:
     return pairing.series.best_of, (a, b)
 
 
+def houses_of(night: Night, bout: Bout) -> Pair[str]:
+    """In a war. They go by the seats, so that a house keeps the wins of a knight whom a reserve has replaced."""
+    a, b = (night.draw().houses[seat] for seat in bout.seats)
+    return a, b
+
+
 def war_wins(night: Night, bout: Bout) -> Pair[int] | None:
     """The wins of each side's house before this bout."""
 
     def running() -> dict[str, Pair[int]]:
         wins: Counter[str] = Counter()
         before = {}
-        for each in sorted(night.bouts.values(), key=attrgetter("round")):
-            if each.section == "main" and all(each.knights):
-                a, b = (wins[folded(night.rider(each, side).house)] for side in SIDES)
-                before[each.id] = a, b
-            if each.winner_id:
-                wins[folded(night.jousters[each.winner_id].house)] += 1
+        in_the_war = (each for each in night.bouts.values() if each.section == "main")
+        for each in sorted(in_the_war, key=attrgetter("round")):
+            houses = houses_of(night, each)
+            before[each.id] = wins[houses[Side.A]], wins[houses[Side.B]]
+            if (won := each.side_of(each.winner_id)) is not None:
+                wins[houses[won]] += 1
         return before
 
     return night.remember("war wins", night.draw_stamp, running).get(bout.id) if night.format.between_houses else None

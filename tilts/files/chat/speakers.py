@@ -7,7 +7,7 @@ from tilts.files.text import quoted
 from tilts.lulls import unhurried
 from tilts.refusals import Invalid
 from tilts.rules import joust, swordplay
-from tilts.rules.names import folded
+from tilts.rules.names import first_spellings, folded
 from tilts.rules.sides import Pair
 from tilts.rules.typed import JUDGE
 
@@ -27,12 +27,11 @@ class Voice(NamedTuple):
 def spoken_aloud(messages: list[Message]) -> list[Message]:
     """Without whispers and emotes, and with each speaker spelt as they first were."""
     aloud = [message for message in messages if message.channel not in (WHISPER, EMOTE)]
-    first: dict[str, str] = {}
-    speakers = dict.fromkeys(message.speaker for message in aloud)
-    spelling = {speaker: first.setdefault(folded(speaker), speaker) for speaker in speakers}
-    if len(spelling) > len(first):
+    spelling = first_spellings(message.speaker for message in aloud)
+    people = len(set(spelling.values()))
+    if len(spelling) > people:
         aloud = [message._replace(speaker=spelling[message.speaker]) for message in aloud]
-    if len({(message.speaker, message.channel) for message in aloud}) == len(first):  # nobody changes channel
+    if len({(message.speaker, message.channel) for message in aloud}) == people:  # nobody changes channel
         aloud = [message._replace(channel=SAY) if may_be_a_tag(message.channel) else message for message in aloud]
     return aloud
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from tilts.models.bout import MELEE
 from tilts.models.jouster import Status
 from tilts.rules.draws import FORMATS, Draw, Format, TieBreak
-from tilts.rules.names import folded
+from tilts.rules.names import first_spellings
 
 if TYPE_CHECKING:
     from .snapshot import Night
@@ -18,8 +18,8 @@ def before_any_bout(night: "Night", seats: Sequence[str | None], format: Format)
     settings = {name: getattr(night.options, name) for name in rules.settings}
     if rules.between_houses:
         houses = [night.jousters[holder].house if holder else "" for holder in seats]
-        spellings: dict[str, str] = {}
-        settings["houses"] = tuple(spellings.setdefault(folded(house), house) for house in houses)
+        spelling = first_spellings(houses)
+        settings["houses"] = tuple(spelling[house] for house in houses)
     return Draw(format, tuple(holder is not None for holder in seats), {}, **settings)
 
 

@@ -23,7 +23,7 @@ from tilts.rules.draws import FORMATS, Draw, FormatRules, Group, Pairing, Plan, 
 from tilts.rules.draws.terms import FIELD_LIMIT
 from tilts.rules.games import GAMES, Game, GameRules
 from tilts.rules.knights import EQUAL_STAT, Knight, Virtue
-from tilts.rules.names import folded
+from tilts.rules.names import first_spellings, folded
 from tilts.rules.sides import Side
 
 from . import as_draw
@@ -342,11 +342,11 @@ class Night:
 
     def sides(self) -> list[str]:
         """The houses that a jouster can ride for in a war: those that the host named, and then those entered."""
+        if not self.format.between_houses:
+            return []
         entered = (each.house for each in self.having(Status.ENTERED))
-        spellings: dict[str, str] = {}
-        for house in filter(None, (self.options.first_house, self.options.second_house, *entered)):
-            spellings.setdefault(_folded(house), house)
-        return list(spellings.values())[:2] if self.format.between_houses else []
+        spelling = first_spellings(filter(None, (self.options.first_house, self.options.second_house, *entered)))
+        return list(dict.fromkeys(spelling.values()))[:2]
 
     def draw(self) -> Draw:
         return self.remember("as a draw", self.draw_stamp, lambda: as_draw.as_it_stands(self))
