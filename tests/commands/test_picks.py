@@ -216,3 +216,25 @@ def test_nothing_public_changes_with_the_tally_while_picks_are_open(night):
     pick(night.crowd["Ann"], night, night.first, 4)
     pick(night.crowd["Bea"], night, between(night, 2, 3), 3)
     assert in_public(night, night.first) == before
+
+
+def test_the_picks_on_a_melee_go_with_a_disqualified_champion_and_come_back_with_them(host):
+    night = host.tourney(2, start=True, melee="tilt")
+    beats(night, 1, 2)
+    night.ids.append(night.do("host-champion", name="The Green Knight", body=4, handling=4)["id"])
+    crowd = {name: spectator(night, name) for name in ("Ann", "Bea", "Col")}
+    for name, seed in (("Ann", 1), ("Bea", 3), ("Col", 3)):
+        pick(crowd[name], night, night.bouts("ready")[0], seed)
+    night.rule_out()
+    before = (table(night), honours(night))
+    assert before[0] == [("Ann", 2), ("Bea", 0), ("Col", 0)]
+    for _ in range(2):
+        upon(night, 1, "disqualify", confirm=True)
+        assert {points for _, points in table(night)} == {0}
+        assert not crowd["Ann"].get(f"/tourneys/{night.code}/picks")["own"]["picks"]
+        pick(crowd["Bea"], night, night.bouts("ready")[0], 2)
+        night.rule_out()
+        assert table(night)[0] == ("Bea", 1)
+        upon(night, 1, "reinstate", confirm=True)
+        assert (table(night), honours(night)) == before
+    assert table(imported(host, archive_of(night))) == before[0]

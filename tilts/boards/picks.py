@@ -97,7 +97,7 @@ def table(night: Night, *, host: bool = False, most: int | None = None) -> tuple
 def own(night: Night, picker: Picker) -> dict[str, Any]:
     """One person's score and rank, and their picks in the bouts that are not over."""
     others = Picker.objects.filter(tourney_id=night.code).exclude(state=NameState.STRUCK)
-    unfinished = Pick.objects.filter(picker_id=picker.id).exclude(bout__state=BoutState.DONE)
+    unfinished = Pick.objects.filter(picker_id=picker.id).exclude(bout__state__in=(BoutState.DONE, BoutState.VOID))
     return {
         "name": _name(night, vars(picker), host=True),
         "shown_as": _name(night, vars(picker), host=False),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from django.db.models import Count, F
 
 from tilts.models import Bout, BoutState, Kind, Phase, Status
-from tilts.models.bout import EARNED
+from tilts.models.bout import EARNED, MELEE
 from tilts.models.picks import Fan, Leaderboard, NameState, Pick, Picker
 from tilts.rules import picks
 
@@ -37,23 +37,39 @@ def _tally(act: "Act", bout: Bout) -> dict[str, int]:
     return {knight: counts.get(knight, 0) for knight in bout.knights if knight}
 
 
+def _clear(bout: Bout) -> bool:
+    """Whether it had any picks. A void Melee's stay with it, uncounted, since its champion may be reinstated."""
+    made = Pick.objects.filter(bout_id=bout.id)
+    had_any = made.exists()
+    if not (bout.key == MELEE and bout.state == BoutState.VOID):
+        made.delete()
+    return had_any
+
+
 def _settle_bout(act: "Act", was: Bout, bout: Bout) -> bool:
     """Whether anybody's points changed, or their pick was cleared."""
     has_other_knights = None not in was.knights and {*was.knights} != {*bout.knights}
-    cleared = 0
+    cleared = False
     if has_other_knights:
         bout.picks = {}
         if act.night.leaderboard:
             _pay(was, -1)
-            cleared, _ = Pick.objects.filter(bout_id=bout.id).delete()
+            cleared = _clear(bout)
     if not bout.picks and (bout.moves or bout.engaged or bout.by in EARNED):
         bout.picks = _tally(act, bout)
     if award(was) == award(bout):
-        return cleared > 0
+        return cleared
     if not has_other_knights:
         _pay(was, -1)
     _pay(bout, +1)
     return True
+
+
+def take_over(act: "Act", melee: Bout, void_id: str) -> None:
+    """Gives a Melee that this act has restored the picks of the void one, and scores them."""
+    if act.night.leaderboard and Pick.objects.filter(bout_id=void_id).update(bout_id=melee.id):
+        _settle_bout(act, Bout(), melee)
+        sync_leaders(act).scorings += 1
 
 
 def settle(act: "Act") -> None:
@@ -92,7 +108,7 @@ def sync_favourite(act: "Act") -> None:
     most = max((fans.get(rider, 0) for rider in riders), default=0)
     people = {rider: most for rider in riders if fans.get(rider, 0) == most}
     if len(people) > 1:
-        theirs = Pick.objects.filter(bout__tourney_id=code, jouster_id__in=people)
+        theirs = Pick.objects.filter(bout_id__in=list(act.night.bouts), jouster_id__in=people)
         people = dict(theirs.values_list("jouster_id").annotate(Count("picker_id", distinct=True)))
     best = [rider for rider, count in people.items() if count and count == max(people.values())]
     board = leaderboard(act)

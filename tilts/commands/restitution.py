@@ -1,6 +1,6 @@
 """Gives a champion who is reinstated the Virtue and the Melee that their disqualification cost them.
 
-Nothing is set aside for this. The notice of the disqualification names both, and the Melee's log outlives it.
+Nothing is set aside for this. The notice of the disqualification names both, and the Melee's log and picks outlive it.
 """
 
 from typing import Any
@@ -12,7 +12,7 @@ from tilts.rules import games
 from tilts.rules.knights import VIRTUE_EFFECTS
 from tilts.rules.sides import Side
 
-from . import bouts
+from . import bouts, pick_scores
 from .act import Act
 
 
@@ -37,6 +37,7 @@ def make_good(act: Act, jouster: Jouster) -> list[Happening]:
             restored.append(loss._replace(what=What.VIRTUE_RESTORED))
         elif loss.what is What.RESULT_LOST and melee and _is_log_of(melee, loss, log):
             _ride_as_before(act, act.edit(melee), log)
+            pick_scores.take_over(act, act.edit(melee), log[0].bout_id)
             restored.append(loss._replace(what=What.RESULT_RESTORED))
     return restored
 
