@@ -1,8 +1,8 @@
 // A tap counts only if it was aimed: not on a control that has just appeared, changed or moved, and not twice.
 
 const CONTROLS = "button, a[href], summary, .picks label";
-// On the crowd's page, a pick is all that a stray tap can get wrong.
-const GUARDED = document.getElementById("act") ? CONTROLS : ".crowd button[data-pick]";
+// On the crowd's page, a stray tap can get only a pick wrong, or enter a knight.
+const GUARDED = document.getElementById("act") ? CONTROLS : ".crowd button[data-pick], .doors button";
 const NOTICING_MS = 350; // nobody sees a new control and aims at it in less
 const DOUBLE_TAP_MS = 450;
 const LATE_TAP_MS = 650; // a slow second tap, on whatever has taken the first one's place

@@ -238,3 +238,57 @@ def test_picking_for_a_war_makes_two_even_sides_of_any_houses(host):
     ticked = [knight(past, number) for number in (1, 2, 3, 4)]
     browser(host).post(path, {"knight": ticked, "house.0": "York", "house.1": "Lancaster", **sides})
     assert [each["house"] for each in war.facts()["jousters"]] == ["York", "York", "Lancaster", "Lancaster"]
+
+
+def test_a_retired_knight_is_told_so_at_every_way_in_and_is_offered_none(host):
+    past = won_by_isolde(host)
+    phone = phone_of(first_key(past))
+    night = host.tourney()
+    host.post(f"/knights/{knight(past, 1)}/retire")
+    for page in (
+        phone.get(f"/t/{night.code}/join/"),
+        phone.get(f"/k/{first_key(past)}/"),
+        phone.post(f"/t/{night.code}/ride-again/", {"key": first_key(past)}),
+    ):
+        assert "has retired" in page.text
+        assert AGAIN.format("Isolde") not in page.text
+    assert "Ride again" not in phone.get(f"/t/{night.code}/").text
+    with refused(409, "has retired"):
+        host.using(None).post(f"/tourneys/{night.code}/claim", place="knight", name="isolde")
+
+
+def test_a_device_is_told_that_its_link_was_replaced_but_only_at_that_hosts(host, make_host):
+    past = won_by_isolde(host)
+    phone = phone_of(first_key(past))
+    join = f"/t/{host.tourney().code}/join/"
+    assert "link was replaced" not in phone.get(join).text
+    host.post(f"/knights/{knight(past, 1)}/relink")
+    assert "link was replaced" in phone.get(join).text
+    assert "Isolde" not in phone.get(join).text
+    assert "link was replaced" not in phone.get(f"/t/{make_host('Other').tourney().code}/join/").text
+
+
+def test_a_merging_is_told_to_its_player_and_to_a_host_whose_pages_are_older(host):
+    past = won_by_isolde(host)
+    twin = host.tourney(["Iseult"])
+    merged = knight(twin, 1)
+    phone = phone_of(first_key(twin))
+    night = host.tourney()
+    host.post(f"/knights/{knight(past, 1)}/merge", knight=merged)
+    for path in (f"/t/{night.code}/join/", f"/k/{first_key(twin)}/"):
+        assert "merged <bdi>Iseult</bdi> into <bdi>Isolde (Cornwall)" in phone.get(path).text
+    assert "merged" not in phone_of(first_key(past)).get(f"/t/{night.code}/join/").text
+    desk = browser(host)
+    assert desk.get(f"/host/knights/{merged}/").url == f"/host/knights/{knight(past, 1)}/"
+    assert "has been merged or deleted" in desk.post(f"/t/{night.code}/pick/", {"knight": merged}).text
+
+
+def test_after_the_draw_a_pasted_link_still_gives_the_seat_and_a_past_night_offers_no_ride(host):
+    past = won_by_isolde(host)
+    night = host.tourney()
+    night.do("signups", open=False)
+    assert "Paste it" in browser().get(f"/t/{night.code}/join/").text
+    late = browser().post(f"/t/{night.code}/ride-again/", {"key": first_key(past)})
+    assert "Sign-ups are closed" in late.text
+    assert AGAIN.format("Isolde") not in late.text
+    assert "Take the seat of <bdi>Isolde" in phone_of(first_key(past)).get(f"/t/{past.code}/").text

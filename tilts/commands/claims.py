@@ -81,12 +81,13 @@ def _knight(night: Night, params: Claimant) -> Jouster:
 
 def _of_the_roll(night: Night, params: Claimant) -> LastingKnight:
     """The roll is not public, so it is asked for by name. Of true namesakes, the host can merge or rename one."""
-    roll = roll_of(night.tourney.host_id).filter(state=KnightState.ACTIVE)
-    named = [
-        each for each in roll.values_list("id", "name", "house", named=True) if folded(each.name) == folded(params.name)
-    ]
+    roll = roll_of(night.tourney.host_id)
+    everyone = roll.values_list("id", "name", "house", "state", named=True)
+    named = [each for each in everyone if folded(each.name) == folded(params.name)]
     if len(named) > 1:
         named = [each for each in named if folded(each.house) == folded(params.house)] or named
+    if len(named) > 1:
+        named = [each for each in named if each.state == KnightState.ACTIVE] or named
     if len(named) > 1:
         entered = {each.knight_id for each in night.jousters.values()}
         named = [each for each in named if each.id not in entered] or named
@@ -105,6 +106,8 @@ def _wanted(night: Night, params: Claimant) -> Claim:
         knight = _of_the_roll(night, params)
         if entry := registry.entry_of(night, knight.id):
             return Claim(place="jouster", row_id=entry.id)
+        if knight.state == KnightState.RETIRED:
+            raise Illegal("That knight has retired. Ask the host to bring them back.", field="name")
         return Claim(place="knight", row_id=knight.id, name=knight.label)
     return Claim(place=params.place, row_id=_row_id(night, params))
 

@@ -92,6 +92,7 @@ def environment(**options: Any) -> Environment:
         "htmx_script": htmx_script,
         "command": command,
         "remembered_knights": returning.offers,
+        "has_lapsed_key": returning.has_lapsed_key,
         "standing_of": standing,
         "seasons_of": seasons.choices,
         "invitation": invitation,

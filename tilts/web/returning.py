@@ -17,7 +17,7 @@ from tilts.commands import registry
 from tilts.commands.returning import Comeback
 from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney
 from tilts.models.night import Night
-from tilts.models.roll import KnightState, earned_virtues
+from tilts.models.roll import KnightState, earned_virtues, roll_of
 from tilts.models.seasons import Season
 from tilts.refusals import Missing, Refusal
 
@@ -34,11 +34,16 @@ _KEY_IN_A_LINK = re.compile(r"/k/([\w.]+)")
 class Offer(NamedTuple):
     key: str
     knight: LastingKnight
+    formerly: str  # who the key was given for, if they have since been merged into this knight
     must_ask: bool  # since a co-host of another tourney knows the key
     is_entered: bool
     needs_stats: bool
     virtues: list[str]
     has_questions: bool  # about stats, a side or a Virtue
+
+    @property
+    def is_barred(self) -> bool:
+        return self.knight.state == KnightState.RETIRED and not self.is_entered
 
 
 def _keys(request: HttpRequest) -> list[str]:
@@ -85,20 +90,30 @@ def _forget(here: Visit, response: HttpResponse, knight_id: str) -> HttpResponse
     return _keep(response, [key for key in keys if key not in theirs])
 
 
+def former_name(knight: LastingKnight, badge: Badge) -> str:
+    """Of the knight whom this key was given for, if a merging has put them under another name or house."""
+    for merged in LastingKnight.objects.filter(merged_into=knight):
+        if badge.id in (merged.id, *merged.brought) and merged.label != knight.label:
+            return merged.label
+    return ""
+
+
 def _offer(night: Night, key: str) -> Offer | None:
-    proof = knights.proof_of(read_badge(key))
-    if proof is None or proof.knight.host_id != night.tourney.host_id:
+    badge = read_badge(key)
+    proof = knights.proof_of(badge)
+    if badge is None or proof is None or proof.knight.host_id != night.tourney.host_id:
         return None
     knight = proof.knight
     is_entered = registry.entry_of(night, knight.id) is not None
     needs_stats = not registry.has_fit_stats(night, Jouster(**knight.likeness))
     virtues = earned_virtues(knight.id) if night.options.virtues else []
     has_questions = needs_stats or night.format.between_houses or len(virtues) > 1
-    return Offer(key, knight, not proof.holds(night), is_entered, needs_stats, virtues, has_questions)
+    formerly = former_name(knight, badge)
+    return Offer(key, knight, formerly, not proof.holds(night), is_entered, needs_stats, virtues, has_questions)
 
 
 def offers(request: HttpRequest, night: Night) -> list[Offer]:
-    """Those of this host's knights whom the device remembers, and who have a seat here or could have."""
+    """Those of this host's knights whom the device remembers, and who have a seat here or might ask for one."""
     tourney = night.tourney
     if tourney.kind != Kind.TOURNEY:
         return []
@@ -106,9 +121,17 @@ def offers(request: HttpRequest, night: Night) -> list[Offer]:
     found: dict[str, Offer] = {}
     remembered = filter(None, (_offer(night, key) for key in _keys(request)))
     for offer in sorted(remembered, key=lambda each: each.must_ask):
-        if offer.is_entered or (takes_entries and offer.knight.state == KnightState.ACTIVE):
+        if offer.is_entered or takes_entries:
             found.setdefault(offer.knight.id, offer)
     return list(found.values())
+
+
+def has_lapsed_key(request: HttpRequest, night: Night) -> bool:
+    """Whether the device knew a knight of this host's by a link that has since been replaced."""
+    lapsed = [badge.id for badge in map(read_badge, _keys(request)) if badge and not knights.proof_of(badge)]
+    through_entries = Jouster.objects.filter(id__in=lapsed).values("knight_id")
+    theirs = roll_of(night.tourney.host_id).filter(Q(id__in=lapsed) | Q(id__in=through_entries))
+    return bool(lapsed) and theirs.exists()
 
 
 def _key_in(given: str) -> str:
@@ -156,4 +179,5 @@ def own_link(request: HttpRequest, badge: Badge) -> HttpResponse:
     if request.method == "POST":
         return remember(request, redirect(request.path), badge)
     context = {"knight": knight, "key": badge.key, "coming": coming_tourneys(knight)}
-    return render(request, "site/knight_link.html", context | {"is_remembered": badge.key in _keys(request)})
+    context |= {"is_remembered": badge.key in _keys(request), "formerly": former_name(knight, badge)}
+    return render(request, "site/knight_link.html", context)

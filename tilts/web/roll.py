@@ -16,9 +16,9 @@ from tilts.commands import registry, roll
 from tilts.commands.catalogue import Confirmation
 from tilts.models import Jouster, LastingKnight, Status
 from tilts.models.night import Night
-from tilts.models.roll import KnightState, earned_virtues
+from tilts.models.roll import KnightState, earned_virtues, roll_of
 from tilts.paths import url
-from tilts.refusals import Invalid
+from tilts.refusals import Invalid, Stale
 from tilts.rules.names import folded
 
 from .forms import posted_params
@@ -72,6 +72,9 @@ def _obey(request: HttpRequest, actor: Actor, knight_id: str) -> str:
 @get_or_post
 def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
     actor, host_id = host_of(request)
+    merged = LastingKnight.objects.filter(id=knight_id, host_id=host_id, state=KnightState.MERGED).first()
+    if merged and request.method != "POST":  # by Back, or from a list that was opened earlier
+        return go(request, url("roll-knight", merged.as_merged().id))
     found = roll.find(host_id, knight_id)
     if request.method == "POST":
         return go(request, _obey(request, actor, knight_id))
@@ -146,6 +149,8 @@ def pick(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         # Some will have entered themselves since the form was opened.
         wanted = [each for each in _picked(request) if each["knight"] not in entered]
+        if roll_of(night.tourney.host_id).filter(id__in=[each["knight"] for each in wanted]).count() < len(wanted):
+            raise Stale("One of those ticked has been merged or deleted since you opened this page. Reload it.")
         commands.run("tourneys.entries", here.party.actor, night.code, fields={"entries": wanted, "late": True})
         return go(request, here.url("dashboard"))
     # A co-host has no part in the host's other tourneys, so is told nothing of them.
