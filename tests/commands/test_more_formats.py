@@ -9,6 +9,7 @@ from tests.records.nights import archive_of, browser, imported
 from tilts.boards import contests, play_by_play
 from tilts.files.pictures import chart
 from tilts.models.night import load
+from tilts.voice import stakes
 
 
 def in_knockout(night):
@@ -278,3 +279,15 @@ def test_a_reversal_that_decides_the_final_series_says_so(host):
     first = beats(night, 1, 2)
     beats(night, 2, 1)
     assert warning(night.on, first, "reverse")[0].endswith("instead. That makes Knight 2 champion.")
+
+
+def test_the_herald_and_the_screens_agree_on_a_wars_score_after_a_replacement(host):
+    night = war(host, "RBBB")
+    night.do("start", seeding="entry")
+    beats(night, 1, 2)
+    reserve = night.enter("Knight 5", house="Red", late=True)
+    upon(night, 1, "replace", reserve=reserve, confirm=True)
+    upon(night, 1, "edit", house="Green")
+    now = load(night.code)
+    (bout,) = now.in_state("ready")
+    assert (stakes.war_wins(now, bout), contests.running_score(now, bout)) == ((1, 0), "Red 1–0 Blue")
