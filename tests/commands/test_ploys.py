@@ -80,6 +80,25 @@ def test_carried_wounds_come_from_the_tilt_ridden_last_though_an_earlier_one_is_
     assert len(night.bouts("ready")) == 2
 
 
+def test_a_tilt_whose_reversal_is_undone_keeps_its_place_in_the_order_of_riding(host, dice):
+    night = host.tourney(4, start=True, format="round_robin", rules={"passes": 1, "carry_wounds": True})
+    ridden = []
+    for _ in range(4):
+        ridden.append(bout := night.call())
+        dice.load(6, 6, 6, 1)  # a wounds b, who keeps the saddle and misses
+        assert night.ride(bout)["state"] == "done"
+
+    def calls_and_wounds():
+        cries = host.get(f"/tourneys/{night.code}/cries")["cries"]
+        sheets = [night.bout(bout)["sheet"] for bout in night.bouts("ready")]
+        return [cry["lines"] for cry in cries if cry["kind"] == "call"], sheets
+
+    before = calls_and_wounds()
+    night.on(ridden[0], "reverse", confirm=True)
+    night.on(ridden[0], "undo", confirm=True)
+    assert calls_and_wounds() == before
+
+
 def test_the_herald_enters_a_whispered_ploy_but_cannot_change_a_knights_own(night):
     bout, desk = night.call(), herald(night)
     night.seal(bout, "a", "dodge")

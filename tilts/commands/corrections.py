@@ -161,6 +161,9 @@ def undo(act: Act, bout: Bout, params: Undoing) -> None:
         _unseal(act, bout, params.why)
     elif what is What.RESULT_UNDONE:
         bouts.tell_knights(bout, "result", params.why)
+        is_won_already = bout.setup and bout.outcome.winner is not None
+        if is_won_already:  # only its reversal is undone, so it keeps its place in the order of riding
+            bout.ended = act.before.bouts[bout.id].ended
     else:
         bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], params.why)
         bouts.tell_knights(bout, referee_of(bout).stage, params.why)
