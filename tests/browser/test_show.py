@@ -226,7 +226,7 @@ def test_a_screen_reader_hears_each_pass_once(screens, host):
 
 
 def test_the_crowds_page_weighs_under_seventy_kilobytes(screens, host):
-    night = host.tourney(16, start=True)
+    night = host.tourney(32, start=True)
     night.do("call-all")
     for bout in night.bouts("live"):
         night.ride(bout)

@@ -16,9 +16,8 @@ from tilts.models.night import Night
 
 from . import pictures
 
-PAGE_SHEETS = ("base.css", "controls.css", "arms.css")
-REPLAY_SHEETS = ("lists.css", "contests.css", "scene.css")
-_SHEET_IMPORT = re.compile(r'@import "([\w.-]+)";')
+PAGE_SHEETS = ("base.css", "pages.css")
+REPLAY_SHEETS = ("lists.css", "replay.css", "scene.css")
 _SITE_LINK = re.compile(r' href="/[^"]*"')
 _MODULE_IMPORT = re.compile(r'\b(from|import) "\./([\w.-]+)"')
 
@@ -31,8 +30,7 @@ def _static(folder: str, name: str) -> str:
 
 
 def _styles(*names: str) -> str:
-    sheets = (_static("css", name) for name in names)
-    return "\n".join(_SHEET_IMPORT.sub(lambda found: _styles(found[1]), sheet) for sheet in sheets)
+    return "\n".join(_static("css", name) for name in names)
 
 
 def _data_url(media_type: str, content: bytes) -> str:
