@@ -149,3 +149,41 @@ def test_a_replaced_link_leads_to_the_way_back(host):
         night.do("grant-claim", claim=waiting(night)[0]["id"])
         assert f'href="/t/{night.code}/thats-me/?place={place}"' in Browser().get(f"/k/{key}/").text
     assert "thats-me/?place=herald" in old_desk.get(url("desk", night.code)).text
+
+
+def spectator(night, name):
+    return night.host.using(None).post(f"/tourneys/{night.code}/spectate", name=name)
+
+
+def test_a_spectator_gets_their_points_back_at_a_new_address(host):
+    night = host.tourney(2, start=True)
+    (bout,) = night.bouts()
+    host.using(spectator(night, "Wat")["key"]).post(f"/bouts/{bout['id']}/pick", jouster=bout["a"])
+    night.on(bout, "result", winner=bout["a"])
+    with refused(409, "No spectator has that name"):
+        ask(night, place="spectator", name="Knight 1")
+    phone = Browser()
+    phone.send(url("thats-me", night.code), {"place": "spectator", "name": " wat"})
+    (asked,) = waiting(night)
+    assert asked["name"] == "Wat"
+    assert phone.get(url("own-picks", night.code)).json()["own"] is None
+    with refused(403):
+        herald(night).post(f"/tourneys/{night.code}/grant-claim", claim=asked["id"])
+    night.do("grant-claim", claim=asked["id"])
+    phone.get(url("thats-me", night.code))
+    assert phone.get(url("own-picks", night.code)).json()["own"]["points"] == 1
+
+
+def test_spectators_queue_apart_from_the_knights_and_are_answered_together(host, monkeypatch):
+    monkeypatch.setattr("tilts.commands.claims.ENTRY_LIMIT", 2)
+    night = host.tourney(2)
+    tickets = []
+    for name in ("Wat", "Hob"):
+        spectator(night, name)
+        tickets.append(ask(night, place="spectator", name=name))
+    ask(night, jouster=night.ids[0])
+    dashboard = Browser.of_host(host)
+    shown = re.search(r'value="([^"]+)"[^>]*>Give all 2 spectators', dashboard.get(url("dashboard", night.code)).text)
+    dashboard.send(url("do", night.code), {"do": html.unescape(shown[1])})
+    assert [outcome(night, each)["state"] for each in tickets] == ["granted", "granted"]
+    assert [each["name"] for each in waiting(night)] == ["Knight 1"]

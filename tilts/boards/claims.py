@@ -24,6 +24,7 @@ class Waiting(NamedTuple):
     claims: tuple[Asking, ...]
     more: int
     plain: tuple[str, ...]  # the ids of those for a seat that nobody else has open or asks for
+    spectators: tuple[Asking, ...]  # apart from the rest, since they are many and hold up no bout
 
 
 def name_of(night: Night, claim: Claim) -> str:
@@ -46,7 +47,9 @@ def waiting(night: Night, present: frozenset[str], *, host: bool) -> list[Asking
 
 
 def requests(night: Night, present: frozenset[str], *, host: bool) -> Region:
-    found = waiting(night, present, host=host)
+    everyone = waiting(night, present, host=host)
+    spectators = tuple(each for each in everyone if each.place == "spectator")
+    found = [each for each in everyone if each.place != "spectator"]
     shown = tuple(found[:SHOWN])
     plain = tuple(each.id for each in shown if each.place == "jouster" and not (each.connected or each.contested))
-    return Region("claims", "claims.requests", Waiting(shown, len(found[SHOWN:]), plain))
+    return Region("claims", "claims.requests", Waiting(shown, len(found[SHOWN:]), plain, spectators))

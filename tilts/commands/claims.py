@@ -15,6 +15,7 @@ from tilts.models import Claim, ClaimState, Jouster, Kind, LastingKnight
 from tilts.models.bout import replaced
 from tilts.models.favour import CANCELLED
 from tilts.models.night import Night
+from tilts.models.picks import Picker
 from tilts.models.roll import KnightState, roll_of
 from tilts.refusals import Illegal, Missing, Stale
 from tilts.rules.knights import ENTRY_LIMIT
@@ -48,11 +49,11 @@ _WORDS = [" ".join(each) for each in product(_COLOURS, _BEASTS, _THINGS)]
 
 
 class Claimant(Values):
-    place: Literal["jouster", "giver", "herald", "knight"] = Field(
-        "jouster", description="`knight` is one of the host's roll, entered here or not."
+    place: Literal["jouster", "giver", "herald", "knight", "spectator"] = Field(
+        "jouster", description="`knight` is one of the host's roll, entered here or not. A `spectator` has made picks."
     )
     jouster: Id = Field("", description="The knight's id, in place of their name.")
-    name: Words = Field("", description="The knight's, or the giver's.")
+    name: Words = Field("", description="The knight's, the giver's or the spectator's.")
     house: Words = Field("", description="Needed only between namesakes.")
     ticket: str = Field("", max_length=100, description="Of an earlier request, which this one replaces.")
 
@@ -98,7 +99,17 @@ def _of_the_roll(night: Night, params: Claimant) -> LastingKnight:
     return roll.get(id=named[0].id)
 
 
+def _spectator(night: Night, params: Claimant) -> Picker:
+    found = Picker.objects.filter(tourney_id=night.code, jouster_id="", name_folded=folded(params.name)).first()
+    if found is None:
+        raise Illegal("No spectator has that name. A knight's points come back with their seat.", field="name")
+    return found
+
+
 def _wanted(night: Night, params: Claimant) -> Claim:
+    if params.place == "spectator":
+        picker = _spectator(night, params)
+        return Claim(place="spectator", row_id=picker.id, name=picker.name)
     is_entered = any(folded(each.name) == folded(params.name) for each in night.jousters.values())
     if params.place == "knight" or (
         params.place == "jouster" and params.name and not params.jouster and not is_entered
@@ -136,15 +147,17 @@ def of_ticket(night: Night, ticket: str) -> Claim | None:
 
 @command(Role.ANYONE)
 def claim(act: Act, params: Claimant) -> Answer:
-    """Asks staff for one's seat, token or desk back. Gives the `words` to tell them, and a `ticket` to ask after it."""
+    """Asks staff for one's place back. Gives the `words` to tell them, and a `ticket` to ask after it."""
     rates.JOINS.spend(act.party.actor.address, act.tourney.code)
     if act.tourney.kind == Kind.PRACTICE:
         raise Illegal("A practice bout cannot be taken up again. Start another.")
     wanted = _wanted(act.night, params)
     earlier = of_ticket(act.night, params.ticket)
     asked = [each for each in waiting(act.night) if each is not earlier]
-    strangers.require_share(act, asked, "requests waiting")
-    if len(asked) >= ENTRY_LIMIT:
+    # Spectators queue apart, so that a crowd of them cannot keep a knight from their seat.
+    queue = [each for each in asked if each.is_spectators == wanted.is_spectators]
+    strangers.require_share(act, queue, "requests waiting")
+    if len(queue) >= ENTRY_LIMIT:
         raise Illegal("Too many requests are waiting. Ask the host for your private link instead.")
     answered = [each for each in act.night.rows(Claim).values() if each.state != ClaimState.ASKED]
     for old in answered[:-ENTRY_LIMIT]:
@@ -164,6 +177,9 @@ def _present_link(night: Night, found: Claim) -> Badge | None:
     if found.place == "knight":
         knight = roll_of(night.tourney.host_id).filter(id=found.row_id).first()
         return links.of_knight(knight) if knight else None
+    if found.is_spectators:
+        picker = Picker.objects.filter(tourney_id=night.code, id=found.row_id).first()
+        return links.of_spectator(picker) if picker else None
     if found.row_id in night.jousters:
         return links.of_jouster(night.jousters[found.row_id])
     return links.of_giver(night.favours[found.row_id]) if found.row_id in night.favours else None
@@ -180,7 +196,7 @@ def outcome(night: Night, ticket: str) -> Answer:
         return {"state": ClaimState.REFUSED, "words": ""}
     if found.state != ClaimState.GRANTED:
         return {"state": found.state, "words": found.words}
-    if badge.generation != str(found.generation):
+    if not found.is_spectators and badge.generation != str(found.generation):
         return {"state": ClaimState.REFUSED, "words": found.words}
     return {"state": found.state, "words": found.words, "key": badge.key, "link": badge.path}
 
@@ -213,7 +229,7 @@ def _make_it_a_seat(act: Act, found: Claim) -> None:
 
 @command(Role.STAFF)
 def grant_claim(act: Act, params: Decision) -> None:
-    """Moves the place to the asker, and its old link stops working. Only a seat can be moved by the herald."""
+    """Moves the place to the asker, and ends its old link, unless a spectator's. The herald can move only a seat."""
     found = _asked(act, params.claim)
     if _present_link(act.night, found) is None:
         raise Stale("What they ask for is no longer there. Refuse the request.")
@@ -226,7 +242,7 @@ def grant_claim(act: Act, params: Decision) -> None:
     elif found.place == "knight":
         roll_keeping.end_links(found.row_id)
         found.generation = LastingKnight.objects.get(id=found.row_id).generation
-    else:
+    elif not found.is_spectators:
         row = act.edit(act.night.jousters.get(found.row_id) or act.night.favours[found.row_id])
         row.generation += 1
         found.generation = row.generation

@@ -1,4 +1,4 @@
-"""The page on which somebody asks for their seat, token or desk back, and waits for the answer."""
+"""The page on which somebody asks for their seat, token, desk or points back, and waits for the answer."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -41,7 +41,8 @@ def _take_place(here: Visit, key: str) -> HttpResponse:
     if badge.holder is Holder.KNIGHT:
         response = returning.remember(here.request, go(here.request, here.url("join")), badge)
     else:
-        response = grant(go(here.request, here.url(LANDINGS[badge.holder])), here.night.code, key)
+        landing = LANDINGS.get(badge.holder, "crowd")
+        response = grant(go(here.request, here.url(landing)), here.night.code, key)
     response.delete_cookie(TICKET, here.url("thats-me"))
     return response
 
