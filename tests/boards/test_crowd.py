@@ -128,3 +128,13 @@ def test_a_bouts_page_tells_its_log_and_its_ruling_in_words(host, dice):
     for told in ("Dodge · Rolled 6", "Knight 1 wins by unhorsing.", "Knight 2 wins by ruling."):
         assert told in page
     assert page.count("A loose girth") == 2
+
+
+def test_an_open_page_is_told_a_sides_new_name_in_its_invitation(host):
+    night = war(host, 4)
+    night.do("settings", first_house="York", second_house="Lancaster")
+    before = crowd.board(load(night.code))
+    night.do("settings", first_house="Tudor")
+    sent = {change.id: change.content for change in regions.changes(before, crowd.board(load(night.code)))}
+    assert "Ride for Tudor or for Lancaster." in sent["leaves"]
+    assert 'id="leaves"' in Browser().get(f"/t/{night.code}/").text

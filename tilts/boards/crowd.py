@@ -11,6 +11,7 @@ from tilts.rules.draws import Qualifier, Source, pools
 from tilts.voice import ceremony
 
 from . import brackets, cards, contests, knights, picks, results
+from .invitation import invitation
 from .knights import Nameplate, Portrait, nameplates, portrait
 from .regions import Region
 
@@ -111,6 +112,13 @@ def banner(night: Night) -> Region:
         not night.no_tokens_because(),
     )
     return Region("banner", "crowd.banner", view)
+
+
+def invitation_leaves(night: Night) -> Region:
+    def build() -> Region:
+        return Region("leaves", "crowd.leaves", invitation(night))
+
+    return night.remember("leaves", (night.options, night.tourney.starts_at), build)
 
 
 def honours(night: Night) -> Honours:
@@ -269,4 +277,5 @@ def board(night: Night) -> list[Region]:
         brackets.draw(night),
         knights.roll(night),
         notices(night),
+        invitation_leaves(night),
     ]

@@ -17,7 +17,6 @@ from markupsafe import Markup
 
 from tilts.boards import seasons
 from tilts.boards.hosting import standing
-from tilts.boards.invitation import invitation
 from tilts.boards.next_action import command
 from tilts.boards.regions import INNER
 from tilts.files.invitation import for_discord
@@ -95,7 +94,6 @@ def environment(**options: Any) -> Environment:
         "has_lapsed_key": returning.has_lapsed_key,
         "standing_of": standing,
         "seasons_of": seasons.choices,
-        "invitation": invitation,
         "invitation_for_discord": for_discord,
         "INNER": INNER,
         "PHASES": dict(Phase.choices),
