@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import MOTION, button, follow, live, press, roll, seat, shows
+from tests.browser.gestures import MOTION, button, follow, held, live, press, roll, seat, shows
+from tests.guild import Evening
 
 NOTE_NOTIFICATIONS = """
 window.notified = [];
@@ -58,6 +59,26 @@ def test_two_knights_who_are_out_fight_a_grudge_match_until_one_is_brought_back(
     night.on(lost[0], "reverse", confirm=True)
     shows(rival, "Final: you are next")
     shows(challenger, "Your grudge match with Knight 4 is off")
+
+
+def test_a_grudge_match_plays_its_last_scene_though_the_match_is_over(screens, host):
+    night = host.tourney(4, start=True)
+    for bout in night.bouts("ready"):
+        night.on(bout, "result", winner=bout["a"])
+    challenger, rival = night.ids[2:]
+    night.knight(challenger).post(f"/jousters/{challenger}/challenge", rival=rival)
+    night.knight(rival).post(f"/jousters/{rival}/accept-challenge", rival=challenger)
+    places = [night.knight(each).post(f"/tourneys/{night.code}/grudge") for each in (challenger, rival)]
+    match = Evening(host, places[0]["code"], keys={place["id"]: place["key"] for place in places})
+    phone = live(held(screens.phone(key=places[0]["key"], **MOTION)))
+    phone.clock.run_for(2900)  # the page asks after its match every three seconds
+    match.ride_out({"id": places[0]["bout"]})
+    expect(phone.locator("body.playing")).to_be_attached()
+    phone.clock.run_for(100)
+    shows(phone, "This match is over", "#recall")
+    phone.clock.run_for(20_000)
+    expect(phone.locator("#lists [data-winner]")).to_be_visible()
+    assert match.code in phone.url
 
 
 def test_a_knight_who_has_left_their_seat_is_called_back_from_wherever_they_are(screens, host):
