@@ -120,3 +120,11 @@ def test_a_small_screen_has_room_for_the_title_the_names_and_six_scores(screens,
         for width, height in ((360, 640), (560, 900), (960, 540), (1366, 768)):
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate(CUT_OR_UNSEEN) == [], (layout, width)
+
+
+def test_a_phone_has_room_for_thirty_two_scores(screens, host):
+    night = host.tourney(64, start=True)
+    night.do("call-all")
+    hall = live(screens.phone(at(night, "hall/")))
+    expect(hall.locator("#lists .card.live")).to_have_count(32)
+    expect(hall.locator("#lists")).to_be_in_viewport(ratio=1)
