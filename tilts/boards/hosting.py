@@ -61,7 +61,7 @@ def listed() -> list[Listing]:
 
 
 def hosted_by(host_id: int, page: int = 0) -> list[Listing]:
-    shared = Cohost.objects.filter(host_id=host_id).values("tourney_id")
+    shared = list(Cohost.objects.filter(host_id=host_id).values_list("tourney_id", flat=True))
     return _listings(Tourney.objects.filter(Q(host_id=host_id) | Q(code__in=shared)).exclude(kind=Kind.PRACTICE), page)
 
 

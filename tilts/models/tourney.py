@@ -3,6 +3,7 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from pydantic_core import from_json, to_json
 
@@ -102,6 +103,13 @@ class Tourney(SharedRow):
 
     objects = _OutOfLimbo()
     with_limbo = models.Manager["Tourney"]()
+
+    class Meta:
+        # Rows are wide, so sorting all of a host's to show fifty is most of what such a page costs.
+        indexes = [
+            models.Index(fields=["host", "created_at"], name="tourneys_as_made"),
+            models.Index("host", Coalesce("starts_at", "created_at").desc(), "code", name="tourneys_as_held"),
+        ]
 
     @property
     def options(self) -> Options:
