@@ -7,7 +7,8 @@ function complain(form, { detail = "", field = "" } = {}) {
   else if (detail) toast(detail);
   for (const input of all("[aria-invalid]", form)) input.removeAttribute("aria-invalid");
   const faulty = field && form.querySelector(`[name="${CSS.escape(field)}"]:not([type=hidden])`);
-  if (!faulty) {
+  const isOneOfMany = faulty?.type === "checkbox" && form.querySelectorAll(`[name="${CSS.escape(field)}"][type=checkbox]`).length > 1;
+  if (!faulty || isOneOfMany) {
     if (detail) complaint?.scrollIntoView({ block: "nearest" });
     return;
   }

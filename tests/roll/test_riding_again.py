@@ -253,6 +253,7 @@ def test_a_retired_knight_is_told_so_at_every_way_in_and_is_offered_none(host):
         assert "has retired" in page.text
         assert AGAIN.format("Isolde") not in page.text
     assert "Ride again" not in phone.get(f"/t/{night.code}/").text
+    assert "Untick" in browser(host).post(f"/t/{night.code}/pick/", {"knight": knight(past, 1)}).text
     with refused(409, "has retired"):
         host.using(None).post(f"/tourneys/{night.code}/claim", place="knight", name="isolde")
 
@@ -265,6 +266,7 @@ def test_a_device_is_told_that_its_link_was_replaced_but_only_at_that_hosts(host
     host.post(f"/knights/{knight(past, 1)}/relink")
     assert "link was replaced" in phone.get(join).text
     assert "Isolde" not in phone.get(join).text
+    assert "a newer one has replaced it" in phone.get(f"/k/{first_key(past)}/").text
     assert "link was replaced" not in phone.get(f"/t/{make_host('Other').tourney().code}/join/").text
 
 
@@ -292,3 +294,11 @@ def test_after_the_draw_a_pasted_link_still_gives_the_seat_and_a_past_night_offe
     assert "Sign-ups are closed" in late.text
     assert AGAIN.format("Isolde") not in late.text
     assert "Take the seat of <bdi>Isolde" in phone_of(first_key(past)).get(f"/t/{past.code}/").text
+
+
+def test_a_knights_page_of_the_roll_gives_the_latest_nights_and_a_way_to_the_rest(host):
+    isolde = knight(won_by_isolde(host, name="Advent"), 1)
+    bring(host.tourney(name="Lent"), isolde)
+    first = browser(host).get(f"/host/knights/{isolde}/?nights=1").text
+    assert ("Lent" in first, "Advent" in first, "?nights=5#nights" in first) == (True, False, True)
+    assert "Earlier nights" not in browser(host).get(f"/host/knights/{isolde}/?nights=2").text

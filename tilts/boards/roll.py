@@ -116,12 +116,12 @@ def entered_beside(knight: LastingKnight, others: list[Line]) -> set[str]:
     return set(beside.values_list("knight_id", flat=True))
 
 
-def appearances(knight: LastingKnight) -> list[Appearance]:
+def appearances(knight: LastingKnight, most: int | None = None) -> list[Appearance]:
     """The latest first, each as the knight looked then."""
     entries = Jouster.objects.filter(knight=knight)
     dated = entries.annotate(held_at=Coalesce("tourney__starts_at", "tourney__created_at")).order_by("-held_at")
     columns = ("id", "name", "house", "arms", "tourney_id", "tourney__name", "held_at", "tourney__champion_id")
-    return [Appearance(*row) for row in dated.values_list(*columns)]
+    return [Appearance(*row) for row in dated.values_list(*columns)[:most]]
 
 
 def merged_into(knight: LastingKnight) -> list[LastingKnight]:

@@ -126,6 +126,7 @@ def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
     knight = knights.proved_by(badge)
     coming = [each for each in returning.coming_tourneys(knight) if each.code != night.code] if knight else []
     context |= {"knight": knight, "coming": coming, "key": badge.key, "is_over": night.tourney.phase == Phase.DONE}
+    context["has_lapsed"] = bool(party.jouster and party.jouster.knight_id and not knights.proof_of(badge))
     context["formerly"] = returning.former_name(knight, badge) if knight else ""
     return render(request, "site/claim.html", context | {"arms": party.jouster.arms if party.jouster else ""})
 

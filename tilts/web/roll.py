@@ -82,12 +82,15 @@ def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
     others = [each for each in board.lines(host_id, search) if each.id != found.id]
     likely = (others if search else board.named(found.name, others))[: board.PAGE]
     strangers = board.entered_beside(found, likely)
+    most = asked_number(request, "nights", board.PAGE)
+    nights = board.appearances(found, most + 1)
     context = {
         "host": actor.host_name,
         "knight": found,
         "retired": found.state == KnightState.RETIRED,
         "virtues": earned_virtues(found.id),
-        "nights": board.appearances(found),
+        "nights": nights[:most],
+        "has_earlier": len(nights) > most,
         "merged": board.merged_into(found),
         "others": [each for each in likely if search or each.id not in strangers],
         "strangers": strangers,
@@ -108,6 +111,14 @@ def _picked(request: HttpRequest) -> list[dict[str, Any]]:
     if not entries:
         raise Invalid("Tick the knights who are to ride.")
     return entries
+
+
+def _require_as_offered(night: Night, knight_ids: list[str]) -> None:
+    found = roll_of(night.tourney.host_id).in_bulk(knight_ids)
+    if found.keys() != set(knight_ids):
+        raise Stale("One of those ticked has been merged or deleted since you opened this page. Reload it.")
+    if retired := [each.label for each in found.values() if each.state == KnightState.RETIRED]:
+        raise Stale(f"Untick those who have retired since you opened this page: {', '.join(retired)}.")
 
 
 def _short_of_stats(here: Visit, offered: list[board.Line]) -> set[str]:
@@ -149,8 +160,7 @@ def pick(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         # Some will have entered themselves since the form was opened.
         wanted = [each for each in _picked(request) if each["knight"] not in entered]
-        if roll_of(night.tourney.host_id).filter(id__in=[each["knight"] for each in wanted]).count() < len(wanted):
-            raise Stale("One of those ticked has been merged or deleted since you opened this page. Reload it.")
+        _require_as_offered(night, [each["knight"] for each in wanted])
         commands.run("tourneys.entries", here.party.actor, night.code, fields={"entries": wanted, "late": True})
         return go(request, here.url("dashboard"))
     # A co-host has no part in the host's other tourneys, so is told nothing of them.
