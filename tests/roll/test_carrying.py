@@ -190,3 +190,19 @@ def test_a_wars_roster_finds_a_knight_whatever_side_they_take(host):
     form = {"text": "Name,House\nIsolde,York", "mends": json.dumps({"knights": "all"}), "save": "yes"}
     browser(host).post(f"/t/{war.code}/roster/", form)
     assert [(each["knight"], each["house"]) for each in war.facts()["jousters"]] == [(knight(past, 1), "York")]
+
+
+def test_a_confirmed_knight_who_retires_before_the_roster_is_saved_does_not_start_afresh_unannounced(host):
+    isolde = knight(won_by_isolde(host), 1)
+    night = host.tourney()
+    page = f"/t/{night.code}/roster/"
+    form = {"text": "Name,Body,Handling\nIsolde,4,3", "mends": json.dumps({"knights": "all"})}
+    assert f'name="confirmed" value="{isolde}"' in browser(host).post(page, form).text
+    form |= {"confirmed": isolde, "save": "yes"}
+    host.post(f"/knights/{isolde}/retire")
+    assert "whom you confirmed has since" in browser(host).post(page, form).text
+    assert not night.facts()["jousters"]
+    host.post(f"/knights/{isolde}/retire", retired=False)
+    for _ in range(2):  # a second tap is harmless
+        assert browser(host).post(page, form).status_code == 302
+    assert [each["knight"] for each in night.facts()["jousters"]] == [isolde]

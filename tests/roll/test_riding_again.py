@@ -302,3 +302,16 @@ def test_a_knights_page_of_the_roll_gives_the_latest_nights_and_a_way_to_the_res
     first = browser(host).get(f"/host/knights/{isolde}/?nights=1").text
     assert ("Lent" in first, "Advent" in first, "?nights=5#nights" in first) == (True, False, True)
     assert "Earlier nights" not in browser(host).get(f"/host/knights/{isolde}/?nights=2").text
+
+
+def test_namesakes_picked_for_a_war_are_offered_opposite_sides(host):
+    past = host.tourney()
+    for name, house in (("Bors", "Ganis"), ("Lionel", "Ganis"), ("Kay", "Blue"), ("Kay", "Red")):
+        past.enter(name, house=house)
+    war = host.tourney(format="war", first_house="Ganis", second_house="Blue")
+    path = f"/t/{war.code}/pick/"
+    sides = dict(re.findall(r'name="(side.\w+)">.*?value="(\d)" selected', browser(host).get(path).text))
+    form = {"knight": [knight(past, 3), knight(past, 4)], "house.0": "Ganis", "house.1": "Blue"}
+    assert "on different sides" in browser(host).post(path, form | dict.fromkeys(sides, "1")).text
+    browser(host).post(path, form | sides)
+    assert [each["house"] for each in war.facts()["jousters"]] == ["Blue", "Ganis"]

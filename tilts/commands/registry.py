@@ -109,12 +109,22 @@ def _require_a_side(night: Night, house: str) -> None:
         raise Invalid(f"This is a war, so choose the house that you ride for{choice}.", field="house")
 
 
+def _cure_for_namesake(act: Act, jouster: Jouster) -> str:
+    """A knight who is picked from the roll comes with their name."""
+    is_picked = jouster.knight_id and jouster.id not in act.before.jousters and act.party.roles & Role.HOST
+    if not is_picked:
+        return "Choose another, or add a house."
+    if act.night.format.between_houses:
+        return "Put the two on different sides, or leave one out."
+    return "Leave one out, or first give the other a different house."
+
+
 def _refuse_namesakes(act: Act) -> None:
     seen: set[tuple[str, str]] = set()
     for jouster in act.night.jousters.values():
         identity = (folded(jouster.name), folded(jouster.house))
         if identity in seen:
-            raise NameTaken(f"The name {jouster.name} is taken. Choose another, or add a house.", field="name")
+            raise NameTaken(f"The name {jouster.name} is taken. {_cure_for_namesake(act, jouster)}", field="name")
         seen.add(identity)
 
 

@@ -11,6 +11,7 @@ from tilts.boards import roll
 from tilts.commands import registry
 from tilts.models import Jouster, LastingKnight
 from tilts.models.night import Night
+from tilts.refusals import Stale
 from tilts.rules.names import folded
 
 from .roster import Problem, Roster, Row, read_roster
@@ -51,11 +52,19 @@ def _held_to_budget(night: Night, row: Row) -> Row:
     return row._replace(problems=(*row.problems, Problem(row.line, "body", registry.budget_rule(night))))
 
 
-def matches(night: Night, roster: Roster, mends: Mapping[str, str]) -> list[Match]:
+def _free(night: Night) -> list[roll.Line]:
     entered = {each.knight_id for each in night.jousters.values()}
-    free = roll.by_name(
-        each for each in roll.lines(night.tourney.host_id) if not each.retired and each.id not in entered
-    )
+    return [each for each in roll.lines(night.tourney.host_id) if not each.retired and each.id not in entered]
+
+
+def require_still_free(night: Night, confirmed: list[str]) -> None:
+    """Of the knights whom a preview showed as confirmed. Otherwise their rows would start afresh, unannounced."""
+    if confirmed and not set(confirmed) <= {each.id for each in _free(night)}:
+        raise Stale("A knight whom you confirmed has since entered, retired or been merged. Check the rows again.")
+
+
+def matches(night: Night, roster: Roster, mends: Mapping[str, str]) -> list[Match]:
+    free = roll.by_name(_free(night))
     name_counts = Counter(folded(row.name) for row in roster.rows)
     found = []
     for row in roster.rows:

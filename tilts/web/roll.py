@@ -145,9 +145,12 @@ def _sides_offered(night: Night, sides: list[str], offered: list[board.Line]) ->
     chosen = {each.id: place_of[folded(each.house)] for each in offered if folded(each.house) in place_of}
     strength: Counter[int | None] = Counter(chosen.values())
     strength.update(place_of.get(folded(each.house)) for each in night.having(Status.ENTERED))
+    bearers = board.by_name(offered)
     for knight in offered:
         if knight.id not in chosen:
-            chosen[knight.id] = 0 if strength[0] <= strength[1] else 1
+            # Two of one name cannot ride for one house.
+            barred = {chosen.get(each.id) for each in bearers[folded(knight.name)]}
+            chosen[knight.id] = min((0, 1), key=lambda place: (place in barred, strength[place]))
             strength[chosen[knight.id]] += 1
     return chosen
 

@@ -66,6 +66,7 @@ def _mends(request: HttpRequest) -> dict[str, str]:
 
 def _save(here: Visit, table: Roster, matched: list[roster_import.Match]) -> None:
     try:
+        roster_import.require_still_free(here.night, here.request.POST.get("confirmed", "").split())
         roster_import.enter(here.party.actor, here.night.code, table, matched)
     except Refusal:
         # The second tap of two finds that the first has entered them, perhaps only this instant.
