@@ -90,6 +90,19 @@ def test_seeds_are_moved_by_arrow_or_by_number_and_drawn_in_that_order(screens, 
     shows(page, "Knight 4 v Knight 2")
 
 
+def test_a_crowd_page_left_open_offers_what_a_fresh_one_would(screens, host):
+    night = host.tourney(2)
+    crowd = live(screens.phone(at(night)))
+    doors = crowd.get_by_role("navigation", name="Take part").get_by_role("link")
+    expect(doors).to_contain_text(["Practise"])
+    night.do("start")
+    expect(doors).to_have_text(["My seat", "Give a favour", "The draw"])
+    expect(crowd.get_by_role("link", name="Practise")).to_be_visible()
+    expect(button(crowd, "Copy for Discord")).to_be_hidden()
+    night.rule_out()
+    expect(doors).to_have_text(["The draw"])
+
+
 def test_saving_a_title_leaves_alone_what_others_did_meanwhile(screens, host):
     night = host.tourney(4, start=True)
     page = screens.wide(at(night, "settings/"), host=True)
