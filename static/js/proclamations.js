@@ -86,7 +86,8 @@ async function tellNotices() {
   tidings.hidden = false;
   while (notices.length) {
     tidings.replaceChildren(...notices.shift().childNodes);
-    await wait(notices.length ? IN_LINE_MS : NOTICE_MS);
+    await wait(IN_LINE_MS);
+    if (!notices.length) await wait(NOTICE_MS - IN_LINE_MS); // the next may take this one back, so it is not kept waiting
   }
   tidings.hidden = true;
 }
