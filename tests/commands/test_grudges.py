@@ -82,6 +82,15 @@ def test_nobody_accepts_for_their_rival_or_pesters_one_who_has_declined(host):
         say(night, 6, "challenge", 7)
 
 
+def test_a_knight_is_told_that_their_rival_has_given_the_match_up(host):
+    night = knocked_out(host)
+    agreed(night)
+    say(night, 7, "decline-challenge", 6)
+    assert states(night, 6) == ["yielded"]
+    say(night, 6, "challenge", 7)
+    assert states(night, 7) == ["asked"]
+
+
 def test_crossed_challenges_are_an_agreement_which_ends_the_others(host):
     night = knocked_out(host)
     say(night, 5, "challenge", 7)

@@ -112,8 +112,13 @@ def decline_challenge(act: Act, jouster: Jouster, params: Rival) -> None:
     grudge = next((each for each in _open(act.night) if {*each.knights} == {jouster.id, params.rival}), None)
     if grudge is None:
         raise Stale("That challenge no longer stands.")
-    is_answer = grudge.state == GrudgeState.ASKED and grudge.rival_id == jouster.id
-    act.edit(grudge).state = GrudgeState.DECLINED if is_answer else GrudgeState.OVER
+    grudge = act.edit(grudge)
+    if grudge.state == GrudgeState.ACCEPTED:
+        grudge.state = GrudgeState.YIELDED
+    elif grudge.rival_id == jouster.id:
+        grudge.state = GrudgeState.DECLINED
+    else:
+        grudge.state = GrudgeState.OVER
 
 
 def _close_stale(act: Act) -> None:

@@ -7,8 +7,8 @@ class GrudgeState(models.TextChoices):
     ASKED = "asked"
     ACCEPTED = "accepted"
     DECLINED = "declined"
-    YIELDED = "yielded"  # one of the two is back in the lists, or the host has stopped grudge matches
-    OVER = "over"  # fought, or given up
+    YIELDED = "yielded"  # one of the two gave it up or is back in the lists, or the host has stopped grudge matches
+    OVER = "over"  # fought, lapsed, or taken back
 
 
 class Grudge(Part):
