@@ -19,7 +19,7 @@ def test_the_api_page_has_every_call_and_socket_and_no_others():
 def test_the_limits_page_has_every_rate():
     def spelt(limit):
         unit = limit.GRANULARITY.name
-        return f"{limit.amount} in " + (f"{limit.multiples} {unit}s" if limit.multiples > 1 else f"a {unit}")
+        return f"{limit.amount:,} in " + (f"{limit.multiples} {unit}s" if limit.multiples > 1 else f"a {unit}")
 
-    listed = re.findall(r"\| (\d+ in [\w ]+) \|", (DOCS / "limits.md").read_text(encoding="utf-8"))
+    listed = re.findall(r"\| ([\d,]+ in [\w ]+) \|", (DOCS / "limits.md").read_text(encoding="utf-8"))
     assert sorted(listed) == sorted(spelt(each.limit) for each in vars(rates).values() if isinstance(each, rates.Rate))
