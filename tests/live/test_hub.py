@@ -1,7 +1,9 @@
 import asyncio
 import functools
+import gc
 import json
 import threading
+import weakref
 
 import pytest
 from django.db.backends.utils import CursorWrapper
@@ -201,6 +203,23 @@ async def test_a_socket_that_is_slow_to_be_admitted_is_still_kept_current(night,
         phone = await stands.join("ride", night.keys[bout["a"]])
         await stands.do(night.seal, bout, "b", "helm")
         assert "Sealed" in phone.html("lists")
+
+
+@on_a_loop
+async def test_a_closed_hub_is_freed_without_waiting_for_a_collection(night, monkeypatch):
+    monkeypatch.setattr(hub, "IDLE_SECONDS", -1)
+    gc.disable()
+    try:
+        async with stands_at(night) as stands:
+            viewers = [await stands.join(), await stands.join("desk", night.host.key)]
+            kept = weakref.ref(hub._hubs[night.code])
+            for viewer in viewers:
+                await viewer.leave()
+            await hub.sweep()
+            await until(lambda: kept() is None)
+            assert kept() is None
+    finally:
+        gc.enable()
 
 
 @on_a_loop

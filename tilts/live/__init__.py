@@ -1,6 +1,7 @@
 """The door for websockets, and the background work that keeps a tourney moving."""
 
 import asyncio
+import gc
 import logging
 import threading
 import time
@@ -18,6 +19,7 @@ from . import hub
 
 logger = logging.getLogger(__name__)
 TICK_SECONDS = 0.4  # shorter than any timer, so that each is seen before it is due
+PARTIAL_COLLECTIONS = 20
 _running: list[asyncio.Task[NoReturn]] = []
 
 
@@ -26,7 +28,7 @@ def start() -> None:
     if _running:
         return
     notify.attach(asyncio.get_running_loop())
-    jobs = _Clock().tick, _sweep_hubs, _sweep_leftovers, _open_check_ins, _tend_discord
+    jobs = _Clock().tick, _sweep_hubs, _sweep_leftovers, _open_check_ins, _tend_discord, _collect_garbage
     _running.extend(asyncio.create_task(_for_ever(job)) for job in jobs)
     threading.Thread(target=_compute_odds, name="odds", daemon=True).start()
 
@@ -51,6 +53,14 @@ class _Clock:
         soonest = await run_quick(lambda: timeouts.tick(restarted=self.restarted))
         self.restarted = False
         return TICK_SECONDS if soonest is None else min(TICK_SECONDS, max(0.005, soonest - time.time()))
+
+
+async def _collect_garbage() -> float:
+    """After a large import a full collection stops every thread for a second, so it waits for an empty house."""
+    *_, partial_collections = gc.get_count()
+    if partial_collections > PARTIAL_COLLECTIONS and not hub.any_are_open():
+        gc.collect()
+    return 60
 
 
 async def _sweep_hubs() -> float:

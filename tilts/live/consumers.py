@@ -45,6 +45,7 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             self.visit.leave()
             if self.session_check:
                 self.session_check.cancel()
+                self.session_check = None  # or it would keep this socket's hub until a full collection
 
     async def dispatch(self, message: Message) -> None:
         """Channels would first visit its one database thread, for every message. Our workers tidy their own."""

@@ -117,17 +117,17 @@ class Hub:
         failing = False
         while True:
             channel = None
-            renewal = asyncio.timeout(RENEW_SECONDS)
             try:
                 channel = await layer.new_channel()
                 await layer.group_add(group, channel)
-                async with renewal:
+                # Kept in a variable, the timeout would keep this task and its hub until a full collection.
+                async with asyncio.timeout(RENEW_SECONDS):
                     while True:
                         message = await layer.receive(channel)
                         failing = False
                         await self._hear_safely(message)
             except Exception as error:
-                if not (renewal.expired() or failing):
+                if not (isinstance(error, TimeoutError) or failing):
                     logger.warning("The channel layer cannot be heard, so screens may be a second late: %r", error)
                     failing = True
                 await asyncio.sleep(SWEEP_SECONDS)  # the sweep keeps viewers current meanwhile
@@ -278,6 +278,10 @@ async def _open(code: str) -> Hub:
         return _hubs[code]
     finally:
         del _opening[code]
+
+
+def any_are_open() -> bool:
+    return bool(_hubs)
 
 
 def is_open(code: str) -> bool:

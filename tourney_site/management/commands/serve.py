@@ -149,8 +149,9 @@ def _own_host(bind: str) -> str:
 
 def _tune_interpreter() -> None:
     # A full collection walks every socket's objects, so it should be rare and skip what start-up made.
+    # `tilts.live` makes one sooner, when nobody is watching.
     gc.freeze()
-    gc.set_threshold(10_000, 4, 100)
+    gc.set_threshold(10_000, 4, 1000)
     # A ploy gives up the GIL at every query, and waits this long for it each time that an import is running.
     # Windows waits in whole milliseconds. Less would be no wait at all, and busy threads would swap without end.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
