@@ -35,5 +35,19 @@ on("click", "[data-watch]", (button) => {
   all("[data-watch]").forEach(arrive); // another bout's has taken its place
 });
 
+// The text to copy must be at hand when the button is pressed, so it is fetched when the host changes it.
+const invitation = () => all("#banner h1, #leaves").map((part) => part.textContent).join();
+let copyable = invitation();
+
+async function renewInvitation() {
+  const button = document.querySelector("[data-source]");
+  if (!button || copyable === invitation()) return;
+  copyable = invitation();
+  const answer = await fetch(button.dataset.source).catch(() => null);
+  if (answer?.ok) button.dataset.copy = await answer.text();
+  else copyable = "";
+}
+
 begin({ prefers });
+whenDrawn(renewInvitation);
 whenDrawn(markFollowed);

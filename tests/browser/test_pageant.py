@@ -95,6 +95,9 @@ def test_a_crowd_page_left_open_offers_what_a_fresh_one_would(screens, host):
     crowd = live(screens.phone(at(night)))
     doors = crowd.get_by_role("navigation", name="Take part").get_by_role("link")
     expect(doors).to_contain_text(["Practise"])
+    for change in ({"place": "The tithe barn"}, {"name": "Lammas"}):
+        night.do("settings", **change)
+        expect(button(crowd, "Copy for Discord")).to_have_attribute("data-copy", re.compile(*change.values()))
     night.do("start")
     expect(doors).to_have_text(["My seat", "Give a favour", "The draw"])
     expect(crowd.get_by_role("link", name="Practise")).to_be_visible()
