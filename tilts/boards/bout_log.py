@@ -1,14 +1,16 @@
 """A bout's log in words: who did what, and when, corrections included."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tilts.models import Bout, By, LogEntry
 from tilts.models.night import Night
 from tilts.rules.sides import SIDES
-from tilts.rules.tilt import SPEND
 from tilts.rules.typed import JUDGE
 from tilts.wording import name_of, spelt_out
+
+from .games import BOARDS
+from .games.shape import GameBoard
 
 _SENTENCES = {
     "begin": "Called to the lists.",
@@ -26,21 +28,9 @@ class Line(NamedTuple):
     is_ruling: bool
 
 
-def _move(move: Any, names: dict[str, str]) -> str:
-    """A die's face, an answer to a re-roll, a typed line with its speaker, or a pair of ploys."""
-    if isinstance(move, int):
-        return f"Rolled {move}"
-    if isinstance(move, str):
-        return "Spent a favour" if move == SPEND else "Kept the favour"
-    first, second = move
-    if first in names:
-        return f"{names[first]}: {second}"
-    return f"{names['a']}'s {first.capitalize()} against {names['b']}'s {second.capitalize()}"
-
-
-def _text(night: Night, entry: LogEntry, names: dict[str, str]) -> str:
+def _text(night: Night, entry: LogEntry, game: GameBoard, names: dict[str, str]) -> str:
     if entry.kind == "moves":
-        return " · ".join(_move(move, names) for move in entry.data["moves"])
+        return " · ".join(game.move_in_words(move, names) for move in entry.data["moves"])
     if entry.kind == "result":
         winner = entry.data["winner"]
         return f"{name_of(night, winner) if winner else 'Neither'} wins {By(entry.data['by']).label}."
@@ -50,12 +40,15 @@ def _text(night: Night, entry: LogEntry, names: dict[str, str]) -> str:
 def lines(night: Night, bout: Bout) -> list[Line]:
     told = []
     names = {JUDGE: "The judge", "a": "A knight", "b": "A knight"}
+    game = BOARDS[night.options.game]
     for entry in LogEntry.objects.filter(bout_id=bout.id).order_by("sequence"):
+        if entry.kind == "begin":
+            game = BOARDS[entry.data["setup"].get("game", night.options.game)]
         for side, knight in zip(SIDES, entry.data.get("knights", ()), strict=False):
             names[side.letter] = name_of(night, knight)
         is_ruling = entry.kind == "result" and entry.data["by"] in (By.RULING, By.FORFEIT)
         why = spelt_out(entry.data.get("why", ""))
-        told.append(Line(entry.at, _text(night, entry, names), spelt_out(entry.by), why, is_ruling))
+        told.append(Line(entry.at, _text(night, entry, game, names), spelt_out(entry.by), why, is_ruling))
     return told
 
 

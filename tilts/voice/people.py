@@ -42,6 +42,9 @@ def guesses(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((first, ranked, given, unranked, name)))
 
 
+ANYONE = Person("", "")  # names have no bearing on which phrases are used
+
+
 def short_names(knights: Sequence[Person]) -> list[str]:
     """For each, the name that they chose or else the shortest guess, so long as it could mean nobody else."""
     choices = [(each.short,) if each.short else guesses(each.full) for each in knights]

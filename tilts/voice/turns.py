@@ -9,17 +9,12 @@ from collections.abc import Iterable
 from tilts.models import Bout
 from tilts.models.bout import blank_bout
 from tilts.models.night import Night
-from tilts.rules import games
-from tilts.rules.tilt import Tilt
 
 from . import bouts
 from .cast import cast
 from .ceremony import first_turn
-from .passes import tell_passes, tell_points
-from .people import Person
+from .games import REHEARSALS
 from .speaker import Rehearser, Speaker
-
-_ANYONE = Person("", "")  # names have no bearing on which phrases are used
 
 
 def _rehearse(speaker: Speaker, night: Night, bout: Bout, was: Bout) -> None:
@@ -27,11 +22,7 @@ def _rehearse(speaker: Speaker, night: Night, bout: Bout, was: Bout) -> None:
     if bout.setup and not was.setup:
         bouts.call(speaker, night, bout)
     if bout.setup and bout.moves is not was.moves:
-        if games.of(bout.setup).is_typed:
-            list(tell_points(speaker, bout.position.tally, (_ANYONE, _ANYONE)))
-        else:
-            tilt: Tilt = bout.position
-            tell_passes(speaker, tilt, (_ANYONE, _ANYONE))
+        REHEARSALS[bout.setup["game"]](speaker, bout.position)
     if (bout.by, bout.winner_id) != (was.by, was.winner_id):
         bouts.victory(speaker, night, bout)
         bouts.contest_score(speaker, night, bout)

@@ -64,6 +64,10 @@ class GameBoard(ABC):
         """In sentences, for the invitation."""
 
     @abstractmethod
+    def move_in_words(self, move: object, names: dict[str, str]) -> str:
+        """For a bout's log, which in an import may hold anything. `names` are by a side's letter, and the judge's."""
+
+    @abstractmethod
     def mark(self, bout: Bout, side: Side) -> Mark: ...
 
     @abstractmethod

@@ -16,7 +16,7 @@ from tilts.rules.knights import Ploy
 from tilts.rules.odds import known_pass_odds
 from tilts.rules.plurals import counted
 from tilts.rules.sides import Side
-from tilts.rules.tilt import Ending, Tilt
+from tilts.rules.tilt import SPEND, Ending, Tilt
 from tilts.voice.bouts import speaker_for
 from tilts.voice.cast import riders
 from tilts.voice.passes import Telling, tell_last_pass, tell_passes
@@ -135,6 +135,14 @@ class TiltBoard(GameBoard):
                 falls = "unhorsing" if unhorsings == 1 else "unhorsings"
                 return f"{unhorsings} {falls}, {lances:+} {'lance' if abs(lances) == 1 else 'lances'}"
         return ""
+
+    def move_in_words(self, move: object, names: dict[str, str]) -> str:
+        match move:
+            case [str(first), str(second)]:
+                return f"{names['a']}'s {first.capitalize()} against {names['b']}'s {second.capitalize()}"
+            case str():
+                return "Spent a favour" if move == SPEND else "Kept the favour"
+        return f"Rolled {move}"
 
     def mark(self, bout: Bout, side: Side) -> Mark:
         if _may_reroll(bout.position, side):

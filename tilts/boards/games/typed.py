@@ -123,6 +123,12 @@ class TypedBoard(GameBoard):
     def margin_text(self, margin: tuple[int, ...]) -> str:
         return f"{margin[0]:+} {'point' if abs(margin[0]) == 1 else 'points'}" if margin else ""
 
+    def move_in_words(self, move: object, names: dict[str, str]) -> str:
+        match move:
+            case [str(speaker), text] if speaker in names:
+                return f"{names[speaker]}: {text}"
+        return str(move)
+
     def mark(self, bout: Bout, side: Side) -> Mark:
         if bout.engaged:
             return Mark()

@@ -1,0 +1,15 @@
+"""How each game's play is rehearsed: said with no names, only to learn which phrases it needs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tilts.rules.games import Game
+from tilts.voice.speaker import Speaker
+
+from . import tilt, typed
+
+REHEARSALS: dict[Game, Callable[[Speaker, Any], None]] = {
+    Game.TILT: tilt.rehearse,
+    Game.JOUST: typed.rehearse,
+    Game.SWORDPLAY: typed.rehearse,
+}
