@@ -28,8 +28,8 @@ function mustLeave() {
 /** Whether the server answered. */
 async function look() {
   const response = await fetch(recall.dataset.at, { signal: timeLimit(2 * LOOK_MS) }).catch(() => null);
-  if (!response?.ok) return false;
-  const html = (await response.text()).trim();
+  const html = response?.ok ? await response.text().then((text) => text.trim(), () => null) : null;
+  if (html === null) return false;
   if (html !== told) tell(html);
   if (mustLeave() && !leaving) leaving = setTimeout(() => location.assign(recall.querySelector("a").href), READING_MS);
   return true;
