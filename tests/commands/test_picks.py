@@ -218,7 +218,7 @@ def test_nothing_public_changes_with_the_tally_while_picks_are_open(night):
     assert in_public(night, night.first) == before
 
 
-def test_the_picks_on_a_melee_go_with_a_disqualified_champion_and_come_back_with_them(host):
+def after_a_picked_melee(host):
     night = host.tourney(2, start=True, melee="tilt")
     beats(night, 1, 2)
     night.ids.append(night.do("host-champion", name="The Green Knight", body=4, handling=4)["id"])
@@ -226,6 +226,23 @@ def test_the_picks_on_a_melee_go_with_a_disqualified_champion_and_come_back_with
     for name, seed in (("Ann", 1), ("Bea", 3), ("Col", 3)):
         pick(crowd[name], night, night.bouts("ready")[0], seed)
     night.rule_out()
+    return night, crowd
+
+
+def test_a_melees_picks_outlast_an_archive_made_while_its_champion_is_disqualified(host):
+    night, crowd = after_a_picked_melee(host)
+    before = table(night)
+    upon(night, 1, "disqualify", confirm=True)
+    pick(crowd["Bea"], night, night.bouts("ready")[0], 2)
+    copy = imported(host, archive_of(night))
+    assert archive_of(copy) == archive_of(night)
+    assert {points for _, points in table(copy)} == {0}
+    upon(copy, 1, "reinstate", confirm=True)
+    assert table(copy) == before
+
+
+def test_the_picks_on_a_melee_go_with_a_disqualified_champion_and_come_back_with_them(host):
+    night, crowd = after_a_picked_melee(host)
     before = (table(night), honours(night))
     assert before[0] == [("Ann", 2), ("Bea", 0), ("Col", 0)]
     for _ in range(2):

@@ -256,6 +256,8 @@ class Picker(Values):
     state: NameState
     for_a: Annotated[ListOf[Number], Field(max_length=ROW_LIMIT)]  # the bouts in which they picked side a
     for_b: Annotated[ListOf[Number], Field(max_length=ROW_LIMIT)]
+    # In void Melees, which a reinstatement may restore: the bout's place in `bouts`, from 1, and the knight.
+    set_aside: Annotated[ListOf[Two[Number]], Field(max_length=ROW_LIMIT)] = []
 
 
 class Standing(Values):

@@ -72,7 +72,8 @@ class _UnsavedRows:
         self.notices = [self._notice(each, number) for number, each in enumerate(archive.notices, 1)]
         self._cries = archive.cries
         self._logs: dict[str, list[form.LogEntry]] = {}
-        self.bouts = sorted(map(self._bout, archive.bouts), key=attrgetter("number"))
+        self.bouts_as_written = [self._bout(each) for each in archive.bouts]
+        self.bouts = sorted(self.bouts_as_written, key=attrgetter("number"))
         self.left_early: set[str] | None = None  # version 1 stored this in place of the places
         if archive.version == 1:
             self.tourney.chosen = first_release.upgraded_options(self.tourney.chosen)
@@ -188,7 +189,7 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
     except ValueError:  # a format reads its rounds out of the keys
         raise form.not_imported(f"Each bout's key {form.KEY_WANTED}.") from None
     cried = rows.cries(night)
-    picks = UnsavedPicks(archive, night)
+    picks = UnsavedPicks(archive, night, rows.bouts_as_written)
     night.rows(Cry).update({cry.id: cry for cry in cried})
     with (
         limbo.staged(rows.tourney, unhurried(chain(rows.in_order(cried), picks.in_order()))),

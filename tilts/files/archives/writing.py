@@ -65,8 +65,8 @@ def _with_logs(code: str, bouts: list[Bout], numbers: Mapping[str, int]) -> Iter
         yield bout, []
 
 
-def _written_bouts(night: Night, numbers: Mapping[str, int]) -> list[bytes]:
-    """Void bouts come last. They can share a number, so their contents settle the order."""
+def _written_bouts(night: Night, numbers: Mapping[str, int]) -> dict[str, bytes]:
+    """By id. Void bouts come last. They can share a number, so their contents settle the order."""
     # Play may go on meanwhile, so whatever is later than this night is left out.
     void = list(Bout.objects.filter(tourney_id=night.code, state=BoutState.VOID, version__lte=night.tourney.version))
     bouts = [*night.bouts.values(), *void]
@@ -89,7 +89,7 @@ def _written_bouts(night: Night, numbers: Mapping[str, int]) -> list[bytes]:
     logged = _with_logs(night.code, bouts, numbers)
     written = {bout.id: pieces.written(written_bout(bout, log)) for bout, log in logged}
     bouts.sort(key=lambda bout: (bout.state == BoutState.VOID, bout.number, written[bout.id]))
-    return [written[bout.id] for bout in bouts]
+    return {bout.id: written[bout.id] for bout in bouts}
 
 
 def export(night: Night) -> bytes:
@@ -130,6 +130,7 @@ def export(night: Night) -> bytes:
         virtue=tourney.virtue or None,
         ending=tourney.ending or None,
     )
+    bouts = _written_bouts(night, numbers)
     written = pieces.joined(
         {
             "format": pieces.written(form.FORMAT),
@@ -138,10 +139,10 @@ def export(night: Night) -> bytes:
             "settings": pieces.written(night.options),
             "jousters": map(written_jouster, night.jousters.values()),
             "favours": map(written_favour, night.favours.values()),
-            "bouts": _written_bouts(night, numbers),
+            "bouts": list(bouts.values()),
             "notices": map(written_notice, night.rows(Notice).values()),
             "cries": cries.written(night, numbers),
-            **picks.written(night, numbers),
+            **picks.written(night, numbers, list(bouts)),
         }
     )
     return written if len(written) <= settings.ARCHIVE_LIMIT else gzip.compress(written, compresslevel=6, mtime=0)
