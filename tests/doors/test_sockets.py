@@ -75,3 +75,15 @@ def test_the_crowds_socket_needs_no_cookie_and_takes_a_code_as_typed(connect, co
     socket = connect(f"/ws/t/{spell(company.code)}/")
     assert "Knight 1" in str(socket.greeting)
     assert not socket.handshake.get("headers")
+
+
+def test_a_knight_whose_bout_ends_has_its_result_before_the_other_bouts(connect, host):
+    night = host.tourney(8, start=True)
+    night.do("call-all")
+    own, *others = night.bouts("live")
+    socket = connect(f"/t/{night.code}/ride/socket/", authorization=f"Bearer {night.keys[own['a']]}")
+    night.on(own, "result", winner=own["a"])
+    result, *rest = socket.until(lambda frame: len(frame.get("order", {}).get("lists", ())) == 4)
+    assert {f"bout-{own['number']}", "controls", "standing"} <= result["put"].keys()
+    assert not any(f"bout-{other['number']}" in result["put"] for other in others)
+    assert not any("controls" in frame["put"] for frame in rest)

@@ -3,6 +3,7 @@
 A knight who is not riding watches the lists. Those regions are built once, and shared by every such seat.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tilts.models import Bout, BoutState, FavourState, Jouster, Kind, Phase
@@ -35,6 +36,20 @@ class TakenBack(NamedTuple):
     what: str
     why: str
     idle: bool
+
+
+class OwnNews(NamedTuple):
+    """What a knight who is not riding sees of their own night."""
+
+    cards: dict[str, Region]  # by bout: their last, if they have fought one
+    regions: list[Region]
+
+
+def knights_riding(night: Night) -> set[str | None]:
+    def build() -> set[str | None]:
+        return {knight for bout in night.in_state(BoutState.LIVE) for knight in bout.knights}
+
+    return night.remember("knights riding", night.draw_stamp, build)
 
 
 def _offers(night: Night, jouster: Jouster) -> Region:
@@ -71,6 +86,10 @@ def _own_card(night: Night, jouster: Jouster, bout: Bout) -> Region:
     return cards.as_own(cards.card(night, bout), bout.side_of(jouster.id))
 
 
+def _lists(bout_cards: Iterable[Region]) -> Region:
+    return Region("lists", "cards.lists", None, list(bout_cards))
+
+
 def _always(night: Night, jouster: Jouster, own: prospects.OwnBouts, *, riding: bool) -> list[Region]:
     return [
         _taken_back(night.bouts.get(own.coming or "")),
@@ -90,7 +109,7 @@ def _riding(night: Night, jouster: Jouster, own: prospects.OwnBouts, live: Bout)
     def build() -> list[Region]:
         side = live.side_of(jouster.id) or Side.A
         return [
-            Region("lists", "cards.lists", None, [_own_card(night, jouster, bout) for bout in shown]),
+            _lists(_own_card(night, jouster, bout) for bout in shown),
             board_of(live).controls(night, live, side),
             Region("situation", "rider.situation", board_of(live).situation(night, live, side)),
             odds.by_ploy(night, live, side),
@@ -122,24 +141,34 @@ def _stands(night: Night) -> list[Region]:
     return night.remember("stands", night.tourney.version, lambda: [crowd.spotlight(night), *picks.regions(night)])
 
 
-def _watching(night: Night, jouster: Jouster, own: prospects.OwnBouts) -> list[Region]:
+def _own_news(night: Night, jouster: Jouster, own: prospects.OwnBouts) -> OwnNews:
     last = night.bouts.get(own.last or "")
     coming = night.bouts.get(own.coming or "")
 
-    def build() -> tuple[dict[str, Region], list[Region]]:
+    def build() -> OwnNews:
         own_cards = {last.id: _own_card(night, jouster, last)} if last and last.setup else {}
-        return own_cards, [*_AT_REST, *_always(night, jouster, own, riding=False)]
+        return OwnNews(own_cards, [*_AT_REST, *_always(night, jouster, own, riding=False)])
 
     stamp = (night.draw_stamp, night.stamp("Grudge"), last and last.version, coming and coming.version)
-    own_cards, regions = night.remember(("watcher", jouster.id), stamp, build)
+    return night.remember(("watcher", jouster.id), stamp, build)
+
+
+def _watching(night: Night, jouster: Jouster, own: prospects.OwnBouts) -> list[Region]:
+    news = _own_news(night, jouster, own)
     watched = _watched_cards(night)
     stands = _stands(night)
 
     def assemble() -> list[Region]:
-        return [Region("lists", "cards.lists", None, list((watched | own_cards).values())), *regions, *stands]
+        return [_lists((watched | news.cards).values()), *news.regions, *stands]
 
     # Most moves in a large tourney are in bouts that no seat is shown.
-    return night.remember(("watcher's board", jouster.id), (stamp, watched, stands), assemble)
+    return night.remember(("watcher's board", jouster.id), (news, watched, stands), assemble)
+
+
+def result_alone(night: Night, jouster: Jouster) -> list[Region]:
+    """For a knight whose bout has just ended. The other bouts and the stands are ten times as long, so they follow."""
+    news = _own_news(night, jouster, prospects.own_bouts(night, jouster.id))
+    return [_lists(news.cards.values()), *news.regions, *_NO_STANDS]
 
 
 def board(night: Night, jouster: Jouster) -> list[Region]:

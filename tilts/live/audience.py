@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tilts.access.actors import Actor, Party, party_to
-from tilts.boards import regions, screens
+from tilts.boards import regions, rider, screens
 from tilts.models.night import Night
 from tilts.workers import run_staff
 
@@ -57,6 +57,7 @@ class Draft(NamedTuple):
     board: list[regions.Region]
     texts: list[str]
     is_secret: bool
+    is_partial: bool
 
 
 def _is_large(night: Night) -> bool:
@@ -94,6 +95,8 @@ class Audience:
         self.party = party_to(night, actor)
         self.version = night.tourney.version
         self.shown = screens.board(screen, night, self.party)
+        self.is_partial = False  # the rest of the screen is still to be shown
+        self._is_riding = self.jouster_id in rider.knights_riding(night)
         self._wires: dict[Socket, Any] = {}
         self._plain: dict[Any, None] = {}  # each wire is here, or else in a cohort
         self._cohorts = Cohorts()
@@ -136,10 +139,16 @@ class Audience:
     def _draft(self, night: Night) -> Draft:
         """Changes nothing, so any thread may do it."""
         party = party_to(night, self.actor)
-        board = screens.board(self.screen, night, party)
+        knight = party.jouster if self._is_riding else None
+        if knight and knight.id not in rider.knights_riding(night):
+            board = rider.result_alone(night, knight)
+            is_partial = True
+        else:
+            board = screens.board(self.screen, night, party)
+            is_partial = False
         changes = [] if board is self.shown else list(regions.changes(self.shown, board))
         is_secret = any(change.id == SECRET for change in changes)
-        return Draft(party, board, regions.frames(night.tourney.version, changes), is_secret)
+        return Draft(party, board, regions.frames(night.tourney.version, changes), is_secret, is_partial)
 
     async def show(self, night: Night) -> None:
         """Raises a `Refusal` if they may no longer see this screen."""
@@ -147,6 +156,8 @@ class Audience:
         draft = await run_staff(lambda: self._draft(night)) if is_long_work else self._draft(night)
         self.party = draft.party
         self.shown = draft.board
+        self.is_partial = draft.is_partial
+        self._is_riding = self.jouster_id in rider.knights_riding(night)
         self.version = night.tourney.version
         self._drawn = night.draw_stamp
         if not draft.texts:

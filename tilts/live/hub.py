@@ -13,9 +13,10 @@ from tilts import notify
 from tilts.access import rates
 from tilts.access.actors import Actor
 from tilts.boards.regions import encode
+from tilts.boards.rider import knights_riding
 from tilts.commands import cheers
 from tilts.lulls import busy, lull
-from tilts.models import BoutState, Tourney
+from tilts.models import Tourney
 from tilts.models.night import Night, held, hold, load
 from tilts.notify import presence
 from tilts.refusals import Missing, Refusal
@@ -205,7 +206,7 @@ class Hub:
                 return 0
             return {"desk": 1, "crowd": 2, "host": 3}.get(audience.screen, ONLOOKER)
 
-        riding = {knight for bout in self.night.in_state(BoutState.LIVE) for knight in bout.knights}
+        riding = knights_riding(self.night)
         due = []
         for audience in self.audiences.values():
             is_watching = audience.jouster_id and audience.jouster_id not in riding
@@ -232,6 +233,8 @@ class Hub:
     async def _show(self, audience: Audience) -> None:
         try:
             await audience.show(self.night)
+            if audience.is_partial:
+                self._owed[audience] = None
         except Refusal:
             await audience.dismiss(GONE)
         except Exception:
