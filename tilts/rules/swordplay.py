@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .sides import BY_LETTER, Side
-from .typed import JUDGE, Line, Tally
+from .typed import JUDGE, Line, Tally, plain
 
 TIME = "TIME"
 POINTS = 2
@@ -41,13 +41,8 @@ COUNTERS = {
     "Parries Thrust, Lunges Upper Body": Counter("thrust", "LUNGES Upper Body"),
 }
 REPLIES = (*dict.fromkeys(attack.defence for attack in ATTACKS.values()), *COUNTERS)
-
-
-def plain(text: str) -> str:
-    return " ".join(text.replace(",", " ").casefold().split())
-
-
-_SPELLINGS = {plain(line): line for line in (*OPENING, *ATTACKS, *REPLIES)}
+LINES = (*OPENING, *ATTACKS, *REPLIES)
+_SPELLINGS = {plain(line): line for line in LINES}
 
 
 class Swordplay(NamedTuple):

@@ -21,6 +21,11 @@ REASONS = {
 }
 
 
+def plain(text: str) -> str:
+    """Without letter case, commas or extra spaces."""
+    return " ".join(text.replace(",", " ").casefold().split())
+
+
 class Point(NamedTuple):
     side: Side  # who scores
     reason: str

@@ -5,7 +5,8 @@ from tilts.boards.regions import Region
 from tilts.models import Bout
 from tilts.models.night import Night
 from tilts.rules.sides import Side
-from tilts.rules.swordplay import ATTACKS, COUNTERS, OPENING, REPLIES, Swordplay, plain
+from tilts.rules.swordplay import ATTACKS, COUNTERS, OPENING, REPLIES, Swordplay
+from tilts.rules.typed import plain
 
 from .shape import Mark
 from .typed import Cue, TypedBoard, blows, keys_for

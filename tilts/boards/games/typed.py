@@ -15,8 +15,7 @@ from tilts.paths import url
 from tilts.rules import games
 from tilts.rules.plurals import counted
 from tilts.rules.sides import BY_LETTER, SIDES, Pair, Side
-from tilts.rules.swordplay import plain
-from tilts.rules.typed import REASONS, exchanges
+from tilts.rules.typed import REASONS, exchanges, plain
 from tilts.voice.bouts import speaker_for
 from tilts.voice.cast import riders
 from tilts.voice.passes import one_message, tell_points

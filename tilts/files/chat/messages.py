@@ -6,19 +6,17 @@ from functools import lru_cache
 from itertools import islice
 
 from tilts.lulls import unhurried
-from tilts.rules import joust, swordplay
 from tilts.rules.names import folded
 
 from .discord import bare_name, read_discord
 from .marked_lines import marked_message, without_signs
-from .terms import Message, is_of_the_game, unstamped
+from .terms import CALLS, LINES, Message, is_of_the_game, unstamped
 
 _UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\u2066-\u2069\ufeff]")  # copying adds these; nobody types them
 _DISCORD_DASH = re.compile(r"[—–]| - (?:Today|Yesterday|\d|[A-Z][a-z]{2,8} \d)")
 _SEPARATOR = re.compile(r":|(?<=\s)[-–—]|[-–—](?=\s)|(?P<tight>-)")
 _NAME_ROOM = 100
 LINES_REMEMBERED = 256  # a bout is the same few lines, over and over
-_BARE_WORDS = (joust.CALL, swordplay.TIME, *joust.WORDS)
 
 
 def read_messages(text: str, known: Collection[str]) -> list[Message]:
@@ -83,11 +81,11 @@ def _any_speaker(line: str) -> tuple[str, str]:
     for mark in _SEPARATOR.finditer(line, 0, _NAME_ROOM + 2):
         if not mark["tight"]:
             return line[: mark.start()], line[mark.end() :]
-    speaker, _, said = line.rpartition(" " if _is_bare(line) else "-")  # no move of either game has a hyphen
+    speaker, _, said = line.rpartition(" " if _is_bare(line) else "-")  # no move of any game has a hyphen
     return speaker, said
 
 
 def _is_bare(line: str) -> bool:
     """As in "Judge JOUST". Only a word of the game counts, or "Kay has left" would be a typo."""
     speaker, _, word = line.rpartition(" ")
-    return bool(speaker) and word in _BARE_WORDS
+    return bool(speaker) and (word in CALLS or word in LINES)

@@ -6,13 +6,12 @@ from typing import NamedTuple
 from tilts.files.text import quoted
 from tilts.lulls import unhurried
 from tilts.refusals import Invalid
-from tilts.rules import joust, swordplay
 from tilts.rules.names import first_spellings, folded
 from tilts.rules.sides import Pair
 from tilts.rules.typed import JUDGE
 
 from .marked_lines import without_realm, without_signs
-from .terms import EMOTE, SAY, WHISPER, Message, channel_called, is_move, may_be_a_tag
+from .terms import CALLS, EMOTE, SAY, WHISPER, Message, channel_called, is_move, may_be_a_tag
 
 _LISTED = 20
 
@@ -39,7 +38,7 @@ def spoken_aloud(messages: list[Message]) -> list[Message]:
 def voices(messages: list[Message]) -> list[Voice]:
     lines = Counter(message.speaker for message in messages)
     moves = Counter(message.speaker for message in unhurried(messages) if is_move(message.text))
-    calls = Counter(message.speaker for message in messages if message.text in (joust.CALL, swordplay.TIME))
+    calls = Counter(message.speaker for message in messages if message.text in CALLS)
     return [Voice(name, count, moves[name], calls[name]) for name, count in lines.items()]
 
 
@@ -96,7 +95,7 @@ def channel_of(messages: list[Message], fighters: Pair[str], named: str) -> str:
             moves[message.channel][message.speaker] += is_move(message.text)
     if named:
         return _channel_named(named, list(moves))
-    called = {message.channel for message in messages if message.text == joust.CALL and message.speaker not in fighters}
+    called = {message.channel for message in messages if message.text in CALLS and message.speaker not in fighters}
 
     def likelihood(channel: str) -> tuple[int, bool, int]:
         movers = sum(count > 0 for count in moves[channel].values())

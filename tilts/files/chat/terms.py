@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from tilts.rules import joust, swordplay
+from tilts.rules.games import GAMES
+from tilts.rules.typed import plain
 
 SAY = "Say"
 WARNING = "Raid Warning"
@@ -36,11 +37,11 @@ _CHANNELS = {
 }
 _CHANNEL_BY_LABEL = {label: channel for channel, labels in _CHANNELS.items() for label in labels.split(", ")}
 
-PHRASES = tuple(swordplay.plain(line) for line in (*swordplay.OPENING, *swordplay.ATTACKS, *swordplay.REPLIES))
-WORDS = tuple(word.lower() for word in joust.WORDS)
-_MOVES = frozenset((*WORDS, *PHRASES))
+CALLS = frozenset(call for game in GAMES.values() for call in game.calls)
+LINES = frozenset(line for game in GAMES.values() for line in game.lines)
+_MOVES = frozenset(map(plain, LINES))
 _LONGEST_MOVE = 80  # with room for stray spaces
-_plain = lru_cache(maxsize=1024)(swordplay.plain)
+_plain = lru_cache(maxsize=1024)(plain)
 
 
 class Message(NamedTuple):
@@ -67,16 +68,16 @@ def may_be_a_tag(channel: str) -> bool:
 
 
 def is_move(text: str) -> bool:
-    """In either game, and in any letter case."""
+    """In any game, and in any letter case."""
     return _plain(text[:_LONGEST_MOVE]) in _MOVES
 
 
 def is_of_the_game(text: str) -> bool:
-    return text in (joust.CALL, swordplay.TIME) or is_move(text)
+    return text in CALLS or is_move(text)
 
 
 def meant(text: str, moves: tuple[str, ...]) -> str:
-    """The one of `moves` that the text is, or is a slip for; "" if it is only talk."""
+    """The one of `moves`, which are `plain`, that the text is, or is a slip for; "" if it is only talk."""
     typed = _plain(text[:_LONGEST_MOVE])
     return typed if typed in moves else _nearest(typed, moves)
 

@@ -3,18 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tilts.files.chat.terms import WORDS, Message, meant
+from tilts.files.chat.terms import Message, meant
 from tilts.files.text import quoted
 from tilts.lulls import unhurried
 from tilts.refusals import Invalid
 from tilts.rules import joust
 from tilts.rules.joust import Joust
 from tilts.rules.sides import Pair
-from tilts.rules.typed import JUDGE
+from tilts.rules.typed import JUDGE, plain
 
 from .typed import Remark, TypedFiles
 
-_STANCES = {stance.lower() for stance in joust.STANCES}
+_WORDS = tuple(map(plain, joust.WORDS))
+_STANCES = set(map(plain, joust.STANCES))
 
 
 class JoustFiles(TypedFiles[Joust]):
@@ -28,7 +29,7 @@ class JoustFiles(TypedFiles[Joust]):
         last_move = ""
         for message in unhurried(messages):
             if message.speaker in fighters:
-                move = meant(message.text, WORDS)
+                move = meant(message.text, _WORDS)
                 if _opens_exchange(move, last_move):
                     for caller in waiting:
                         heeded[caller].add(message.line)
@@ -57,7 +58,7 @@ class JoustFiles(TypedFiles[Joust]):
         kept = exchanges[0]
         have_met = False
         for exchange in exchanges[1:]:
-            ours = {each.speaker for each in exchange if each.speaker in fighters and meant(each.text, WORDS)}
+            ours = {each.speaker for each in exchange if each.speaker in fighters and meant(each.text, _WORDS)}
             theirs = {each.speaker for each in exchange if each.speaker not in fighters and each.text in joust.STANCES}
             have_met = have_met or len(ours) == 2
             if ours and not have_met:

@@ -1,16 +1,17 @@
 """Swordplay in files. In a chat log: who leads, who calls TIME, and where each round begins."""
 
-from tilts.files.chat.terms import PHRASES, Message, is_move, meant
+from tilts.files.chat.terms import Message, is_move, meant
 from tilts.files.text import quoted
 from tilts.refusals import Invalid
 from tilts.rules import joust, swordplay
 from tilts.rules.sides import Pair, Side
 from tilts.rules.swordplay import Swordplay
-from tilts.rules.typed import JUDGE
+from tilts.rules.typed import JUDGE, plain
 
 from .typed import TypedFiles
 
-_CHARGE, _UNSEAT = PHRASES[:2]
+_LINES = tuple(map(plain, swordplay.LINES))
+_CHARGE, _UNSEAT = _LINES[:2]
 _CEREMONY = ("ready", "nay", "salute")
 _LOOK_AHEAD = 50  # lines
 
@@ -64,7 +65,7 @@ class SwordplayFiles(TypedFiles[Swordplay]):
 
 def _could_open(text: str) -> bool:
     """A flourish such as "draws sword" is near enough to a phrase, but opens nothing."""
-    phrase = meant(text, PHRASES)
+    phrase = meant(text, _LINES)
     return phrase == _CHARGE or bool(phrase and is_move(text))
 
 
@@ -72,7 +73,7 @@ def _is_play(messages: list[Message], place: int, fighters: Pair[str], game: Swo
     """Whether a fighter's line, before a round has opened, is a move. What the two do next shows it."""
     message = messages[place]
     due = fighters[game.turn]
-    phrase = meant(message.text, PHRASES)
+    phrase = meant(message.text, _LINES)
     if message.speaker != due:
         early = message.speaker
         if phrase and _coming(messages, place, fighters)[:3] == [(early, _CHARGE), (due, _CHARGE), (early, _UNSEAT)]:
@@ -96,7 +97,7 @@ def _coming(messages: list[Message], place: int, fighters: Pair[str]) -> list[tu
     """The fighters' next few phrases from this place on, each with its speaker."""
     found = []
     for message in messages[place : place + _LOOK_AHEAD]:
-        if message.speaker in fighters and (phrase := meant(message.text, PHRASES)):
+        if message.speaker in fighters and (phrase := meant(message.text, _LINES)):
             found.append((message.speaker, phrase))
         if len(found) == 4:
             break

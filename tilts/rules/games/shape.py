@@ -44,6 +44,8 @@ class GameRules(ABC, Generic[S]):
     is_typed = False  # played in lines of text, and so can be fought in a chat
     has_leader = False  # side a opens the bout, and a toss picks side a
     usual_points: int | None = None
+    lines: tuple[str, ...] = ()  # all that the fighters may type; a chat log's reader knows a move by these
+    calls: tuple[str, ...] = ()  # and all that the judge may
 
     @abstractmethod
     def begin(self, setup: Setup) -> S: ...

@@ -51,6 +51,8 @@ class JoustGame(TypedGame[Joust]):
     icon = "helm"
     minutes = 2.5
     usual_points = joust.POINTS
+    lines = joust.WORDS
+    calls = (joust.CALL,)
 
     def begin(self, setup: Setup) -> Joust:
         return Joust(self.tally(setup))
@@ -63,6 +65,8 @@ class SwordplayGame(TypedGame[Swordplay]):
     has_leader = True
     minutes = 4.0
     usual_points = swordplay.POINTS
+    lines = swordplay.LINES
+    calls = (swordplay.TIME,)
 
     def begin(self, setup: Setup) -> Swordplay:
         return Swordplay(self.tally(setup))
