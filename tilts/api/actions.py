@@ -8,8 +8,7 @@ from tilts.access.actors import Role, party_to
 from tilts.refusals import Refusal
 
 from . import answers
-from .door import actor, answer, fields, route
-from .reading import tourney_for
+from .door import actor, answer, fields, route, tourney_for
 
 
 def _run(request: HttpRequest, command: commands.Command, code: str, subject_id: str = "") -> HttpResponse:
@@ -23,7 +22,7 @@ def _run(request: HttpRequest, command: commands.Command, code: str, subject_id:
     return answer(commands.run(command.name, actor(request), code, subject_id, given))
 
 
-def _offer(command: commands.Command) -> None:
+def _add_route(command: commands.Command) -> None:
     noun, verb = command.name.split(".")
 
     def of_tourney(request: HttpRequest, code: str) -> HttpResponse:
@@ -45,4 +44,4 @@ def _offer(command: commands.Command) -> None:
 
 
 for _command in commands.COMMANDS.values():
-    _offer(_command)
+    _add_route(_command)

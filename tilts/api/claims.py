@@ -9,8 +9,7 @@ from tilts.commands import claims
 from tilts.fields.values import Values
 from tilts.notify import presence
 
-from .door import actor, answer, parse_body, route
-from .reading import tourney_for
+from .door import actor, answer, parse_body, route, tourney_for
 
 
 class Ticket(Values):

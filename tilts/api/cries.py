@@ -6,11 +6,10 @@ from tilts.access.actors import Role
 from tilts.boards import herald_lines
 from tilts.notify import presence
 
-from .door import answer, route
-from .reading import tourney_for
+from .door import answer, route, tourney_for
 
 
-def _facts(cut: herald_lines.Cut) -> dict[str, object]:
+def _as_object(cut: herald_lines.Cut) -> dict[str, object]:
     return {
         "id": cut.id,
         "kind": cut.kind,
@@ -28,14 +27,14 @@ def _facts(cut: herald_lines.Cut) -> dict[str, object]:
 def cries(request: HttpRequest, code: str) -> HttpResponse:
     """Every cry of the night in order, cut to fit the chat, and whether it was said. For the host or the herald."""
     night = tourney_for(request, code, Role.STAFF)
-    return answer(
-        {"telling": night.options.chosen_telling, "cries": list(map(_facts, herald_lines.whole_night(night)))}
-    )
+    cuts = herald_lines.whole_night(night)
+    return answer({"telling": night.options.chosen_telling, "cries": list(map(_as_object, cuts))})
 
 
 @route("GET", "/tourneys/{code}/desk")
 def desk(request: HttpRequest, code: str) -> HttpResponse:
     """The latest cries under their headings, and who is connected. For the host or the herald."""
     night = tourney_for(request, code, Role.STAFF)
-    script = [{"title": title, "cries": list(map(_facts, cuts))} for title, cuts in herald_lines.latest_by_title(night)]
+    latest = herald_lines.latest_by_title(night)
+    script = [{"title": title, "cries": list(map(_as_object, cuts))} for title, cuts in latest]
     return answer({"script": script, "connected": sorted(presence.present(night.code))})

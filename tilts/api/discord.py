@@ -5,8 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from tilts.access.actors import Role
 from tilts.boards import discord
 
-from .door import answer, route
-from .reading import tourney_for
+from .door import answer, route, tourney_for
 
 
 @route("GET", "/tourneys/{code}/discord")

@@ -13,11 +13,12 @@ from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 from pydantic_core import from_json, to_json
 
-from tilts.access import actors
-from tilts.access.actors import Actor
+from tilts.access import actors, lookup
+from tilts.access.actors import Actor, Role, party_to
 from tilts.commands.catalogue import parse
 from tilts.fields.values import Values, explain
 from tilts.files.text import MEGABYTE, check_size
+from tilts.models.night import Night
 from tilts.refusals import Invalid, Malformed, Refusal, TooLarge, Unidentified
 
 from .answers import Refused
@@ -72,13 +73,19 @@ class Key(HttpBearer):
         return actors.from_key(token.strip(), request.META.get("REMOTE_ADDR", ""))
 
 
-def nobody(request: HttpRequest) -> Actor:
+def _anonymous(request: HttpRequest) -> Actor:
     return Actor(address=request.META.get("REMOTE_ADDR", ""))
 
 
 def actor(request: HttpRequest) -> Actor:
     found: Actor = request.auth  # type: ignore[attr-defined]
     return found
+
+
+def tourney_for(request: HttpRequest, code: str, allowed: Role = Role.ANYONE) -> Night:
+    night = lookup.find(code, actor(request))
+    party_to(night, actor(request)).require(allowed)
+    return night
 
 
 def _content(kind: type[BaseModel] | str | None) -> dict[str, Any]:
@@ -110,14 +117,14 @@ def route(
     words = [part for part in path.split("/") if part]
 
     def declare(view: F) -> F:
-        told = " ".join((description or view.__doc__ or "").split())
+        text = " ".join((description or view.__doc__ or "").split())
         return api.api_operation(
             [method],
             path,
-            auth=[Key(), nobody] if public else Key(),
+            auth=[Key(), _anonymous] if public else Key(),
             operation_id="_".join([method.lower(), *(word.strip("{}").replace("-", "_") for word in words)]),
-            summary=told.partition(". ")[0].rstrip(".").replace("`", ""),
-            description=told,
+            summary=text.partition(". ")[0].rstrip(".").replace("`", ""),
+            description=text,
             tags=[words[0]],
             openapi_extra=extra,
         )(view)
@@ -125,12 +132,12 @@ def route(
     return declare
 
 
-def _within(whole: object) -> Iterator[object]:
+def _nested_values(whole: object) -> Iterator[object]:
     parts = list(whole.values()) if isinstance(whole, dict) else whole
     if isinstance(parts, list):
         for part in parts:
             yield part
-            yield from _within(part)
+            yield from _nested_values(part)
 
 
 def fields(request: HttpRequest, kind: type[Values] | None, limit: int = JSON_LIMIT) -> dict[str, Any]:
@@ -143,7 +150,7 @@ def fields(request: HttpRequest, kind: type[Values] | None, limit: int = JSON_LI
         raise Malformed(f"The body is not JSON that can be read: {error}.") from None
     if not isinstance(body, dict):
         raise Invalid("The body must be a JSON object.")
-    if sum(1 for _ in islice(_within(body), MOST_VALUES + 1)) > MOST_VALUES:
+    if sum(1 for _ in islice(_nested_values(body), MOST_VALUES + 1)) > MOST_VALUES:
         raise TooLarge(f"The body has more than {MOST_VALUES:,} values.")  # each could cost a kilobyte of complaint
     try:
         if kind:

@@ -8,8 +8,7 @@ from tilts.boards import grudges as board
 from tilts.commands import grudges
 
 from . import answers
-from .door import actor, answer, route
-from .reading import tourney_for
+from .door import actor, answer, route, tourney_for
 
 
 @route("GET", "/tourneys/{code}/grudges")

@@ -9,8 +9,7 @@ from tilts.commands import hosts, tourneys
 from tilts.commands.catalogue import Confirmation
 
 from . import answers
-from .door import actor, answer, parse_body, route
-from .reading import tourney_for
+from .door import actor, answer, parse_body, route, tourney_for
 
 
 @route("POST", "/tourneys", takes=tourneys.NewTourney, gives=answers.Created)
@@ -53,9 +52,8 @@ def practice(request: HttpRequest, code: str) -> HttpResponse:
 @route("GET", "/champions")
 def champions(request: HttpRequest) -> HttpResponse:
     """This host's past champions, and the Virtue that each earned."""
-    return answer(
-        {"champions": [each._asdict() for each in hosting.past_champions(hosts.require_account(actor(request)))]}
-    )
+    found = hosting.past_champions(hosts.require_account(actor(request)))
+    return answer({"champions": [each._asdict() for each in found]})
 
 
 @route("GET", "/keys")

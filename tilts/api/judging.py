@@ -9,8 +9,7 @@ from tilts.files import judging
 from tilts.models import Bout
 
 from . import answers
-from .door import actor, answer, parse_body, route
-from .reading import tourney_for
+from .door import actor, answer, parse_body, route, tourney_for
 
 
 @route("POST", "/tourneys/{code}/adjudicate", takes=judging.PastedLog, gives=answers.Verdict)

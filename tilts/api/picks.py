@@ -6,8 +6,7 @@ from tilts.access.actors import Role, party_to
 from tilts.boards import picks as board
 from tilts.commands.picks import picker_of
 
-from .door import actor, answer, route
-from .reading import tourney_for
+from .door import actor, answer, route, tourney_for
 
 
 @route("GET", "/tourneys/{code}/picks", public=True)

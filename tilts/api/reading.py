@@ -12,18 +12,12 @@ from tilts.models import Bout, Favour, FavourState, Jouster, Part, Status
 from tilts.models.night import Night, load
 from tilts.refusals import Illegal
 
-from .door import actor, answer, route
+from .door import actor, answer, route, tourney_for
 
 P = TypeVar("P", bound=Part)
 
 
-def tourney_for(request: HttpRequest, code: str, allowed: Role = Role.ANYONE) -> Night:
-    night = lookup.find(code, actor(request))
-    party_to(night, actor(request)).require(allowed)
-    return night
-
-
-def row_for(request: HttpRequest, kind: type[P], row_id: str) -> tuple[Night, P, Party]:
+def _row_for(request: HttpRequest, kind: type[P], row_id: str) -> tuple[Night, P, Party]:
     night = load(lookup.code_of(kind, row_id))
     party = party_to(night, actor(request))
     if party.revoked:
@@ -74,19 +68,20 @@ def tokens(request: HttpRequest, code: str) -> HttpResponse:
 @route("GET", "/bouts/{id}", gives=api_answers.BoutFacts, public=True)
 def bout(request: HttpRequest, id: str) -> HttpResponse:
     """The bout as it stands. With a jouster's key, their own sealed ploy too."""
-    return answer(api_answers.of_bout(*row_for(request, Bout, id)))
+    return answer(api_answers.of_bout(*_row_for(request, Bout, id)))
 
 
 @route("GET", "/bouts/{id}/log", gives=api_answers.LogFacts, public=True)
 def log(request: HttpRequest, id: str) -> HttpResponse:
     """Everything that happened in the bout, corrections included."""
-    return answer(api_answers.log(row_for(request, Bout, id)[1]))
+    _, found, _ = _row_for(request, Bout, id)
+    return answer(api_answers.log(found))
 
 
 @route("GET", "/bouts/{id}/odds", public=True)
 def chances(request: HttpRequest, id: str) -> HttpResponse:
     """The open pass's exact odds. `win`, side a's chance under random ploys, is null until it is worked out."""
-    night, found, _ = row_for(request, Bout, id)
+    night, found, _ = _row_for(request, Bout, id)
     if (told := odds.in_fractions(night, found)) is None:
         raise Illegal("Odds are given only for a live tilt, and only if the host shows them.")
     return answer(told)
@@ -95,7 +90,7 @@ def chances(request: HttpRequest, id: str) -> HttpResponse:
 @route("GET", "/jousters/{id}", public=True)
 def jouster(request: HttpRequest, id: str) -> HttpResponse:
     """One knight. With their own key or a staff key, the favours that await their answer too."""
-    night, found, party = row_for(request, Jouster, id)
+    night, found, party = _row_for(request, Jouster, id)
     private = bool(party.roles & Role.STAFF) or party.jouster is found
     if found.status == Status.PENDING and not private:
         raise lookup.no_such(Jouster)
@@ -108,5 +103,5 @@ def jouster(request: HttpRequest, id: str) -> HttpResponse:
 @route("GET", "/favours/{id}")
 def favour(request: HttpRequest, id: str) -> HttpResponse:
     """One token. For its giver or the host."""
-    night, _, party = row_for(request, Favour, id)
+    night, _, party = _row_for(request, Favour, id)
     return answer(_token(night, lookup.own_row(night, Favour, id, party, Role.GIVER | Role.HOST)))

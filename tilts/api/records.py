@@ -1,4 +1,4 @@
-"""Calls for the lasting record: chronicles, downloads, archives and the roll of honour."""
+"""Calls for the lasting record: chronicles, downloads and archives."""
 
 from typing import Literal
 
@@ -6,14 +6,13 @@ from django.http import HttpRequest, HttpResponse
 
 from tilts.access.actors import Role
 from tilts.addresses import site_address
-from tilts.boards import chronicle, honour
+from tilts.boards import chronicle
 from tilts.commands import hosts
 from tilts.files import archives, downloads, forum_posts, invitation, recap
 from tilts.files.forum_posts import Markup
 
 from . import answers
-from .door import actor, answer, route
-from .reading import tourney_for
+from .door import actor, answer, route, tourney_for
 
 
 def _text(text: str) -> HttpResponse:
@@ -46,18 +45,18 @@ def calendar(request: HttpRequest, code: str) -> HttpResponse:
     return downloads.calendar(tourney_for(request, code), site_address(request).url)
 
 
-def _offer(name: str, wanted: downloads.Download) -> None:
+def _add_download_route(name: str, file: downloads.Download) -> None:
     def download(request: HttpRequest, code: str) -> HttpResponse:
-        night = tourney_for(request, code, wanted.allowed)
+        night = tourney_for(request, code, file.allowed)
         return downloads.response(night, name)
 
     path = f"/tourneys/{{code}}/{name.removesuffix('.json').removesuffix('.html')}"
-    download.__doc__ = f"{wanted.holds}\n\nFor {wanted.allowed.wording}."
-    route("GET", path, gives=wanted.media_type, public=Role.ANYONE in wanted.allowed)(download)
+    download.__doc__ = f"{file.holds}\n\nFor {file.allowed.wording}."
+    route("GET", path, gives=file.media_type, public=Role.ANYONE in file.allowed)(download)
 
 
-for _name, _wanted in downloads.DOWNLOADS.items():
-    _offer(_name, _wanted)
+for _name, _file in downloads.DOWNLOADS.items():
+    _add_download_route(_name, _file)
 
 
 @route("POST", "/archives", takes="application/json", gives=answers.Created)
@@ -65,18 +64,3 @@ def import_archive(request: HttpRequest) -> HttpResponse:
     """Makes a new tourney from an archive, sent as the body, and gives its `code`. For any host."""
     hosts.require_host(actor(request))
     return answer(archives.import_archive(actor(request), request.body))
-
-
-@route("GET", "/honours")
-def honours(request: HttpRequest, page: int = 0) -> HttpResponse:
-    """This host's champions, and each knight's record across their tourneys: fifty of each to a page."""
-    host_id = hosts.require_account(actor(request))
-    champions = honour.champions(host_id, page)
-    knights = honour.records(host_id, page)
-    return answer(
-        {
-            "champions": [each._asdict() for each in champions.rows],
-            "knights": [each._asdict() for each in knights.rows],
-            "more": champions.more or knights.more,
-        }
-    )

@@ -5,8 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from tilts.access.actors import Role
 from tilts.files import roster_import
 
-from .door import actor, answer, route
-from .reading import tourney_for
+from .door import actor, answer, route, tourney_for
 
 
 @route("POST", "/tourneys/{code}/roster", takes="application/octet-stream")

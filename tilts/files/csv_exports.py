@@ -1,4 +1,4 @@
-"""A tourney's results, registry and ledger as CSV."""
+"""A tourney's results, registry and ledger, and a season's table, as CSV."""
 
 import csv
 import io
@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from tilts.boards import chronicle, ledger
-from tilts.models import Bout, BoutState, By, Status
+from tilts.models import Bout, BoutState, By, Status, season_table
 from tilts.models.night import Night
+from tilts.models.seasons import Season
 
 from .cells import guarded
 from .signups.headings import HEADINGS, REGISTRY_HEADINGS
@@ -28,8 +29,9 @@ def results(night: Night) -> Iterator[Row]:
     for bout in chronicle.bouts_told(night):
         if bout.state == BoutState.DONE:
             score = bout.score if bout.setup else (None, None)
-            ending = bout.winner_id and night.label(bout.winner_id), By(bout.by).label
-            yield bout.number, _round(bout), bout.title, *map(night.label, bout.knights), *score, *ending
+            winner = night.label(bout.winner_id) if bout.winner_id else ""
+            knights = map(night.label, bout.knights)
+            yield bout.number, _round(bout), bout.title, *knights, *score, winner, By(bout.by).label
 
 
 def _round(bout: Bout) -> int:
@@ -59,3 +61,9 @@ def tokens(night: Night) -> Iterator[Row]:
         sold_at = f"{token.sold_at:%Y-%m-%d %H:%M:%S}" if token.sold_at else ""
         bearer = token.bearer.name if token.bearer else ""
         yield token.giver, token.label, token.price, token.currency, sold_at, token.description, bearer
+
+
+def standings(season: Season) -> Iterator[Row]:
+    yield "Place", "Knight", "House", "Points", "Titles", "Bouts won", "Nights"
+    for row in season_table.table(season_table.finished(season)):
+        yield row.rank, row.name, row.house, row.points, row.titles, row.wins, row.nights

@@ -1,4 +1,4 @@
-"""The files that a tourney offers, and who may have each. Pages and the API serve the same ones."""
+"""The files that a tourney or a season offers, and who may have each. Pages and the API serve the same ones."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,12 +12,14 @@ from tilts.access.actors import Role
 from tilts.boards import api_answers
 from tilts.models import Bout
 from tilts.models.night import Night
+from tilts.models.seasons import Season
 from tilts.refusals import Missing
 from tilts.rules.sides import SIDES
 
 from . import archives, csv_exports, invitation, keepsake, pictures
 
 CSV = "text/csv"
+GZIP = "application/gzip"
 JSON = "application/json"
 PNG = "image/png"
 
@@ -73,30 +75,38 @@ DOWNLOADS = {
 }
 
 
-def headers(night: Night, name: str, media_type: str) -> dict[str, str]:
-    """The file is named after the tourney, with only its letters and digits. A picture is shown, not saved."""
-    is_picture = media_type == PNG
+def _file_name(night: Night, name: str) -> str:
+    """After the tourney, with only its letters and digits."""
     stem = slugify(night.tourney.name, allow_unicode=True)[:40] or "tourney"
-    return {
-        "Content-Type": media_type if is_picture else f"{media_type}; charset=utf-8",
-        "Content-Disposition": str(content_disposition_header(not is_picture, f"{stem}-{name}")),
-    }
+    return f"{stem}-{name}"
+
+
+def _as_file(content: bytes, name: str, media_type: str) -> HttpResponse:
+    """A picture is shown, not saved."""
+    content_type = media_type if media_type in (PNG, GZIP) else f"{media_type}; charset=utf-8"
+    disposition = content_disposition_header(as_attachment=media_type != PNG, filename=name)
+    return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
 
 
 def response(night: Night, name: str) -> HttpResponse:
-    wanted = DOWNLOADS[name]
-    content = wanted.content(night)
+    download = DOWNLOADS[name]
+    content = download.content(night)
     if content.startswith(archives.GZIP):
-        return HttpResponse(content, headers=headers(night, f"{name}.gz", "") | {"Content-Type": "application/gzip"})
-    return HttpResponse(content, headers=headers(night, name, wanted.media_type))
+        return _as_file(content, _file_name(night, f"{name}.gz"), GZIP)
+    return _as_file(content, _file_name(night, name), download.media_type)
 
 
 def calendar(night: Night, site: str) -> HttpResponse:
-    return HttpResponse(invitation.for_calendar(night, site), headers=headers(night, "calendar.ics", "text/calendar"))
+    return _as_file(invitation.for_calendar(night, site), _file_name(night, "calendar.ics"), "text/calendar")
 
 
-def score_sheet(night: Night, bout: Bout) -> bytes:
+def score_sheet(night: Night, bout: Bout) -> HttpResponse:
     if (sheet := api_answers.sheet(night, bout)) is None:
         raise Missing("That bout has no score sheet.")
     named = {side.letter: {"name": night.label(bout.knights[side]), **sheet.get(side.letter, {})} for side in SIDES}
-    return to_json(sheet | named) + b"\n"
+    return _as_file(to_json(sheet | named) + b"\n", _file_name(night, f"bout-{bout.number}.jsonl"), "application/jsonl")
+
+
+def season_table(season: Season) -> HttpResponse:
+    stem = slugify(season.name)[:60] or "season"
+    return _as_file(csv_exports.as_csv(csv_exports.standings(season)), f"{stem}-table.csv", CSV)

@@ -58,9 +58,7 @@ def download(request: HttpRequest, code: str, name: str) -> HttpResponse:
 @require_safe
 def score_sheet(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
     night = visit(request, code).night
-    bout = lookup.row(night, Bout, bout_id)
-    headers = downloads.headers(night, f"bout-{bout.number}.jsonl", "application/jsonl")
-    return HttpResponse(downloads.score_sheet(night, bout), headers=headers)
+    return downloads.score_sheet(night, lookup.row(night, Bout, bout_id))
 
 
 @get_or_post

@@ -10,7 +10,7 @@ from tilts.addresses import site_address
 from tilts.boards import careers, honour
 from tilts.boards import seasons as board
 from tilts.commands import seasons
-from tilts.files.seasons import table_csv
+from tilts.files import downloads
 from tilts.paths import url
 from tilts.refusals import Missing
 
@@ -64,7 +64,7 @@ def change(request: HttpRequest, season_code: str) -> HttpResponse:
 
 @require_safe
 def table(request: HttpRequest, season_code: str) -> HttpResponse:
-    return table_csv(seasons.find(season_code, actor_of(request)))
+    return downloads.season_table(seasons.find(season_code, actor_of(request)))
 
 
 @require_safe
