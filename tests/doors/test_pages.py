@@ -186,3 +186,12 @@ def test_no_page_or_call_makes_more_queries_for_a_larger_field(make_host):
         large.host.tourney(2, start=True).rule_out()
     small.host.tourney(2, start=True).rule_out()
     assert queries(large) == queries(small)
+
+
+def test_a_deleted_tourneys_overlay_shows_nothing_on_the_stream(company):
+    company.browser("host").send(f"{company.home}delete/", {"confirm": "true"})
+    overlay = Browser().get(f"{company.home}overlay/")
+    assert overlay.status_code == 404
+    assert "<body></body>" in overlay.text
+    assert "stylesheet" not in overlay.text  # which would paint over the stream
+    assert "Not found" in Browser().get(f"{company.home}hall/").text

@@ -47,6 +47,8 @@ def refuse(request: HttpRequest, refusal: Refusal, again: Sequence[tuple[str, st
         return JsonResponse(refusal.body, status=refusal.status)
     if isinstance(refusal, LoginNeeded) and request.method in ("GET", "HEAD"):
         return redirect_to_login(request.get_full_path())
+    if request.resolver_match and request.resolver_match.url_name == "overlay":
+        return render(request, "crowd/blank.html", {"refusal": refusal}, status=refusal.status)
     context = {"refusal": refusal, "again": again, "confirming": isinstance(refusal, Unconfirmed)}
     return render(request, "site/refused.html", context, status=refusal.status)
 
