@@ -5,7 +5,7 @@ from tilts.boards.games import BOARDS
 from tilts.models.night import load
 
 pytestmark = pytest.mark.django_db
-NAMES = {"a": "Kay", "b": "Bors", "judge": "The judge"}
+NAMES = {"a": "Kay", "b": "Bors"}
 
 
 def told(evening, bout):
@@ -24,6 +24,7 @@ def test_a_tilts_log_has_its_ploys_and_dice(host):
 
 def test_a_typed_line_has_its_speaker():
     assert BOARDS["joust"].move_in_words(["b", "PARRY"], NAMES) == "Bors: PARRY"
+    assert BOARDS["joust"].move_in_words(["judge", "JOUST"], NAMES) == "The judge: JOUST"
 
 
 @pytest.mark.parametrize("game", BOARDS)

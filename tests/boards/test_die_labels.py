@@ -7,7 +7,7 @@ import pytest
 from tests.rules.riding import random_ride, random_setup, ride
 from tilts.boards.games.die_labels import caption, purpose, stake, working
 from tilts.rules.tilt import KEEP, SPEND
-from tilts.voice.passes import tell_last_pass, tell_passes, tell_tilt
+from tilts.voice.games.tilt import tell_last_pass, tell_passes, tell_tilt
 from tilts.voice.people import Person
 from tilts.voice.speaker import Speaker
 

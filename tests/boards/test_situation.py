@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from tests.rules.riding import random_ride, random_setup, ride
-from tilts.boards import situation
+from tilts.boards.games import situation
 from tilts.rules import odds
 from tilts.rules.dice import FACES
 from tilts.rules.knights import Ploy

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from tilts.models import Bout, By, LogEntry
 from tilts.models.night import Night
 from tilts.rules.sides import SIDES
-from tilts.rules.typed import JUDGE
 from tilts.wording import name_of, spelt_out
 
 from .games import BOARDS
@@ -39,7 +38,7 @@ def _text(night: Night, entry: LogEntry, game: GameBoard, names: dict[str, str])
 
 def lines(night: Night, bout: Bout) -> list[Line]:
     told = []
-    names = {JUDGE: "The judge", "a": "A knight", "b": "A knight"}
+    names = {"a": "A knight", "b": "A knight"}
     game = BOARDS[night.options.game]
     for entry in LogEntry.objects.filter(bout_id=bout.id).order_by("sequence"):
         if entry.kind == "begin":

@@ -107,10 +107,6 @@ def _tools(bout: Bout) -> list[Action]:
         tools.append(Action("Pause", command("bouts.pause", id=bout.id)))
     if clock(bout):
         tools.append(Action("+30 s", command("bouts.extend", id=bout.id)))
-    if bout.entered_by_staff():
-        tools.append(Action("Undo the entered ploy", command("bouts.undo", id=bout.id, step=bout.step)))
-    if bout.engaged:
-        tools.append(Action("Replay exchange", command("bouts.undo", id=bout.id, step=bout.step)))
     return tools + board_of(bout).tools(bout)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from .people import Person
 from .phrases import Reworded, filled, wordings_of
 
+BRIEF_BYTES = 255
+
 
 class Speaker:
     """Says one text. Each use of a phrase takes the next turn that was dealt for it, or else counts on from `seed`."""
@@ -67,3 +69,12 @@ def quotable(words: str) -> str:
 
 def joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
+
+
+def one_message(*texts: str) -> str:
+    """The first of these that fits, or else as much of the last as does."""
+    for text in texts:
+        if len(text.encode()) <= BRIEF_BYTES:
+            return text
+    start = texts[-1].encode()[: BRIEF_BYTES - len("…".encode())].decode(errors="ignore")
+    return start.rsplit(" ", 1)[0] + "…"

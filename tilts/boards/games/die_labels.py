@@ -5,7 +5,7 @@ from tilts.rules.dice import FACES, Die, Purpose
 from tilts.rules.knights import Ploy
 from tilts.rules.sides import Side
 from tilts.rules.tilt import Ending, Roll, Tilt
-from tilts.voice.passes import roll_off_faces
+from tilts.voice.games.tilt import roll_off_faces
 
 _PURPOSES = {
     Purpose.ORDER: "to strike first",

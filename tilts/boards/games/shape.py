@@ -1,8 +1,9 @@
 """What the screens ask of every game. Each method is given a bout that has been called."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple, Protocol
 
 from tilts.boards.next_action import Action
 from tilts.boards.regions import Region
@@ -11,7 +12,7 @@ from tilts.models import Bout
 from tilts.models.night import Night
 from tilts.rules.knights import Knight, Ploy
 from tilts.rules.sides import Side
-from tilts.rules.tilt import Rider, Tilt
+from tilts.rules.tilt import Rider
 
 
 class Mark(NamedTuple):
@@ -50,11 +51,36 @@ class Play(Protocol):
     def story(self) -> str: ...
 
 
+def percent(chance: Fraction) -> str:
+    """Never 0% or 100% for what is merely unlikely or likely."""
+    rounded = round(chance * 100)
+    if rounded == 0 and chance > 0:
+        return "<1%"
+    if rounded == 100 and chance < 1:
+        return ">99%"
+    return f"{rounded}%"
+
+
+class Odds(Protocol):
+    """Of a game whose chances can be worked out. Each method is given a bout's position."""
+
+    def work_out(self, position: Any, give_way: Callable[[], None]) -> None: ...
+
+    def to_win(self, position: Any) -> Fraction | None:
+        """Side a's chance, once it is worked out."""
+
+    def of_moves(self, position: Any, side: Side) -> object:
+        """The view for that side's phone, or None."""
+
+    def api_fields(self, position: Any) -> dict[str, object]: ...
+
+
 class GameBoard(ABC):
     unit: str  # what a score counts
     margins: tuple[str, ...]  # what each number of a margin counts, in a table of standings
     tie_break: str  # the same, in a sentence
     play_macro: str  # shows a `Play`
+    odds: Odds | None = None
 
     @abstractmethod
     def margin_text(self, margin: tuple[int, ...]) -> str: ...
@@ -65,7 +91,7 @@ class GameBoard(ABC):
 
     @abstractmethod
     def move_in_words(self, move: object, names: dict[str, str]) -> str:
-        """For a bout's log, which in an import may hold anything. `names` are by a side's letter, and the judge's."""
+        """For a bout's log, which in an import may hold anything. `names` are by a side's letter."""
 
     @abstractmethod
     def mark(self, bout: Bout, side: Side) -> Mark: ...
@@ -95,10 +121,6 @@ class GameBoard(ABC):
     def question(self, night: Night, bout: Bout) -> Question: ...
 
     @abstractmethod
-    def api_fields(self, bout: Bout) -> dict[str, object]:
-        """The fields of `BoutFacts` that this game fills while it is live."""
-
-    @abstractmethod
     def stories(self, night: Night, bout: Bout) -> list[str]:
         """Each pass or point, told in full."""
 
@@ -110,10 +132,11 @@ class GameBoard(ABC):
         """One pass or point, in the smallest pieces that it can be shown in."""
         return [Passage(self.stories(night, bout)[index])]
 
-    def kit(self, bout: Bout, side: Side) -> Kit | None:
-        return None
+    def api_fields(self, bout: Bout) -> dict[str, object]:
+        """The fields of `BoutFacts` that this game fills while it is live."""
+        return {}
 
-    def position_for_odds(self, bout: Bout) -> Tilt | None:
+    def kit(self, bout: Bout, side: Side) -> Kit | None:
         return None
 
     def open_pass(self, bout: Bout) -> int:

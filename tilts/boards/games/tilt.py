@@ -7,7 +7,6 @@ from tilts.boards.clock import Clock, clock
 from tilts.boards.knights import names
 from tilts.boards.next_action import Action, command
 from tilts.boards.regions import Region
-from tilts.boards.situation import of_tilt
 from tilts.fields.options import Options
 from tilts.models import Bout
 from tilts.models.night import Night
@@ -19,10 +18,11 @@ from tilts.rules.sides import Side
 from tilts.rules.tilt import SPEND, Ending, Tilt
 from tilts.voice.bouts import speaker_for
 from tilts.voice.cast import riders
-from tilts.voice.passes import Telling, tell_last_pass, tell_passes
+from tilts.voice.games.tilt import ToldPass, tell_last_pass, tell_passes
 
-from . import die_labels
+from . import die_labels, situation
 from .shape import GameBoard, Kit, Mark, Passage, Progress, Question
+from .tilt_odds import TiltOdds
 
 
 class ShownPloy(NamedTuple):
@@ -95,11 +95,11 @@ def _fallen(tilt: Tilt) -> Side | None:
     return tilt.winner.other
 
 
-def _told(night: Night, bout: Bout) -> list[Telling]:
+def _told(night: Night, bout: Bout) -> list[ToldPass]:
     return tell_passes(speaker_for(night, bout), bout.position, riders(night, bout))
 
 
-def _shown_pass(bout: Bout, index: int, told: Telling) -> ShownPass:
+def _shown_pass(bout: Bout, index: int, told: ToldPass) -> ShownPass:
     tilt: Tilt = bout.position
     ploys, _, rolls = tilt.passes[index]
     is_last = index == len(tilt.passes) - 1
@@ -128,6 +128,7 @@ class TiltBoard(GameBoard):
     margins = ("Unhorsings", "Lances")
     tie_break = "unhorsings and the lead in lances"
     play_macro = "cards.ridden"
+    odds = TiltOdds()
 
     def margin_text(self, margin: tuple[int, ...]) -> str:
         match margin:
@@ -208,11 +209,7 @@ class TiltBoard(GameBoard):
         tilt: Tilt = bout.position
         if tilt.mid_pass:
             return ""
-        return of_tilt(tilt, side, known_pass_odds(tilt) if night.options.show_odds else None)
-
-    def position_for_odds(self, bout: Bout) -> Tilt:
-        tilt: Tilt = bout.position
-        return tilt
+        return situation.of_tilt(tilt, side, known_pass_odds(tilt) if night.options.show_odds else None)
 
     def open_pass(self, bout: Bout) -> int:
         tilt: Tilt = bout.position
@@ -246,6 +243,11 @@ class TiltBoard(GameBoard):
             reveal = Action("Reveal the ploys", command("bouts.advance", **this_step))
             return Question("Both ploys are sealed.", (reveal,))
         return Question()
+
+    def tools(self, bout: Bout) -> list[Action]:
+        if not bout.entered_by_staff():
+            return []
+        return [Action("Undo the entered ploy", command("bouts.undo", id=bout.id, step=bout.step))]
 
     def api_fields(self, bout: Bout) -> dict[str, object]:
         tilt: Tilt = bout.position

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tilts.boards.clock import Clock, clock
 from tilts.boards.next_action import Action, command
 from tilts.boards.regions import Region
-from tilts.boards.situation import of_points
 from tilts.fields.options import Options
 from tilts.models import Bout
 from tilts.models.night import Night
@@ -15,11 +14,13 @@ from tilts.paths import url
 from tilts.rules import games
 from tilts.rules.plurals import counted
 from tilts.rules.sides import BY_LETTER, SIDES, Pair, Side
-from tilts.rules.typed import REASONS, exchanges, plain
+from tilts.rules.typed import JUDGE, REASONS, exchanges, plain
 from tilts.voice.bouts import speaker_for
 from tilts.voice.cast import riders
-from tilts.voice.passes import one_message, tell_points
+from tilts.voice.games.typed import tell_points
+from tilts.voice.speaker import one_message
 
+from . import situation
 from .shape import GameBoard, Mark, Progress, Question
 
 LINES_SHOWN = 10
@@ -123,9 +124,10 @@ class TypedBoard(GameBoard):
         return f"{margin[0]:+} {'point' if abs(margin[0]) == 1 else 'points'}" if margin else ""
 
     def move_in_words(self, move: object, names: dict[str, str]) -> str:
+        speakers = names | {JUDGE: "The judge"}
         match move:
-            case [str(speaker), text] if speaker in names:
-                return f"{names[speaker]}: {text}"
+            case [str(speaker), text] if speaker in speakers:
+                return f"{speakers[speaker]}: {text}"
         return str(move)
 
     def mark(self, bout: Bout, side: Side) -> Mark:
@@ -159,7 +161,7 @@ class TypedBoard(GameBoard):
         return shown
 
     def stories(self, night: Night, bout: Bout) -> list[str]:
-        return list(tell_points(speaker_for(night, bout), bout.position.tally, riders(night, bout)))
+        return tell_points(speaker_for(night, bout), bout.position.tally, riders(night, bout))
 
     def briefs(self, night: Night, bout: Bout) -> list[str]:
         return [one_message(story) for story in self.stories(night, bout)]
@@ -195,7 +197,7 @@ class TypedBoard(GameBoard):
 
     def situation(self, night: Night, bout: Bout, side: Side) -> str:
         tally = bout.position.tally
-        return of_points(tally.score, tally.target, side)
+        return situation.of_points(tally.score, tally.target, side)
 
     def is_awaited(self, bout: Bout, side: Side) -> bool:
         return not bout.engaged and not bout.ready[side]
@@ -210,12 +212,12 @@ class TypedBoard(GameBoard):
         return Question()
 
     def tools(self, bout: Bout) -> list[Action]:
-        if not bout.position.tally.points:
-            return []
-        return [Action("Void last point", command("bouts.void", id=bout.id, step=bout.step))]
-
-    def api_fields(self, bout: Bout) -> dict[str, object]:
-        return {}
+        tools = []
+        if bout.engaged:
+            tools.append(Action("Replay exchange", command("bouts.undo", id=bout.id, step=bout.step)))
+        if bout.position.tally.points:
+            tools.append(Action("Void last point", command("bouts.void", id=bout.id, step=bout.step)))
+        return tools
 
     def house_rules(self, options: Options) -> Iterator[str]:
         points = options.rules.of(options.game)["points"]

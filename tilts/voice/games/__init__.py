@@ -1,4 +1,4 @@
-"""How each game's play is rehearsed: said with no names, only to learn which phrases it needs."""
+"""How each game's play is told. To rehearse it is to say it with no names, only to learn which phrases it needs."""
 
 from collections.abc import Callable
 from typing import Any
