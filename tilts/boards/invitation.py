@@ -6,20 +6,12 @@ from typing import NamedTuple
 
 from tilts.fields.options import Options
 from tilts.models.night import Night
-from tilts.rules.draws import FORMATS, Format
+from tilts.rules.draws import FORMATS, pools
 from tilts.rules.games import GAMES, Game
 from tilts.rules.plurals import counted
 
 from .games import BOARDS
 
-_FORMATS_IN_WORDS = {
-    Format.KNOCKOUT: "A knockout: lose once and you are out.",
-    Format.DOUBLE_ELIMINATION: "Double elimination: you are out only when you have lost twice.",
-    Format.ROUND_ROBIN: "A round robin: everyone meets everyone, and the most wins take it.",
-    Format.SWISS: "Swiss: nobody is knocked out, and each round pairs knights with like records.",
-    Format.POOLS: "Pools, where you meet everyone in yours, and then a knockout of the best.",
-    Format.WAR: "A war of two houses: the winner stays on, until one house has nobody left.",
-}
 _SERIES = {
     "final": "The final is",
     "semi_finals": "From the semi-finals, meetings are",
@@ -39,13 +31,13 @@ class Invitation(NamedTuple):
 
 def _the_draw(options: Options) -> Iterator[str]:
     rules = FORMATS[options.format]
-    yield _FORMATS_IN_WORDS.get(options.format, f"{rules.name}.")
+    yield rules.summary or f"{rules.name}."
     if rules.between_houses and options.first_house and options.second_house:
         yield f"Ride for {options.first_house} or for {options.second_house}."
     if "rounds" in rules.settings and options.rounds:
         yield f"It lasts {counted(options.rounds, 'round')}."
     if "advance" in rules.settings:
-        yield f"{counted(options.advance or 2, 'knight goes', 'knights go')} on from each pool."
+        yield f"{counted(options.advance or pools.USUAL_ADVANCE, 'knight goes', 'knights go')} on from each pool."
     if "best_of" in rules.settings and options.best_of > 1:
         yield f"{_SERIES[options.best_of_from]} the best of {options.best_of}."
     if "third_place" in rules.settings and options.third_place:

@@ -67,5 +67,6 @@ RULES = FormatRules(
     bracket.rank,
     partial(bracket.free_seat, schedule=schedule),
     forecast,
+    summary="Double elimination: you are out only when you have lost twice.",
     trees=("main", "losers"),
 )

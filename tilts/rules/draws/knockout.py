@@ -61,6 +61,7 @@ RULES = FormatRules(
     bracket.rank,
     partial(bracket.free_seat, schedule=schedule),
     forecast,
+    summary="A knockout: lose once and you are out.",
     settings=SETTINGS,
     trees=("main",),
 )

@@ -161,6 +161,7 @@ RULES = FormatRules(
     rank,
     free_seat,
     forecast,
+    summary="Pools, where you meet everyone in yours, and then a knockout of the best.",
     settings=("pools", "advance", *knockout.SETTINGS),
     trees=("main",),
     objection=objection,

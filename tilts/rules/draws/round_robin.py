@@ -26,4 +26,13 @@ def forecast(draw: Draw) -> Forecast:
     return Forecast(bouts, bouts, rounds_to_meet_all(field))
 
 
-RULES = FormatRules("Round robin", schedule, table.rank, free_seat, forecast, is_table=True, most_knights=64)
+RULES = FormatRules(
+    "Round robin",
+    schedule,
+    table.rank,
+    free_seat,
+    forecast,
+    summary="A round robin: everyone meets everyone, and the most wins take it.",
+    is_table=True,
+    most_knights=64,
+)

@@ -133,5 +133,13 @@ def forecast(draw: Draw) -> Forecast:
 
 
 RULES = FormatRules(
-    "Swiss", schedule, rank, free_seat, forecast, is_table=True, pairs_by_results=True, settings=("rounds",)
+    "Swiss",
+    schedule,
+    rank,
+    free_seat,
+    forecast,
+    summary="Swiss: nobody is knocked out, and each round pairs knights with like records.",
+    is_table=True,
+    pairs_by_results=True,
+    settings=("rounds",),
 )

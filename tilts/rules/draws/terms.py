@@ -89,6 +89,11 @@ class Series(NamedTuple):
     bout: int  # from 1
     wins: tuple[int, int]  # of the pairing's seats, with this bout if it is done
 
+    @property
+    def is_won(self) -> bool:
+        """By bouts, and not by a walkover."""
+        return max(self.wins) > self.best_of // 2
+
 
 class Pairing(NamedTuple):
     key: str
@@ -225,6 +230,7 @@ class FormatRules(NamedTuple):
     rank: Callable[[Draw, Sequence[Pairing]], Ranking]
     free_seat: Callable[[Draw], int | None]
     forecast: Callable[[Draw], Forecast]
+    summary: str = ""  # a sentence for the invitation
     is_table: bool = False  # shown as rounds and standings, not as a tree; a loss puts nobody out
     pairs_by_results: bool = False  # so its rounds, byes included, are stored as they were paired
     most_knights: int = FIELD_LIMIT

@@ -103,5 +103,13 @@ def forecast(draw: Draw) -> Forecast:
 
 
 RULES = FormatRules(
-    "A war of two houses", schedule, rank, free_seat, forecast, between_houses=True, objection=objection, groups=groups
+    "A war of two houses",
+    schedule,
+    rank,
+    free_seat,
+    forecast,
+    summary="A war of two houses: the winner stays on, until one house has nobody left.",
+    between_houses=True,
+    objection=objection,
+    groups=groups,
 )
