@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from tilts import models
 from tilts.fields.entries import Entry
-from tilts.files.archives import form
+from tilts.files.archives import schema
 from tilts.files.games import CHAT_GAMES, GAME_FILES
 from tilts.files.signups.headings import FIELDS
 from tilts.models.bout import FOUGHT
@@ -28,9 +28,9 @@ NOT_CARRIED = {
 @pytest.mark.parametrize("name", NOT_CARRIED)
 def test_an_archive_carries_every_column(name):
     columns = {column.name for column in getattr(models, name)._meta.fields} - {"id", "tourney", "version"}
-    forgotten = columns - set(getattr(form, name).model_fields) - NOT_CARRIED[name]
+    forgotten = columns - set(getattr(schema, name).model_fields) - NOT_CARRIED[name]
     assert not forgotten, (
-        f"Add {forgotten}, with a default, to {name} in tilts/files/archives/form.py. "
+        f"Add {forgotten}, with a default, to {name} in tilts/files/archives/schema.py. "
         "If it must not leave this site, add it to NOT_CARRIED in this test instead."
     )
 
@@ -46,12 +46,12 @@ def test_an_archive_takes_the_keys_of_every_format(format):
     keys = [
         pairing.key for pairing in draws.plan(draws.Draw(format, (True,) * 8, {}, houses=("red", "blue") * 4)).pairings
     ]
-    assert TypeAdapter(list[form.Key]).validate_python(keys) == keys
+    assert TypeAdapter(list[schema.Key]).validate_python(keys) == keys
 
 
 def test_an_archive_takes_keys_of_shapes_that_no_format_has_yet():
     keys = ["P1.2.3", "Group12.1", "Q4", "plate"]
-    assert TypeAdapter(list[form.Key]).validate_python(keys) == keys
+    assert TypeAdapter(list[schema.Key]).validate_python(keys) == keys
 
 
 def test_each_column_of_a_roster_is_a_field_of_an_entry():

@@ -12,7 +12,7 @@ from tests.guild import Refused
 from tests.records import nights
 from tests.records.nights import archive_of, browser, imported
 from tilts.commands import cheers
-from tilts.files.archives import form
+from tilts.files.archives import schema
 from tilts.models import Bout, Jouster, LogEntry, Tourney
 from tilts.refusals import Invalid
 
@@ -151,7 +151,7 @@ def test_a_faulty_archive_is_refused_by_its_cause_and_saves_nothing(host):
 def test_nesting_is_refused_at_every_depth_near_the_end_of_the_stack():
     for depth in range(sys.getrecursionlimit() - 200, sys.getrecursionlimit()):
         with pytest.raises(Invalid, match="Nothing was imported"):
-            form.read_archive(f'{{"format": "{form.FORMAT}", "version": 1, "cries": {"[" * depth}{"]" * depth}}}')
+            schema.read_archive(f'{{"format": "{schema.FORMAT}", "version": 1, "cries": {"[" * depth}{"]" * depth}}}')
 
 
 def test_an_archive_over_the_limit_is_refused(host, settings):

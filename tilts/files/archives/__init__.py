@@ -1,4 +1,4 @@
-"""One tourney, whole, out to an archive and back in. Only the columns that `form.py` names are copied."""
+"""One tourney, whole, out to an archive and back in. Only the columns that `schema.py` names are copied."""
 
 from .reading import GZIP, import_archive
 from .writing import export

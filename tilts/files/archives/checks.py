@@ -1,6 +1,6 @@
 """Whether an imported tourney is one that play could have led to, which every board and command takes for granted."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 
 from tilts.access.actors import Actor
 from tilts.commands.act import Act
@@ -12,10 +12,10 @@ from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.favour import CANCELLED, PAID
 from tilts.models.night import Night
 from tilts.refusals import Illegal
-from tilts.rules.draws.terms import knockout_rounds
+from tilts.rules.draws.terms import Pairing, knockout_rounds
 from tilts.rules.names import folded
 
-from .form import not_imported
+from .schema import not_imported
 
 _SEATED = (Status.ENTERED, Status.WITHDRAWN, Status.DISQUALIFIED)
 _SET_BY_THE_DRAW = ("state", "seats", "knights", "step")
@@ -58,8 +58,10 @@ def _check_registry(night: Night) -> None:
 
 def _check_ledger(night: Night) -> None:
     favours = night.favours.values()
-    _require(_distinct([f.giver_folded for f in favours if f.state not in CANCELLED]), "A giver has two tokens.")
-    _require(_distinct([f.bearer_id for f in favours if f.state == FavourState.WORN]), "A knight wears two favours.")
+    givers = [favour.giver_folded for favour in favours if favour.state not in CANCELLED]
+    _require(_distinct(givers), "A giver has two tokens.")
+    wearers = [favour.bearer_id for favour in favours if favour.state == FavourState.WORN]
+    _require(_distinct(wearers), "A knight wears two favours.")
     for favour in favours:
         given = favour.state in (FavourState.OFFERED, FavourState.WORN)
         _require(favour.sold_at or favour.state not in PAID, f"Token {favour.number} was never sold.")
@@ -75,10 +77,8 @@ def _check_seats(night: Night) -> None:
     _require(tourney.phase == Phase.DONE or not (tourney.ending or tourney.places), "It has an end, yet goes on.")
     _require(tourney.ending or not night.in_state(BoutState.STRUCK), "A bout is struck out, yet the tourney went on.")
     if tourney.phase == Phase.PAGEANT or (tourney.ending and not seats):
-        drawn = (
-            seats or night.bouts or tourney.places or tourney.tie_breaks or tourney.champion_id or tourney.runner_up_id
-        )
-        _require(not drawn, "The Pageant has not ended, yet there is a draw.")
+        drawn = (seats, night.bouts, tourney.places, tourney.tie_breaks, tourney.champion_id, tourney.runner_up_id)
+        _require(not any(drawn), "The Pageant has not ended, yet there is a draw.")
         return
     _require(not tourney.presenting_id, "The Pageant has ended, yet a knight is being presented.")
     _require(len(holders) > 1 and _distinct(holders), "The draw needs two knights or more, each in one seat.")
@@ -162,15 +162,14 @@ def check_draw(night: Night, *, by_older_rules: bool) -> None:
         else:
             _require(bout.section == (MELEE if bout.key == MELEE else "ride_off"), _WRONG_BOUTS)
     if night.tourney.phase == Phase.DONE:
-        _check_finished(night)
+        _check_finished(night, pairings)
     else:
         _check_unfinished(night, by_older_rules=by_older_rules)
 
 
-def _check_finished(night: Night) -> None:
+def _check_finished(night: Night, pairings: Mapping[str, Pairing]) -> None:
     """Its places and honours are not judged again, but they must agree with each other."""
     tourney = night.tourney
-    pairings = {pairing.key: pairing for pairing in night.plan().pairings}
     for bout in night.bouts.values():
         _require(bout.state in (BoutState.DONE, BoutState.STRUCK), _WRONG_HONOURS)
         if bout.key != MELEE and bout.section != "ride_off":

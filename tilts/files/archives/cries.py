@@ -1,6 +1,6 @@
 """The herald's cries in an archive. Those that were undone stay behind: the bouts' logs tell of them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TypeAlias
 
@@ -9,23 +9,23 @@ from tilts.models import Bout, BoutState, Cry, CryKind, Notice
 from tilts.models.night import Night
 from tilts.rules import games
 
-from . import form
-from .knight_numbers import Fields
+from . import schema
+from .knight_numbers import Fields, Numbers
 
 _Beats: TypeAlias = set[tuple[int, int, bool]]  # the stage and place of each, and whether it closes
 _OF_A_BOUT = (CryKind.ROUND, CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
 
-def written(night: Night, numbers: Mapping[str, int]) -> Iterator[Fields]:
+def export(night: Night, numbers: Numbers) -> Iterator[Fields]:
     subjects = {bout.id: bout.number for bout in night.bouts.values()}
     subjects |= {notice: place for place, notice in enumerate(night.rows(Notice), 1)}
-    names = list(form.Cry.model_fields)
-    return (
-        {name: getattr(cry, name) for name in names}
-        | {"subject": subjects.get(cry.subject, 0), "knights": [numbers[knight] for knight in cry.knights]}
-        for cry in night.rows(Cry).values()
-        if not cry.undone and all(knight in numbers for knight in cry.knights)
-    )
+    names = list(schema.Cry.model_fields)
+    for cry in night.rows(Cry).values():
+        if not cry.undone and all(knight in numbers for knight in cry.knights):
+            fields = {name: getattr(cry, name) for name in names}
+            fields["subject"] = subjects.get(cry.subject, 0)
+            fields["knights"] = [numbers[knight] for knight in cry.knights]
+            yield fields
 
 
 def _beats(bout: Bout) -> _Beats:
@@ -54,7 +54,7 @@ def _stands(cry: Cry, night: Night, beats_of: Callable[[Bout], _Beats]) -> bool:
     return cry.kind == CryKind.WELCOME or night.tourney.is_drawn
 
 
-def read(cries: Sequence[form.Cry], night: Night, knight_id: Callable[[int], str | None]) -> list[Cry]:
+def read(cries: Sequence[schema.Cry], night: Night, knight_id: Callable[[int], str | None]) -> list[Cry]:
     """For a night whose bouts have been checked."""
     bouts = {bout.number: bout.id for bout in night.bouts.values()}
     notices = dict(enumerate(night.rows(Notice), 1))
@@ -62,10 +62,11 @@ def read(cries: Sequence[form.Cry], night: Night, knight_id: Callable[[int], str
     rows = []
     for number, each in enumerate(unhurried(cries), 1):
         fields = each.model_dump(mode="json")
-        fields["subject"] = (bouts if each.kind in _OF_A_BOUT else notices).get(each.subject, "")
+        subjects = bouts if each.kind in _OF_A_BOUT else notices
+        fields["subject"] = subjects.get(each.subject, "")
         fields["knights"] = [knight_id(knight) for knight in each.knights]
         cry = Cry(**fields, number=number)
         if not _stands(cry, night, beats_of):
-            raise form.not_imported(f"Cry {number} tells of something that is not in the archive.")
+            raise schema.not_imported(f"Cry {number} tells of something that is not in the archive.")
         rows.append(cry)
     return rows

@@ -1,6 +1,6 @@
 """Where a row refers to a knight: by an id in the database, and by their number in an archive."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -9,6 +9,7 @@ from django.db.models import Model
 from tilts.models import Jouster
 
 Fields: TypeAlias = dict[str, Any]
+Numbers: TypeAlias = Mapping[str, int]  # by the knights' ids
 
 KNIGHT_LISTS = ("seats", "field_before_draw", "hand_seeding")  # of the tourney's own row
 

@@ -9,7 +9,7 @@ from typing import Annotated, TypeAlias, TypeVar
 
 import msgspec
 from pydantic import BeforeValidator, FailFast, Json
-from pydantic_core import PydanticKnownError, to_json
+from pydantic_core import PydanticKnownError, to_jsonable_python
 
 from tilts.lulls import pause
 
@@ -37,25 +37,20 @@ def _rows(part: msgspec.Raw) -> list[msgspec.Raw]:
         raise PydanticKnownError("list_type") from None
 
 
-def _taken_up(piece: msgspec.Raw) -> bytes:
+def _after_a_pause(piece: msgspec.Raw) -> bytes:
     pause()
     return bytes(piece)
 
 
-Piece: TypeAlias = Annotated[T, Json, BeforeValidator(_taken_up)]
+Piece: TypeAlias = Annotated[T, Json, BeforeValidator(_after_a_pause)]
 Pieces: TypeAlias = Annotated[list[Piece[T]], FailFast(), BeforeValidator(_rows)]
 
 
-def written(value: object) -> bytes:
-    """As JSON, unless it is that already."""
+def encoded(value: object) -> bytes:
     pause()
-    return value if isinstance(value, bytes) else to_json(value)
+    return msgspec.json.encode(value, enc_hook=to_jsonable_python)
 
 
-def _raw(part: bytes | Iterable[object]) -> msgspec.Raw | list[msgspec.Raw]:
-    return msgspec.Raw(part) if isinstance(part, bytes) else [msgspec.Raw(written(row)) for row in part]
-
-
-def joined(parts: Mapping[str, bytes | Iterable[object]]) -> bytes:
-    """Each part is already `written`, or else is a run of rows."""
-    return msgspec.json.encode({name: _raw(part) for name, part in parts.items()})
+def one_by_one(rows: Iterable[object]) -> list[msgspec.Raw]:
+    """Rows that `encoded` has only to copy."""
+    return [msgspec.Raw(encoded(row)) for row in rows]

@@ -40,7 +40,7 @@ from tilts.models.night import Night
 from tilts.models.tourney import new_id
 from tilts.rules.names import folded
 
-from . import cries, form, roll_links
+from . import cries, roll_links, schema
 from .checks import check_draw, check_rows, check_void
 from .knight_numbers import KNIGHT_LISTS, Fields, knight_columns, with_knights_as
 from .picks import UnsavedPicks
@@ -52,70 +52,66 @@ UNPACKED_LIMIT = 128 * MEGABYTE
 class _UnsavedRows:
     """An archive as rows with fresh ids, none of them saved."""
 
-    def __init__(self, archive: form.Archive, host_id: int) -> None:
+    def __init__(self, archive: schema.Archive, host_id: int) -> None:
         self._ids = {knight.number: new_id() for knight in archive.jousters}
         if len(self._ids) < len(archive.jousters):
-            raise form.not_imported("Two knights have the same number.")
-        lists = {name: [self._id(each) for each in getattr(archive.tourney, name)] for name in KNIGHT_LISTS}
+            raise schema.not_imported("Two knights have the same number.")
+        lists = {name: [self.id_of(each) for each in getattr(archive.tourney, name)] for name in KNIGHT_LISTS}
         self.tourney = Tourney(
             **self._fields(Tourney, archive.tourney, *KNIGHT_LISTS),
             **lists,
             host_id=host_id,
-            chosen=archive.settings.model_dump(mode="json"),
+            chosen=_settings(archive, host_id),
             version=max((bout.ended for bout in archive.bouts), default=0),
         )
-        if not Season.objects.filter(code=archive.settings.season or "", host_id=host_id).exists():
-            self.tourney.chosen = self.tourney.chosen | {"season": None}  # it is another host's, or another site's
         self.jousters = self._jousters(archive.jousters, host_id)
         currency = archive.settings.currency
         self.favours = [self._favour(each, number, currency) for number, each in enumerate(archive.favours, 1)]
         self.notices = [self._notice(each, number) for number, each in enumerate(archive.notices, 1)]
-        self._cries = archive.cries
-        self._logs: dict[str, list[form.LogEntry]] = {}
-        self.bouts_as_written = [self._bout(each) for each in archive.bouts]
-        self.bouts = sorted(self.bouts_as_written, key=attrgetter("number"))
-        self.left_early: set[str] | None = None  # version 1 stored this in place of the places
-        if archive.version == 1:
-            self.tourney.chosen = first_release.upgraded_options(self.tourney.chosen)
-            late = {self._ids[knight.number] for knight in archive.jousters if knight.left_late}
-            self.left_early = {jouster.id for jouster in self.jousters if jouster.gone} - late
+        self._logs: dict[str, list[schema.LogEntry]] = {}
+        self.bouts_in_order = [self._bout(each) for each in archive.bouts]
+        self.bouts = sorted(self.bouts_in_order, key=attrgetter("number"))
 
-    def _happening(self, written: form.Happening) -> Fields:
-        knights = ["removed" if number == 0 else self._id(number) for number in written.knights]
-        return written.model_dump(mode="json") | {"knights": knights}
+    def _happening(self, archived: schema.Happening) -> Fields:
+        knights = ["removed" if number == 0 else self.id_of(number) for number in archived.knights]
+        return archived.model_dump(mode="json") | {"knights": knights}
 
-    def _favour(self, written: form.Favour, number: int, usual_currency: str) -> Favour:
-        favour = Favour(**self._fields(Favour, written, "came_back"), giver_folded=folded(written.giver), number=number)
-        favour.came_back = self._happening(written.came_back) if written.came_back else {}
-        favour.currency = usual_currency if written.currency is None else written.currency
+    def _favour(self, archived: schema.Favour, number: int, usual_currency: str) -> Favour:
+        favour = Favour(**self._fields(Favour, archived, "came_back"), number=number)
+        favour.giver_folded = folded(archived.giver)
+        favour.came_back = self._happening(archived.came_back) if archived.came_back else {}
+        favour.currency = usual_currency if archived.currency is None else archived.currency
         return favour
 
-    def _notice(self, written: form.Notice, number: int) -> Notice:
-        notice = Notice(**self._fields(Notice, written, "happenings"), number=number)
-        notice.happenings = [self._happening(each) for each in written.happenings]
-        notice.text = "" if notice.happenings else notice.text
+    def _notice(self, archived: schema.Notice, number: int) -> Notice:
+        notice = Notice(**self._fields(Notice, archived, "happenings"), number=number)
+        notice.happenings = [self._happening(each) for each in archived.happenings]
+        if notice.happenings:
+            notice.text = ""
         return notice
 
-    def _id(self, number: int | None) -> str | None:
-        if number is not None and number not in self._ids:
-            raise form.not_imported(f"The archive refers to knight {number}, who is not in it.")
-        return None if number is None else self._ids[number]
+    def id_of(self, number: int | None) -> str | None:
+        if number is None:
+            return None
+        if number not in self._ids:
+            raise schema.not_imported(f"The archive refers to knight {number}, who is not in it.")
+        return self._ids[number]
 
-    def _fields(self, model: type[Model], written: Values, *but: str) -> Fields:
+    def _fields(self, model: type[Model], archived: Values, *but: str) -> Fields:
         """A null leaves a column at its default."""
         pause()
         knights = knight_columns(model)
         fields: Fields = {}
-        for name, value in written.model_dump(mode="json", exclude=set(but)).items():
+        for name, value in archived.model_dump(mode="json", exclude=set(but)).items():
             if name in knights:
-                fields[f"{name}_id"] = self._id(value)
-            elif isinstance(moment := getattr(written, name), datetime):
+                fields[f"{name}_id"] = self.id_of(value)
+            elif isinstance(moment := getattr(archived, name), datetime):
                 fields[name] = moment
             elif value is not None:
                 fields[name] = value
         return fields
 
-    def _jousters(self, knights: list[form.Jouster], host_id: int) -> list[Jouster]:
+    def _jousters(self, knights: list[schema.Jouster], host_id: int) -> list[Jouster]:
         posts = {"host": f"host:{host_id}", "herald": HERALD_POST, None: ""}
         return [
             Jouster(
@@ -126,30 +122,27 @@ class _UnsavedRows:
             for knight in sorted(knights, key=attrgetter("number"))
         ]
 
-    def _bout(self, written: form.Bout) -> Bout:
-        bout = Bout(**self._fields(Bout, written, "log", "paused", "picks"), step=len(written.log))
-        if written.picks and all(bout.knights):
-            bout.picks = dict(zip(bout.knights, written.picks, strict=True))
+    def _bout(self, archived: schema.Bout) -> Bout:
+        bout = Bout(**self._fields(Bout, archived, "log", "paused", "picks"), step=len(archived.log))
+        if archived.picks and all(bout.knights):
+            bout.picks = dict(zip(bout.knights, archived.picks, strict=True))
         if bout.state == BoutState.VOID:
             check_void(bout)
-        waits = written.paused and written.state in (BoutState.READY, BoutState.LIVE)
-        bout.paused_at = time.time() if waits else None
-        for entry in unhurried(written.log):
+        if archived.paused and bout.state in (BoutState.READY, BoutState.LIVE):
+            bout.paused_at = time.time()
+        for entry in unhurried(archived.log):
             self._log_data(entry)  # refuses a knight who is not in the archive
-        self._logs[bout.id] = written.log
+        self._logs[bout.id] = archived.log
         return bout
 
-    def _log_data(self, entry: form.LogEntry) -> Fields:
-        return with_knights_as(self._id, from_json(entry.data))
+    def _log_data(self, entry: schema.LogEntry) -> Fields:
+        return with_knights_as(self.id_of, from_json(entry.data))
 
     def night(self) -> Night:
         bouts = [bout for bout in self.bouts if bout.state != BoutState.VOID]
         rows: dict[type[Part], Iterable[Part]]
         rows = {Jouster: self.jousters, Bout: bouts, Favour: self.favours, Notice: self.notices, Cohost: ()}
         return Night(self.tourney, {kind: {row.id: row for row in each} for kind, each in rows.items()}, None)
-
-    def cries(self, night: Night) -> list[Cry]:
-        return cries.read(self._cries, night, self._id)
 
     def in_order(self, cried: list[Cry]) -> Iterator[Model]:
         """Each after those that it refers to."""
@@ -162,6 +155,19 @@ class _UnsavedRows:
                 yield LogEntry(bout_id=bout_id, sequence=sequence, kind=entry.kind, data=data, by=entry.by, at=entry.at)
 
 
+def _settings(archive: schema.Archive, host_id: int) -> Fields:
+    chosen = archive.settings.model_dump(mode="json")
+    if not Season.objects.filter(code=archive.settings.season or "", host_id=host_id).exists():
+        chosen["season"] = None  # it is another host's, or another site's
+    return first_release.upgraded_options(chosen) if archive.version == 1 else chosen
+
+
+def _left_early(archive: schema.Archive, night: Night) -> set[str]:
+    """What version 1 stored in place of the places."""
+    left_late = {knight.number for knight in archive.jousters if knight.left_late}
+    return {jouster.id for jouster in night.jousters.values() if jouster.gone and jouster.number not in left_late}
+
+
 def _unpacked(data: bytes) -> bytes:
     if not data.startswith(GZIP):
         return data
@@ -169,7 +175,7 @@ def _unpacked(data: bytes) -> bytes:
         with gzip.open(io.BytesIO(data)) as packed:
             unpacked = packed.read(UNPACKED_LIMIT + 1)
     except (OSError, EOFError, zlib.error):
-        raise form.not_imported("The file is damaged, or cut short.") from None
+        raise schema.not_imported("The file is damaged, or cut short.") from None
     check_size(unpacked, UNPACKED_LIMIT, "unpacked archive")
     return unpacked
 
@@ -178,18 +184,20 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
     """All is checked before anything is saved, and nothing can be seen until all is saved."""
     host_id = require_host(actor)
     check_size(data, settings.ARCHIVE_LIMIT, "archive")
-    archive = form.read_archive(as_text(_unpacked(data)))
+    archive = schema.read_archive(as_text(_unpacked(data)))
     rows = _UnsavedRows(archive, host_id)
     night = rows.night()
     check_rows(night)
+    by_older_rules = archive.version == 1
     try:
-        if rows.left_early is not None and night.tourney.phase == Phase.DONE:
-            night.tourney.places = first_release.places(night.tourney, night.bouts.values(), rows.left_early)
-        check_draw(night, by_older_rules=rows.left_early is not None)
+        if by_older_rules and night.tourney.phase == Phase.DONE:
+            left_early = _left_early(archive, night)
+            night.tourney.places = first_release.places(night.tourney, night.bouts.values(), left_early)
+        check_draw(night, by_older_rules=by_older_rules)
     except ValueError:  # a format reads its rounds out of the keys
-        raise form.not_imported(f"Each bout's key {form.KEY_WANTED}.") from None
-    cried = rows.cries(night)
-    picks = UnsavedPicks(archive, night, rows.bouts_as_written)
+        raise schema.not_imported(f"Each bout's key {schema.KEY_WANTED}.") from None
+    cried = cries.read(archive.cries, night, rows.id_of)
+    picks = UnsavedPicks(archive, night, rows.bouts_in_order)
     night.rows(Cry).update({cry.id: cry for cry in cried})
     with (
         limbo.staged(rows.tourney, unhurried(chain(rows.in_order(cried), picks.in_order()))),
@@ -199,7 +207,7 @@ def import_archive(actor: Actor, data: bytes) -> Answer:
         for bout in night.in_state(BoutState.LIVE):
             live_bouts.sync_timers(act, act.edit(bout))
         picks.sum_up(act)
-        if rows.left_early is not None:
+        if by_older_rules:
             sync_tourney(act)
         entries = [act.edit(entry) for entry in rows.jousters]
         limbo.release(rows.tourney)

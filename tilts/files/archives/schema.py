@@ -227,10 +227,8 @@ class Bout(Values):
 
 
 class Notice(Values):
-    text: OneLine
-    happenings: Annotated[
-        ListOf[Happening], Field(max_length=100)
-    ] = []  # if there are any, `text` is only their wording
+    text: OneLine  # if there are happenings, it is only their wording
+    happenings: Annotated[ListOf[Happening], Field(max_length=100)] = []
     by: Author
     why: Sentence
     at: Moment
@@ -352,6 +350,6 @@ def read_archive(text: str) -> Archive:
     try:
         return Archive.model_validate(parts, strict=True)
     except ValidationError as error:
-        first = error.errors(include_url=False, include_input=False)[:1]
-        place = "/".join(str(step)[:40] for step in first[0]["loc"])
-        raise not_imported(printable(f"At {place}: {explain(first)}"[:300])) from None
+        faults = error.errors(include_url=False, include_input=False)
+        place = "/".join(str(step)[:40] for step in faults[0]["loc"])
+        raise not_imported(printable(f"At {place}: {explain(faults)}"[:300])) from None
