@@ -75,7 +75,7 @@ class Act:
         if row.id not in self._touched:
             self._touched[row.id] = rows[row.id] = private_copy(row)
             if self._had_finished(row):
-                self.night.origin = None
+                self.night.forked_from = None
         return rows[row.id]
 
     def _had_finished(self, row: Part) -> bool:

@@ -7,7 +7,7 @@ from pydantic import Field
 from tilts import wording
 from tilts.fields.values import Count, Values
 from tilts.models import Bout, BoutState, By
-from tilts.models.bout import FOUGHT, MELEE, blanks, zeros
+from tilts.models.bout import MELEE, blanks, zeros
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
 from tilts.refusals import Illegal, Stale
@@ -97,8 +97,7 @@ def awaits_call(night: Night, bout: Bout) -> bool:
     """Busy lists leave a bout whose call was undone, and a typed Melee for which a person may be warming up."""
     if bout.paused_at is not None:
         return True
-    game = night.game_of(bout)
-    is_typed_melee = bout.key == MELEE and game is not None and GAMES[game].is_typed
+    is_typed_melee = bout.key == MELEE and night.is_typed(bout)
     return is_typed_melee and not all(night.rider(bout, side).computer for side in SIDES)
 
 
@@ -174,10 +173,6 @@ def wipe(act: Act, bout: Bout, why: str = "") -> None:
     bout.salutes = zeros()
     bout.taken_back = {}
     _stand_down(bout)
-
-
-def was_contested(bout: Bout) -> bool:
-    return bout.state == BoutState.LIVE or bout.by in (*FOUGHT, By.RULING, By.FORFEIT, By.ELSEWHERE)
 
 
 def disengage(bout: Bout) -> None:

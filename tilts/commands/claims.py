@@ -213,10 +213,9 @@ def _asked(act: Act, claim_id: str) -> Claim:
 def _unseal(act: Act, jouster: Jouster) -> None:
     """Or a herald could read a sealed ploy by moving its seat to themself."""
     bout = act.night.live_bout(jouster.id)
-    side = bout.side_of(jouster.id) if bout else None
-    if bout and side is not None and bout.sealed[side]:
+    if bout and bout.sealed[bout.side(jouster.id)]:
         bout = act.edit(bout)
-        bout.sealed = replaced(bout.sealed, side, "")
+        bout.sealed = replaced(bout.sealed, bout.side(jouster.id), "")
         live_bouts.sync_timers(act, bout)
 
 

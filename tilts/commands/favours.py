@@ -159,10 +159,8 @@ def accept(act: Act, favour: Favour) -> None:
     favour.state = FavourState.WORN
     for other in tokens.held_by(act, knight.id, FavourState.OFFERED):
         tokens.give_back(act, other, What.TOOK_ANOTHER)
-    bout = act.night.live_bout(knight.id)
-    side = bout.side_of(knight.id) if bout else None
-    if bout and side is not None:
-        referee_of(bout).take_favour(act, act.edit(bout), side)
+    if bout := act.night.live_bout(knight.id):
+        referee_of(bout).take_favour(act, act.edit(bout), bout.side(knight.id))
 
 
 @command(Role.JOUSTER | Role.STAFF)

@@ -7,13 +7,13 @@ from pydantic import Field
 from tilts.access.actors import Role
 from tilts.fields.entries import Entry
 from tilts.fields.values import Values
-from tilts.models import Jouster, Kind, Phase, Status
+from tilts.models import BoutState, Jouster, Kind, Phase, Status
 from tilts.models.happenings import Happening, What
 from tilts.refusals import Illegal, Stale
 from tilts.rules.knights import Virtue
 from tilts.rules.names import folded
 
-from . import bouts, registry, tokens
+from . import registry, tokens
 from .act import Act
 from .catalogue import Answer, command
 from .corrections import Correction, finish_correction
@@ -32,7 +32,7 @@ class Reward(Values):
 def _dismiss_champion(act: Act, champion: Jouster) -> None:
     """Their successor takes over the entry, but not its link, its favour or its fight."""
     melee = act.night.melee
-    if melee and (bouts.was_contested(melee) or melee.by):
+    if melee and melee.state in (BoutState.LIVE, BoutState.DONE):
         advice = "To name another, undo the Melee first. To mend a spelling, edit their entry."
         raise Illegal(f"{champion.name} has already met the winner of the Tilt. {advice}", field="name")
     tokens.hand_back(act, champion)

@@ -23,6 +23,7 @@ from .locks import writing
 
 INVITATION_LASTS = timedelta(days=7)
 KEY_LIMIT = 50
+_NO_SUCH_INVITATION = "That invitation has been used or has expired. Ask for another."
 
 
 class Account(Values):
@@ -139,15 +140,14 @@ def invite_host(actor: Actor) -> Answer:
 def cancel_invitation(actor: Actor, invitation_id: str) -> None:
     with writing():
         sent = Invitation.objects.filter(sender_id=require_account(actor))
-        if not (invitation_id.isalnum() and sent.filter(id=invitation_id).delete()[0]):
+        if not (invitation_id.isalnum() and revocations.delete_for_good(sent.filter(id=invitation_id))):
             raise Missing("You have no such invitation.")
-        revocations.record_deletion(Invitation, [invitation_id])
 
 
 def open_invitation(invitation_id: str) -> Invitation:
     invitation = Invitation.objects.filter(id=invitation_id, expires_at__gt=timezone.now()).first()
     if invitation is None:
-        raise Missing("That invitation has been used or has expired. Ask for another.")
+        raise Missing(_NO_SUCH_INVITATION)
     return invitation
 
 
@@ -157,9 +157,8 @@ def accept_invitation(invitation: Invitation, host: User | None, name: str = "",
     host = host or _new_host(name, password)
 
     def use_up() -> None:
-        if not Invitation.objects.filter(id=invitation.id).delete()[0]:
-            open_invitation(invitation.id)
-        revocations.record_deletion(Invitation, [invitation.id])
+        if not revocations.delete_for_good(Invitation.objects.filter(id=invitation.id)):
+            raise Missing(_NO_SUCH_INVITATION)
         if is_newcomer:
             _save_new(host)
 
@@ -200,6 +199,5 @@ def _store_key(host_id: int, label: str, digest: str) -> ApiKey:
 def revoke_key(actor: Actor, key_id: str) -> None:
     with writing():
         owned = ApiKey.objects.filter(host_id=require_account(actor))
-        if not (key_id.isalnum() and owned.filter(id=key_id).delete()[0]):
+        if not (key_id.isalnum() and revocations.delete_for_good(owned.filter(id=key_id))):
             raise Missing("You have no such key.")
-        revocations.record_deletion(ApiKey, [key_id])

@@ -10,7 +10,6 @@ from tilts.models.night import Night
 from tilts.models.night.setups import setup_of
 from tilts.refusals import Illegal, Stale, TooLarge
 from tilts.rules import games
-from tilts.rules.games import GAMES
 from tilts.rules.sides import Pair
 from tilts.rules.typed import Line
 
@@ -21,8 +20,7 @@ from .progress import sync_draw
 
 
 def is_open(night: Night, bout: Bout) -> bool:
-    game = night.game_of(bout)
-    return bout.state in (BoutState.READY, BoutState.LIVE) and game is not None and GAMES[game].is_typed
+    return bout.state in (BoutState.READY, BoutState.LIVE) and night.is_typed(bout)
 
 
 def open_setup(night: Night, bout: Bout) -> dict[str, Any]:

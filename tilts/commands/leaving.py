@@ -49,7 +49,7 @@ def _goes_home(act: Act, jouster: Jouster) -> bool:
     """Leaving a tourney that is over changes nothing, unless its title was only handed to them by others' leaving."""
     if act.tourney.phase != Phase.DONE:
         return False
-    theirs = [bout for bout in act.night.bouts.values() if jouster.id in bout.knights and bouts.was_contested(bout)]
+    theirs = [bout for bout in act.night.bouts.values() if jouster.id in bout.knights and bout.was_contested]
     has_earned_it = any(bout.winner_id == jouster.id or bout.key == MELEE for bout in theirs)
     return jouster.id != act.tourney.champion_id or has_earned_it
 
@@ -102,7 +102,7 @@ def _walkovers_given(night: Night, jouster: Jouster) -> list[Bout]:
     if not jouster.gone:
         return []
     theirs = night.finished().of(jouster.id)
-    rode = max((bout.ended for bout in theirs if bouts.was_contested(bout)), default=0)
+    rode = max((bout.ended for bout in theirs if bout.was_contested), default=0)
     return [bout for bout in theirs if bout.by == By.WALKOVER and bout.winner_id != jouster.id and bout.ended > rode]
 
 
@@ -110,7 +110,7 @@ def _can_be_ridden_again(night: Night, walkovers: list[Bout]) -> list[Bout]:
     """A round that was paired from a walkover, and has begun, fixes that walkover."""
     if not night.format.pairs_by_results:
         return walkovers
-    reached = max((bout.round for bout in night.bouts.values() if bouts.was_contested(bout)), default=0)
+    reached = max((bout.round for bout in night.bouts.values() if bout.was_contested), default=0)
     return [bout for bout in walkovers if bout.round >= reached]
 
 

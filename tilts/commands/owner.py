@@ -88,9 +88,8 @@ def _consequences(host: User) -> list[str]:
 
 def _shut_out(host: User) -> None:
     with writing():
-        for rows in (ApiKey.objects.filter(host=host), Invitation.objects.filter(sender=host)):
-            revocations.record_deletion(rows.model, rows.values_list("id", flat=True))
-            rows.delete()
+        revocations.delete_for_good(ApiKey.objects.filter(host=host))
+        revocations.delete_for_good(Invitation.objects.filter(sender=host))
     hosts.set_password(host, None)  # which ends their logins too
 
 

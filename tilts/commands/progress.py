@@ -109,7 +109,7 @@ def strike_out(act: Act, bout: Bout) -> None:
 def take_back(act: Act, bout: Bout) -> Bout:
     """Wipes a bout, and notes for the warning whatever was played in it."""
     bout = act.edit(bout)
-    if bouts.was_contested(bout):
+    if bout.was_contested:
         act.undone.append(bouts.happened(act, What.STOPPED if bout.state == BoutState.LIVE else What.RESULT_LOST, bout))
         for knight, spent in zip(bout.knights, bout.spent, strict=True):
             if spent:

@@ -85,3 +85,8 @@ class Options(ChatOptions):
     def changed(self, changes: dict[str, Any]) -> "Options":
         now = self.model_dump()
         return Options.model_validate({**now, **changes, "rules": {**now["rules"], **changes.get("rules", {})}})
+
+
+def stored_format(chosen: dict[str, Any]) -> Format:
+    """Without checking the other settings."""
+    return Format(chosen.get("format", Options.model_fields["format"].default))

@@ -53,23 +53,21 @@ def _filled(text: str) -> str:
     return text
 
 
-def line_of(most: int) -> AfterValidator:
+def _at_most(most: int, tidied: str) -> str:
     """Tidying can lengthen a text, and what is stored must pass this check again when it is read back."""
+    if len(tidied) > most:
+        raise ValueError(f"can have at most {most:,} characters")
+    return tidied
 
-    def check(text: str) -> str:
-        if len(text := tidy(text)) > most:
-            raise ValueError(f"can have at most {most} characters")
-        return text
 
-    return AfterValidator(check)
+def line_of(most: int) -> AfterValidator:
+    return AfterValidator(lambda text: _at_most(most, tidy(text)))
 
 
 def _paragraphs(text: str) -> str:
     """Each line is tidied as any other, and they stay apart."""
     tidied = "\n".join(tidy(line.replace("\t", " ")) for line in text.splitlines()).strip()
-    if len(tidied) > STORY_LENGTH:
-        raise ValueError(f"can have at most {STORY_LENGTH:,} characters")
-    return tidied
+    return _at_most(STORY_LENGTH, tidied)
 
 
 Flag = Annotated[bool, WrapValidator(_yes_or_no)]
@@ -102,8 +100,8 @@ def explain(errors: Sequence[Mapping[str, Any]]) -> Invalid:
         message = f"{label} must be {detail['expected']}."
     elif error["type"] == "string_too_long":
         message = f"{label} can have at most {detail['max_length']} characters."
-    elif error["type"] == "value_error" and (reason := str(detail["error"]))[0].islower():
-        message = f"{label} {reason}."
+    elif error["type"] == "value_error" and str(detail["error"])[0].islower():
+        message = f"{label} {detail['error']}."
     else:
         message = f"{label}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."
     return Invalid(message, field=".".join(path))

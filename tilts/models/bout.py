@@ -151,6 +151,10 @@ class Bout(Part):
         is_to_come = self.state in (BoutState.WAITING, BoutState.READY, BoutState.LIVE)
         return is_to_come and all(self.knights) and not (self.picks or self.moves)
 
+    @property
+    def was_contested(self) -> bool:
+        return self.state == BoutState.LIVE or self.by in (*EARNED, By.FORFEIT)
+
     def as_met(self) -> Met:
         """The bout as a draw knows it."""
         if self._is_shared and self._met and self._met_at == self.version:
@@ -162,9 +166,12 @@ class Bout(Part):
             self._met_at = self.version
         return known
 
+    def side(self, jouster_id: str) -> Side:
+        """Of a knight who is known to be in it."""
+        return SIDES[self.knights.index(jouster_id)]
+
     def side_of(self, jouster_id: str | None) -> Side | None:
-        knights = self.knights
-        return SIDES[knights.index(jouster_id)] if jouster_id and jouster_id in knights else None
+        return self.side(jouster_id) if jouster_id and jouster_id in self.knights else None
 
     def entered_by_staff(self) -> list[Side]:
         """The sides whose sealed ploy was given to the herald."""

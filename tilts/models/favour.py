@@ -16,7 +16,8 @@ class FavourState(models.TextChoices):
     REFUNDED = "refunded", "Refunded"
 
 
-PAID = (FavourState.SOLD, FavourState.OFFERED, FavourState.WORN)
+BORNE = (FavourState.OFFERED, FavourState.WORN)
+PAID = (FavourState.SOLD, *BORNE)
 CANCELLED = (FavourState.VOID, FavourState.REFUNDED)
 
 
@@ -44,7 +45,7 @@ class Favour(Part):
             models.UniqueConstraint(fields=["bearer"], condition=Q(state="worn"), name="one_token_per_jouster"),
             models.CheckConstraint(condition=~Q(state__in=PAID) | Q(sold_at__isnull=False), name="only_sold_tokens"),
             models.CheckConstraint(
-                condition=Q(state__in=PAID[1:], bearer__isnull=False) | (~Q(state__in=PAID[1:]) & Q(bearer=None)),
+                condition=Q(state__in=BORNE, bearer__isnull=False) | (~Q(state__in=BORNE) & Q(bearer=None)),
                 name="a_bearer_only_once_offered",
             ),
         ]

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from tilts.fields.options import stored_format
 from tilts.rules import draws
-from tilts.rules.draws import FORMATS, Draw, Format, TieBreak
+from tilts.rules.draws import FORMATS, Draw, TieBreak
 from tilts.rules.sides import SIDES
 
 from .bout import MELEE, met
@@ -17,7 +18,7 @@ def upgraded_options(chosen: Mapping[str, Any]) -> dict[str, Any]:
 
 def places(tourney: Any, bouts: Iterable[Any], left_early: set[str]) -> list[dict[str, Any]]:
     """The rows may be a migration's, which have fields but no methods. `left_early` holds jousters' ids."""
-    format = Format(tourney.chosen.get("format", Format.KNOCKOUT))
+    format = stored_format(tourney.chosen)
     results = {}
     for bout in bouts:
         knights = [bout.a_id, bout.b_id]

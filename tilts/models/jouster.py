@@ -47,6 +47,11 @@ class Jouster(Part):
         return self.status in (Status.WITHDRAWN, Status.DISQUALIFIED)
 
     @property
+    def has_own_phone(self) -> bool:
+        """So they make their own moves, and clocks run against them."""
+        return not (self.phoneless or self.computer)
+
+    @property
     def own_words(self) -> tuple[str, ...]:
         written = (self.short_name, self.dedication, self.entrance, self.salute, self.victory, self.defeat)
         return tuple(filter(None, written))

@@ -10,12 +10,19 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 
 def record_deletion(kind: type[Model], ids: Iterable[str]) -> None:
     if listed := list(ids):
         _record(kind, {"pk__in": listed}, None)
+
+
+def delete_for_good(rows: QuerySet[Any]) -> bool:
+    """Whether there were any."""
+    record_deletion(rows.model, rows.values_list("id", flat=True))
+    deleted, _ = rows.delete()
+    return deleted > 0
 
 
 def record_generations(kind: type[Model], field: str, generations: dict[str, int]) -> None:

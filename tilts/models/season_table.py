@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from tilts.fields.options import stored_format
 from tilts.rules import seasons
 from tilts.rules.draws import FORMATS
 from tilts.rules.names import folded
@@ -14,6 +15,7 @@ from tilts.rules.ranks import shared_ranks
 from .bout import UNRIDDEN, Bout, BoutState
 from .jouster import Jouster, Status
 from .seasons import Season
+from .statements import in_batches
 from .tourney import Phase, Tourney
 
 NIGHTS_KEPT = 5000
@@ -22,7 +24,7 @@ READ_AT_ONCE = 200
 Version = tuple[str, int]  # a tourney's code and version
 
 
-class Result(NamedTuple):
+class KnightsNight(NamedTuple):
     """One knight's night."""
 
     knight: str
@@ -48,18 +50,18 @@ class Row(NamedTuple):
     nights: int
 
 
-_kept: OrderedDict[Version, tuple[Result, ...]] = OrderedDict()
+_kept: OrderedDict[Version, tuple[KnightsNight, ...]] = OrderedDict()
 _keeping = threading.Lock()
 
 
-def _results(tourney: Any, entries: list[Any], bouts: list[Any]) -> tuple[Result, ...]:
+def _results(tourney: Any, entries: list[Any], bouts: list[Any]) -> tuple[KnightsNight, ...]:
     entries = [each for each in entries if each.status not in (Status.DISQUALIFIED, Status.HOST_CHAMPION)]
     champion = tourney.champion_id
     placed = seasons.places({tourney.seats[row["seat"]]: row["rank"] for row in tourney.places}, champion)
     rode = {knight for bout in bouts for knight in (bout.a_id, bout.b_id)}
     wins = Counter(bout.winner_id for bout in bouts)
     houses = {each.id: folded(each.house) for each in entries if each.id in placed or each.id in rode}
-    is_war = FORMATS[tourney.chosen.get("format", "knockout")].between_houses
+    is_war = FORMATS[stored_format(tourney.chosen)].between_houses
     if not is_war:
         points = seasons.by_place(placed, champion, rode)
     elif champion in houses:
@@ -67,7 +69,7 @@ def _results(tourney: Any, entries: list[Any], bouts: list[Any]) -> tuple[Result
     else:
         points = dict.fromkeys(rode, seasons.TAKING_PART)
     return tuple(
-        Result(
+        KnightsNight(
             knight=each.knight_id,
             name=each.name,
             house=each.house,
@@ -83,7 +85,7 @@ def _results(tourney: Any, entries: list[Any], bouts: list[Any]) -> tuple[Result
     )
 
 
-def _read(codes: list[str]) -> dict[str, tuple[Result, ...]]:
+def _read(codes: list[str]) -> dict[str, tuple[KnightsNight, ...]]:
     entries = defaultdict(list)
     columns = ("id", "tourney_id", "knight_id", "name", "house", "arms", "status")
     for entry in Jouster.objects.filter(tourney_id__in=codes).values_list(*columns, named=True):
@@ -99,12 +101,11 @@ def _read(codes: list[str]) -> dict[str, tuple[Result, ...]]:
     }
 
 
-def results(versions: Sequence[Version]) -> list[tuple[Result, ...]]:
+def results(versions: Sequence[Version]) -> list[tuple[KnightsNight, ...]]:
     """Of finished tourneys. Each is read again only when it has changed."""
     found = {version: _kept.get(version) for version in versions}
     missing = [version for version, known in found.items() if known is None]
-    for first in range(0, len(missing), READ_AT_ONCE):
-        batch = missing[first : first + READ_AT_ONCE]
+    for batch in in_batches(missing, READ_AT_ONCE):
         read = _read([code for code, _ in batch])
         with _keeping:
             for code, version in batch:
@@ -121,7 +122,7 @@ def finished(season: Season) -> tuple[Version, ...]:
 @lru_cache(maxsize=32)
 def table(versions: tuple[Version, ...]) -> tuple[Row, ...]:
     """By points, then titles, then bouts won. A knight looks as they did on their latest of these nights."""
-    by_knight: dict[str, list[Result]] = defaultdict(list)
+    by_knight: dict[str, list[KnightsNight]] = defaultdict(list)
     for night in results(versions):
         for result in night:
             by_knight[result.knight].append(result)
@@ -135,7 +136,7 @@ def _merit(row: Row) -> tuple[int, int, int]:
     return -row.points, -row.titles, -row.wins
 
 
-def _row(nights: list[Result]) -> Row:
+def _row(nights: list[KnightsNight]) -> Row:
     latest = nights[-1]
     return Row(
         knight=latest.knight,

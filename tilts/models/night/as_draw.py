@@ -35,21 +35,25 @@ def as_it_stands(night: "Night") -> Draw:
 
 
 def _before_reserves(night: "Night") -> dict[str, tuple[int, ...]]:
-    """A reserve who comes in after a stage, such as the pools, keeps the place that was won in it."""
+    """A reserve who comes in after a section, such as the pools, keeps the place that was won in it."""
     holders = night.tourney.seats
     unseated = night.jousters.keys() - set(holders)
-    theirs = [bout for knight in unseated for bout in night.finished().of(knight)] if unseated else []
+    theirs = [bout for knight in unseated for bout in night.finished().of(knight)]
     if not theirs:
         return {}
-    staged = () if night.format.is_table else night.bouts.values()
-    stages = {(knight, bout.section) for bout in staged for knight in bout.knights}
-    return {
+    taken_over = {
         bout.key: tuple(
             seat
             for seat, knight in zip(bout.seats, bout.knights, strict=True)
             if seat is not None and knight in unseated
-            if night.format.is_table or (holders[seat], bout.section) in stages
         )
+        for bout in theirs
+    }
+    if night.format.is_table:
+        return taken_over
+    drawn_in = {(knight, bout.section) for bout in night.bouts.values() for knight in bout.knights}
+    return {
+        bout.key: tuple(seat for seat in taken_over[bout.key] if (holders[seat], bout.section) in drawn_in)
         for bout in theirs
     }
 

@@ -34,19 +34,25 @@ def hold(night: Night) -> None:
         known = _held.pop(night.code, night)
         _held[night.code] = night if night.tourney.version >= known.tourney.version else known
         if night.tourney.phase == Phase.DONE:
-            for code in [code for code, each in _held.items() if each.tourney.phase == Phase.DONE][:-FINISHED_HELD]:
+            finished = [code for code, each in _held.items() if each.tourney.phase == Phase.DONE]
+            for code in finished[:-FINISHED_HELD]:
                 del _held[code]
         if len(_held) > NIGHTS_HELD:
             _held.popitem(last=False)
 
 
+def _unread(code: str) -> Night:
+    return Night.blank(Tourney(code=code, version=-1))
+
+
 def caught_up(night: Night, tourney: Tourney) -> Night:
-    since = night.tourney.version
-    whole = tourney.stamps.get(DROPPED, 0) > since
-    rows = {kind: {} if whole else night.rows(kind) for kind in PARTS}
+    has_lost_rows = tourney.stamps.get(DROPPED, 0) > night.tourney.version
+    known = _unread(night.code) if has_lost_rows else night
+    since = known.tourney.version
+    rows = {kind: known.rows(kind) for kind in PARTS}
     for kind in PARTS:
-        if whole or tourney.stamps.get(kind.__name__, 0) > since:
-            fresh = kind._default_manager.filter(tourney_id=tourney.code, version__gt=-1 if whole else since)
+        if tourney.stamps.get(kind.__name__, 0) > since:
+            fresh = kind._default_manager.filter(tourney_id=tourney.code, version__gt=since)
             share(*fresh)
             merged = {**rows[kind], **{row.id: row for row in fresh}}.values()
             kept = (row for row in merged if not (isinstance(row, Bout) and row.state == BoutState.VOID))
@@ -62,7 +68,10 @@ def _stored_version(code: str, *, lock: bool) -> tuple[int, object] | None:
     with database.cursor() as cursor:
         cursor.execute(_VERSION_QUERY + locking, [code])
         found = cursor.fetchone()
-    return (found[0], from_json(found[1])) if found else None
+    if found is None:
+        return None
+    version, stamps = found
+    return version, from_json(stamps)
 
 
 def is_current(night: Night) -> bool:
@@ -71,13 +80,13 @@ def is_current(night: Night) -> bool:
 
 def load(code: str, *, lock: bool = False) -> Night:
     """The tourney as it is now. One small query if nothing has changed."""
-    night = held(code) or Night.blank(Tourney(code=code, version=-1))
+    night = held(code) or _unread(code)
     # Outside a lock a command may land between two queries, so go round until the version stands still.
     while found := _stored_version(code, lock=lock):
         if found == (night.tourney.version, night.tourney.stamps):
             hold(night)
             return night
-        for tourney in Tourney.objects.filter(code=code):
+        if tourney := Tourney.objects.filter(code=code).first():
             night = _brought_up_to(tourney, night)
     with _holding:
         _held.pop(code, None)
@@ -86,12 +95,11 @@ def load(code: str, *, lock: bool = False) -> Night:
 
 def _brought_up_to(tourney: Tourney, night: Night) -> Night:
     """Or as near as one step can bring it."""
-    blank = Night.blank(Tourney(code=night.code, version=-1))
     known = night.tourney
     if lineage.has_gone_back(known, tourney):
         with _holding:
             highest = max((each.tourney.version for each in _held.values()), default=0)
         lineage.renumber(beyond=max(highest, known.version, tourney.version))
         lineage.warn_owner(TidingKind.WENT_BACK)
-        return blank
-    return caught_up(blank if lineage.has_lost_sight(known, tourney) else night, tourney)
+        return _unread(night.code)
+    return caught_up(_unread(night.code) if lineage.has_lost_sight(known, tourney) else night, tourney)

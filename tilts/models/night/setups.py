@@ -43,4 +43,4 @@ def _wounds_left(night: Night, jouster: Jouster) -> int | None:
     if not ridden:
         return None
     last = ridden[-1]
-    return GAMES[last.setup["game"]].wounds_left(last.position, SIDES[last.knights.index(jouster.id)])
+    return GAMES[last.setup["game"]].wounds_left(last.position, last.side(jouster.id))

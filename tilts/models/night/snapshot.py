@@ -16,6 +16,7 @@ from tilts.models.grudge import Grudge
 from tilts.models.hosts import Cohost
 from tilts.models.jouster import Jouster, Status
 from tilts.models.picks import Leaderboard
+from tilts.models.roll import with_house
 from tilts.models.shared_rows import private_copy
 from tilts.models.tourney import Kind, Notice, Part, Phase, Posting, Tourney
 from tilts.rules import draws
@@ -54,21 +55,21 @@ class Night:
         self.code = tourney.code
         self._rows = {kind: rows.get(kind, {}) for kind in PARTS}
         self._memo = memo  # None in a fork, which changes too often to remember anything
-        self.origin: Night | None = None  # of a fork, until a bout that had finished there is changed
+        self.forked_from: Night | None = None  # until a bout that had finished there is changed
         self.jousters = self.rows(Jouster)
         self.bouts = self.rows(Bout)
         self.favours = self.rows(Favour)
 
     @classmethod
     def blank(cls, tourney: Tourney) -> "Night":
-        return cls(tourney, {kind: {} for kind in PARTS}, Memo())
+        return cls(tourney, {}, Memo())
 
     def rows(self, kind: type[P]) -> dict[str, P]:
         return self._rows[kind]
 
     def fork(self) -> "Night":
         fork = Night(private_copy(self.tourney), {kind: rows.copy() for kind, rows in self._rows.items()}, None)
-        fork.origin = self
+        fork.forked_from = self
         return fork
 
     def succeeded_by(self, later: "Night") -> "Night":
@@ -198,7 +199,7 @@ class Night:
             if self.tourney.kind != Kind.TOURNEY or not self.options.grudge_matches:
                 return frozenset()
             out = [self.jousters[knight] for knight in self.knights_out()]
-            return frozenset(each.id for each in out if not (each.gone or each.phoneless or each.computer))
+            return frozenset(each.id for each in out if each.has_own_phone and not each.gone)
 
         return self.remember("free for grudges", self.draw_stamp, build)
 
@@ -217,9 +218,10 @@ class Night:
 
     def _finished_earlier(self) -> Finished:
         """As of some earlier version, if all that had finished then still stands."""
-        if self.origin:
-            return self.origin.finished()
-        if kept := self._memo and self._memo.last("finished"):
+        if self.forked_from:
+            return self.forked_from.finished()
+        kept = self._memo.last("finished") if self._memo else None
+        if kept:
             (history_stamp, draw_stamp), finished = kept
             if history_stamp == self.history_stamp and draw_stamp <= self.draw_stamp:
                 return cast(Finished, finished)
@@ -252,7 +254,7 @@ class Night:
 
         return [self.bouts[each] for each in self.remember(("in state", state), self.draw_stamp, ids)]
 
-    def live_bout(self, jouster_id: str | None) -> Bout | None:
+    def live_bout(self, jouster_id: str) -> Bout | None:
         return next((bout for bout in self.in_state(BoutState.LIVE) if jouster_id in bout.knights), None)
 
     @property
@@ -271,7 +273,8 @@ class Night:
     def challenger(self) -> Jouster | None:
         """Who is to meet the Champion of the Host."""
         tourney = self.tourney
-        return self.jousters.get((tourney.runner_up_id if tourney.runner_up_fights else tourney.champion_id) or "")
+        sent = tourney.runner_up_id if tourney.runner_up_fights else tourney.champion_id
+        return self.jousters.get(sent or "")
 
     @property
     def melee(self) -> Bout | None:
@@ -284,6 +287,10 @@ class Night:
         name = bout.setup.get("game") or (self.options.melee if bout.key == MELEE else self.options.game)
         return Game(name) if name in tuple(Game) else None
 
+    def is_typed(self, bout: Bout) -> bool:
+        game = self.game_of(bout)
+        return game is not None and GAMES[game].is_typed
+
     def rider(self, bout: Bout, side: Side) -> Jouster:
         return self.jousters[bout.knights[side] or ""]
 
@@ -294,7 +301,7 @@ class Night:
             return jouster.name
         names = self.remember("names", self.cast_stamp, self._public_names)
         is_shared = jouster.status == Status.PENDING or names[_folded(jouster.name)] > 1
-        return f"{jouster.name} ({jouster.house})" if is_shared else jouster.name
+        return with_house(jouster.name, jouster.house) if is_shared else jouster.name
 
     def _public_names(self) -> Counter[str]:
         return Counter(_folded(each.name) for each in self.jousters.values() if each.status != Status.PENDING)

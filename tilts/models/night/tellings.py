@@ -5,7 +5,7 @@ from itertools import filterfalse
 from operator import attrgetter
 
 from tilts.fields.chats import Telling
-from tilts.models.cry import Cry, CryKind
+from tilts.models.cry import OF_A_BOUT, Cry, CryKind
 
 from .snapshot import Night
 
@@ -43,7 +43,7 @@ def covered_by(night: Night, cries: Iterable[Cry]) -> list[Cry]:
                 covered.append(cry)
         elif cry.id in chosen and cry.kind in (CryKind.PLAY, CryKind.RESULT):
             covering.add(cry.subject)
-        elif cry.kind in (CryKind.CALL, CryKind.PLAY, CryKind.RESULT):
+        elif cry.kind in OF_A_BOUT:
             covering.discard(cry.subject)
         chosen.discard(cry.id)
     return covered
