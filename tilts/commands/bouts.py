@@ -37,24 +37,22 @@ def happened(act: Act, what: What, bout: Bout, *others: str | None, number: int 
     return Happening(what, (*bout.knights, *others), bout.round_name, number, _number_in_series(drawn_in, bout))
 
 
-def _refuse_if_struck(bout: Bout) -> None:
+def _require_not_over(bout: Bout, if_done: str) -> None:
     if bout.state == BoutState.STRUCK:
         raise Stale("The tourney was ended before that bout was finished.")
+    if bout.state == BoutState.DONE:
+        raise Stale(if_done)
 
 
 def require_live(bout: Bout) -> None:
-    _refuse_if_struck(bout)
-    if bout.state == BoutState.DONE:
-        raise Stale("That bout is over.")
+    _require_not_over(bout, "That bout is over.")
     if bout.state != BoutState.LIVE:
         raise Illegal("That bout has not been called yet.")
 
 
 def require_open(bout: Bout, if_done: str = "That bout already has a result. It can be reversed or undone.") -> None:
     """Ready or live."""
-    _refuse_if_struck(bout)
-    if bout.state == BoutState.DONE:
-        raise Stale(if_done)
+    _require_not_over(bout, if_done)
     if bout.state == BoutState.WAITING:
         raise Illegal("That bout is waiting for an earlier one to finish.")
 
@@ -65,8 +63,10 @@ def require_step(bout: Bout, step: int | None) -> None:
         raise Stale("The bout has moved on since that was pressed, so nothing was done.")
 
 
-def own_side(act: Act, bout: Bout) -> Side | None:
-    return bout.side_of(act.party.jouster.id) if act.party.jouster else None
+def own_side(act: Act, bout: Bout) -> Side:
+    """In a command that only the bout's own knights may give."""
+    assert act.party.jouster is not None
+    return bout.side(act.party.jouster.id)
 
 
 def side_named(bout: Bout, name: str, field: str) -> Side:
@@ -101,6 +101,17 @@ def awaits_call(night: Night, bout: Bout) -> bool:
     return is_typed_melee and not all(night.rider(bout, side).computer for side in SIDES)
 
 
+def swap_sides(bout: Bout) -> None:
+    bout.a_id, bout.b_id = bout.b_id, bout.a_id
+    bout.seats = bout.seats[::-1]
+
+
+def begin(act: Act, bout: Bout, setup: dict[str, Any]) -> None:
+    bout.setup = setup
+    bout.state = BoutState.LIVE
+    act.log(bout, "begin", setup=setup, knights=list(bout.knights))
+
+
 def play(act: Act, bout: Bout, move: Any) -> None:
     bout.play(move)
     act.log(bout, "moves", moves=[move])
@@ -117,7 +128,6 @@ def finish(act: Act, bout: Bout, winner: str | None, by: By, why: str = "") -> N
     bout.by = by.value
     bout.ended = bout.ended or act.tourney.version  # a reversal leaves it where it was in the order of riding
     bout.score = list(bout.outcome.score) if bout.setup else zeros()
-    bout.taken_back = {}
     _stand_down(bout)
     act.log(bout, "result", winner=winner, by=by.value, score=bout.score, why=why)
 
@@ -139,9 +149,8 @@ def cut_back(act: Act, bout: Bout, keep: int, why: str) -> None:
     bout.moves = bout.moves[:keep]
     bout.hands = bout.hands[: len(games.stages(bout.setup, bout.moves))]
     _count_rerolls(bout)
-    paused_at = bout.paused_at
-    _stand_down(bout)
-    bout.paused_at = paused_at  # whoever stopped the clock to put things right starts it again
+    bout.sealed = blanks()
+    _halt(bout)  # its pause stays: whoever stopped the clock to put things right starts it again
     act.log(bout, "undo", keep=keep, why=why)
 
 
@@ -152,11 +161,7 @@ def tell_knights(bout: Bout, what: str, why: str) -> None:
 
 def strike(bout: Bout) -> None:
     """Its play, its sealed ploys and its pause are kept, in case the ending is taken back."""
-    sealed = bout.sealed
-    paused_at = bout.paused_at
-    _stand_down(bout)
-    bout.sealed = sealed
-    bout.paused_at = paused_at
+    _halt(bout)
     bout.state = BoutState.STRUCK
 
 
@@ -171,7 +176,6 @@ def wipe(act: Act, bout: Bout, why: str = "") -> None:
     bout.hands = []
     bout.spent = zeros()
     bout.salutes = zeros()
-    bout.taken_back = {}
     _stand_down(bout)
 
 
@@ -181,10 +185,15 @@ def disengage(bout: Bout) -> None:
     bout.exchange += 1
 
 
-def _stand_down(bout: Bout) -> None:
-    bout.sealed = blanks()
+def _halt(bout: Bout) -> None:
     bout.timers = {}
-    bout.paused_at = None
     bout.wake = None
     if bout.engaged or any(bout.ready):
         disengage(bout)
+
+
+def _stand_down(bout: Bout) -> None:
+    _halt(bout)
+    bout.sealed = blanks()
+    bout.paused_at = None
+    bout.taken_back = {}

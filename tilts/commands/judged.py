@@ -62,9 +62,6 @@ def _begin_afresh(act: Act, bout: Bout, setup: dict[str, Any], knights: Pair[str
     if bout.moves or bout.knights != knights:
         bouts.wipe(act, bout, Stock.FOUGHT_IN_CHAT)
     if bout.knights != knights:
-        bout.a_id, bout.b_id = knights
-        bout.seats = bout.seats[::-1]
+        bouts.swap_sides(bout)
     if not bout.setup:
-        bout.setup = setup
-        bout.state = BoutState.LIVE
-        act.log(bout, "begin", setup=setup, knights=list(knights))
+        bouts.begin(act, bout, setup)

@@ -18,7 +18,7 @@ def call(act: Act, bout: Bout) -> None:
         raise Stale("That bout has already been called.")
     if reason := bouts.hindrance(act.night, bout, bouts.riding(act.night)):
         raise Illegal(reason)
-    live_bouts.begin(act, bout)
+    live_bouts.call(act, bout)
 
 
 @command(Role.JOUSTER)
@@ -42,4 +42,4 @@ def call_all(act: Act) -> None:
         raise Illegal(hindrances[ready[0].id])
     for bout in ready:
         if not hindrances[bout.id]:
-            live_bouts.begin(act, act.edit(bout))
+            live_bouts.call(act, act.edit(bout))

@@ -1,6 +1,6 @@
 """Calling a bout, and keeping it going by its game's referee."""
 
-from tilts.models import Bout, BoutState, By
+from tilts.models import Bout, By
 from tilts.models.night.setups import setup_of
 from tilts.rules.games import GAMES
 
@@ -9,16 +9,13 @@ from .act import Act
 from .games import referee_of
 
 
-def begin(act: Act, bout: Bout) -> None:
+def call(act: Act, bout: Bout) -> None:
     game = act.night.game_of(bout)
     assert game is not None
     if GAMES[game].has_leader and act.chance.randrange(2):
-        bout.a_id, bout.b_id = bout.b_id, bout.a_id
-        bout.seats = bout.seats[::-1]
-    bout.setup = setup_of(act.night, bout)
-    bout.state = BoutState.LIVE
+        bouts.swap_sides(bout)
+    bouts.begin(act, bout, setup_of(act.night, bout))
     bout.paused_at = None
-    act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))
     sync_bout(act, bout)
 
 

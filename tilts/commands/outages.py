@@ -71,9 +71,7 @@ class Watch:
             with suppress(Missing), acting(code, Actor()) as act:
                 bout = act.night.bouts.get(bout_id)
                 if bout and bout.state == BoutState.LIVE and bout.paused_at == paused_at:
-                    bout = act.edit(bout)
-                    timers.restart(bout, paused_at, act.now)
-                    timers.add_time(bout, REJOIN_SECONDS)
+                    timers.restart(act.edit(bout), paused_at, act.now, extra_seconds=REJOIN_SECONDS)
 
 
 watch: Watch | None = None  # set by tilts.sharing for as long as a link may be opened

@@ -55,7 +55,9 @@ def _lost_log(notice: Notice) -> list[LogEntry]:
         return []
     log: list[LogEntry] = []
     for entry in void.filter(bout_id=wiping.bout_id, sequence__lt=wiping.sequence).order_by("sequence"):
-        log = [] if entry.kind == "reset" else [*log, entry]
+        log.append(entry)
+        if entry.kind == "reset":
+            log.clear()
     return log
 
 
@@ -83,8 +85,7 @@ def _ride_as_before(act: Act, melee: Bout, log: list[LogEntry]) -> None:
     bouts.wipe(act, melee)  # busy lists may have called it already
     if call := latest.get("begin"):
         melee.a_id, melee.b_id = call["knights"]
-        melee.setup = call["setup"]
-        act.log(melee, "begin", **call)
+        bouts.begin(act, melee, call["setup"])
         for move in _standing_moves(log):
             bouts.play(act, melee, move)
         melee.hands = [blanks() for _ in games.of(melee.setup).ploys(melee.moves, Side.A)]

@@ -82,8 +82,7 @@ def _take_pulse(now: float, *, restarted: bool) -> None:
     def give_back(act: Act, bout: Bout) -> None:
         # After a quiet spell the pulse is old too, but then every timer is new.
         if restarted or any(abs(act.now - each.since) > OUTAGE_SECONDS for each in timers.running(bout).values()):
-            timers.restart(bout, last, act.now)
-            timers.add_time(bout, REJOIN_SECONDS)
+            timers.restart(bout, last, act.now, extra_seconds=REJOIN_SECONDS)
 
     if gap < -OUTAGE_SECONDS:
         rates.limiter("").storage.reset()  # its windows end at a time of day too
@@ -102,8 +101,9 @@ def _take_pulse(now: float, *, restarted: bool) -> None:
 def _run_out(act: Act, bout: Bout) -> None:
     running = timers.running(bout)
     name = min(running, key=lambda name: running[name].due)
-    if running.pop(name).due > act.now:
+    if running[name].due > act.now:
         return  # someone moved while this waited for the lock
+    del running[name]
     timers.store(bout, running)
     if name in BY_LETTER:
         referee_of(bout).move_for_computer(act, bout, BY_LETTER[name])

@@ -7,7 +7,6 @@ from tilts.access.actors import Role
 from tilts.fields.values import Between, Values
 from tilts.models import Bout
 from tilts.refusals import Illegal, Stale
-from tilts.rules.sides import Side
 
 from . import bouts
 from .act import Act
@@ -51,28 +50,19 @@ def keep_only(act: Act, bout: Bout, wanted: Iterable[Wanted]) -> None:
     store(bout, kept)
 
 
-def add_time(bout: Bout, seconds: float) -> None:
-    store(bout, {name: timer._replace(due=timer.due + seconds) for name, timer in running(bout).items()})
-
-
 def stop(act: Act, bout: Bout) -> None:
     bout.paused_at = bout.paused_at or act.now
     bout.wake = None
 
 
-def restart(bout: Bout, stopped_at: float, now: float) -> None:
+def restart(bout: Bout, stopped_at: float, now: float, *, extra_seconds: float = 0) -> None:
     """Each timer runs on from `now` with what it had left at `stopped_at`, or with all its time if it is newer."""
     bout.paused_at = None
     restarted = {}
     for name, timer in running(bout).items():
         left = timer.due - max(timer.since, stopped_at)
-        restarted[name] = Running(timer.moment, now, now + left)
+        restarted[name] = Running(timer.moment, now, now + left + extra_seconds)
     store(bout, restarted)
-
-
-def is_clocked(act: Act, bout: Bout, side: Side) -> bool:
-    knight = act.night.rider(bout, side)
-    return not knight.phoneless and not knight.computer
 
 
 def _require_clock(bout: Bout) -> None:
@@ -101,4 +91,4 @@ def resume(act: Act, bout: Bout) -> None:
 def extend(act: Act, bout: Bout, params: Extension) -> None:
     """Adds time to the running clock."""
     _require_clock(bout)
-    add_time(bout, params.seconds)
+    store(bout, {name: timer._replace(due=timer.due + params.seconds) for name, timer in running(bout).items()})

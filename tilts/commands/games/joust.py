@@ -10,8 +10,8 @@ from tilts.models.happenings import Stock
 from tilts.rules import joust
 from tilts.rules.typed import JUDGE
 
-from .referee import computer_sides
-from .typed import TypedReferee, break_off, speak, squire_timer
+from .referee import computer_sides, squire_timer
+from .typed import TypedReferee, break_off, speak
 
 IDLE_SECONDS = 20
 

@@ -7,6 +7,7 @@ from tilts.commands.act import Act
 from tilts.commands.timers import Wanted
 from tilts.models import Bout
 from tilts.models.happenings import What
+from tilts.rules import squire
 from tilts.rules.sides import SIDES, Side
 
 
@@ -35,3 +36,11 @@ class Referee(ABC):
 
 def computer_sides(act: Act, bout: Bout) -> list[Side]:
     return [side for side in SIDES if act.night.rider(bout, side).computer]
+
+
+def clocked_sides(act: Act, bout: Bout) -> list[Side]:
+    return [side for side in SIDES if act.night.rider(bout, side).has_own_phone]
+
+
+def squire_timer(act: Act, bout: Bout, side: Side, moment: str) -> Wanted:
+    return Wanted(side.letter, moment, squire.delay(bout.position, side, act.chance, tapping=act.night.options.tapping))

@@ -9,8 +9,8 @@ from tilts.models.bout import Timer
 from tilts.rules.swordplay import TIME, Swordplay
 from tilts.rules.typed import JUDGE
 
-from .referee import computer_sides
-from .typed import TypedReferee, speak, squire_timer
+from .referee import computer_sides, squire_timer
+from .typed import TypedReferee, speak
 
 
 class SwordplayReferee(TypedReferee):

@@ -10,7 +10,7 @@ from tilts.commands import bouts
 from tilts.commands.act import Act
 from tilts.commands.bouts import Step
 from tilts.commands.catalogue import command
-from tilts.commands.timers import Wanted, is_clocked
+from tilts.commands.timers import Wanted
 from tilts.fields.values import Between, Count, Flag, Id, Values
 from tilts.models import Bout
 from tilts.models.bout import Timer, blanks, replaced
@@ -21,7 +21,7 @@ from tilts.rules.knights import Ploy
 from tilts.rules.sides import SIDES, Side
 from tilts.rules.tilt import KEEP, SPEND, Tilt
 
-from .referee import Referee, computer_sides
+from .referee import Referee, clocked_sides, computer_sides, squire_timer
 
 
 class Choice(Values):
@@ -100,16 +100,16 @@ class TiltReferee(Referee):
             clock = Wanted(Timer.PLOY, f"{moment}/{options.ploy_seconds}", options.ploy_seconds)
         for side in computer_sides(act, bout):
             if side in awaited:
-                yield Wanted(side.letter, moment, squire.delay(tilt, side, act.chance, tapping=options.tapping))
-        if any(is_clocked(act, bout, side) for side in awaited):
+                yield squire_timer(act, bout, side, moment)
+        if any(side in awaited for side in clocked_sides(act, bout)):
             yield clock
 
     def time_out(self, act: Act, bout: Bout, timer: str) -> None:
         if timer == Timer.OFFER:
             bouts.play(act, bout, KEEP)
             return
-        for side in SIDES:
-            if is_clocked(act, bout, side) and not bout.sealed[side]:
+        for side in clocked_sides(act, bout):
+            if not bout.sealed[side]:
                 seal(bout, side, Ploy.SHIELD, bout.position.number, "clock")
 
     def move_for_computer(self, act: Act, bout: Bout, side: Side) -> None:
@@ -126,14 +126,14 @@ class TiltReferee(Referee):
         rerolls = act.night.rerolls_left(act.night.rider(bout, side))
         ridden = bout.moves
         bout.moves = []
-        bout.setup = {**bout.setup, side.letter: {**bout.setup[side.letter], "token": True, "rerolls": rerolls}}
+        favoured = {**bout.setup[side.letter], "token": True, "rerolls": rerolls}
+        act.log(bout, "reset", why=Stock.FAVOUR_TAKEN)
+        bouts.begin(act, bout, {**bout.setup, side.letter: favoured})
         for move in ridden:
             bout.play(move)
             offer = bout.position.offer
             if offer and offer.die.side is side:
                 bout.play(KEEP)
-        act.log(bout, "reset", why=Stock.FAVOUR_TAKEN)
-        act.log(bout, "begin", setup=bout.setup, knights=list(bout.knights))
         if bout.moves:
             act.log(bout, "moves", moves=list(bout.moves))
 
@@ -141,13 +141,12 @@ class TiltReferee(Referee):
 @command(Role.JOUSTER, is_move=True)
 def ploy(act: Act, bout: Bout, params: Choice) -> None:
     """Seals a ploy, or replaces one's own until the other is in."""
-    side = bouts.own_side(act, bout)
-    assert side is not None
-    seal(bout, side, params.ploy, params.number)
+    seal(bout, bouts.own_side(act, bout), params.ploy, params.number)
 
 
 def _rides(act: Act, bout: Bout, side: Side) -> bool:
-    return bouts.own_side(act, bout) is side or act.night.rider(bout, side).staff in act.party.posts
+    knight = act.night.rider(bout, side)
+    return knight == act.party.jouster or knight.staff in act.party.posts
 
 
 @command(Role.STAFF, is_move=True)
@@ -170,7 +169,7 @@ def reroll(act: Act, bout: Bout, params: Reroll) -> None:
     if offer is None:
         raise Stale("No re-roll is on offer now.")
     knight = act.night.rider(bout, offer.die.side)
-    if bouts.own_side(act, bout) is not offer.die.side:
+    if knight != act.party.jouster:
         act.party.require(Role.STAFF)
         if not knight.phoneless:
             raise Illegal(f"That is for {knight.name} to answer, on their own phone.")

@@ -8,7 +8,7 @@ from tilts.access.actors import Role
 from tilts.commands import bouts, timers
 from tilts.commands.act import Act
 from tilts.commands.catalogue import command
-from tilts.commands.timers import Wanted, is_clocked
+from tilts.commands.timers import Wanted
 from tilts.fields.values import Count, Values, Words
 from tilts.models import Bout
 from tilts.models.bout import SALUTES, Timer, replaced
@@ -18,7 +18,7 @@ from tilts.rules import games, squire
 from tilts.rules.sides import SIDES, Side
 from tilts.rules.typed import Tally, exchanges
 
-from .referee import Referee, computer_sides
+from .referee import Referee, clocked_sides, computer_sides
 
 LINE_LIMIT = 3000
 _LINES_EACH = LINE_LIMIT // 2  # so that one fighter cannot use up the other's
@@ -59,7 +59,7 @@ class TypedReferee(Referee):
         for side in computer_sides(act, bout):
             if side in unready:
                 yield Wanted(side.letter, f"{bout.exchange}/{bout.salutes[side]}", act.chance.uniform(0.6, 1.6))
-        if any(bout.ready) and any(is_clocked(act, bout, side) for side in unready):
+        if any(bout.ready) and any(side in unready for side in clocked_sides(act, bout)):
             yield Wanted(Timer.PLOY, f"{bout.exchange}/{options.ploy_seconds}", options.ploy_seconds)
         if not unready and options.judge == "software":
             yield Wanted(Timer.CALL, str(bout.exchange), act.chance.uniform(1, 3))
@@ -109,18 +109,13 @@ class TypedReferee(Referee):
 
 
 def _take_as_ready(act: Act, bout: Bout) -> None:
-    for side in SIDES:
-        if is_clocked(act, bout, side):
-            bout.salutes = replaced(bout.salutes, side, len(SALUTES))
-            bout.ready = replaced(bout.ready, side, 1)
+    for side in clocked_sides(act, bout):
+        bout.salutes = replaced(bout.salutes, side, len(SALUTES))
+        bout.ready = replaced(bout.ready, side, 1)
 
 
 def _has_said_enough(bout: Bout, side: Side) -> bool:
     return len(bout.moves) >= _LINES_EACH and sum(who == side.letter for who, _ in bout.moves) >= _LINES_EACH
-
-
-def squire_timer(act: Act, bout: Bout, side: Side, moment: str) -> Wanted:
-    return Wanted(side.letter, moment, squire.delay(bout.position, side, act.chance, tapping=act.night.options.tapping))
 
 
 def tally(bout: Bout) -> Tally:
@@ -161,7 +156,6 @@ def _referee_in(bout: Bout, exchange: int) -> TypedReferee:
 def line(act: Act, bout: Bout, params: Line) -> None:
     """A typed line. Between exchanges it is SALUTE, READY or NAY."""
     side = bouts.own_side(act, bout)
-    assert side is not None
     rates.LINES.spend(act.night.rider(bout, side).id)
     _referee_in(bout, params.exchange).say(act, bout, side, params.text)
 
