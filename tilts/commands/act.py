@@ -40,19 +40,15 @@ class Act:
         self.tourney.version += 1
         self.party = party_to(before, actor)
         self.now = time.time()
-        self.undone: list[Happening] = []  # play that this act wipes out, for the warning
+        self.chance = chance
+        self.undone: list[Happening] = []  # play that this act wipes out, until the crowd has been told
         self.plan: Plan | None = None  # the one that the bouts were last brought into line with
         self.is_first = False  # it founds the tourney
         self.is_news = True  # not so an import, which brings its own cries
         self._stored = before  # the rows as the database has them
         self._touched: dict[str, Part] = {}
-        self._announced: list[Happening] = []
         self._dropped: list[Part] = []
         self._entries: list[LogEntry] = []
-
-    @property
-    def chance(self) -> random.Random:
-        return chance
 
     @property
     def author(self) -> str:
@@ -117,11 +113,7 @@ class Act:
         untold = len(happenings) - len(told)
         if untold:
             told.append(Happening(What.AND_MORE, number=untold))
-        self._announced += happenings
         self.add(Notice(happenings=[each.stored() for each in told], by=self.author, why=why))
-
-    def has_announced(self, happening: Happening) -> bool:
-        return happening in self._announced
 
     def in_words(self, happenings: Iterable[Happening]) -> list[str]:
         return [wording.told(self.night, each) for each in happenings]
@@ -133,20 +125,19 @@ class Act:
     def save(self) -> bool:
         """Whether there was anything to save."""
         tourney = self.tourney
-        if self.is_first and self.is_news:
-            tourney.phrases = phrases_of(tourney.host_id)
         if self.is_news:
+            if self.is_first:
+                tourney.phrases = phrases_of(tourney.host_id)
             self._deal_wordings()
             news.record(self)
-        entries = [row for row in self._touched.values() if isinstance(row, Jouster)]
-        roll_keeping.sync_roll(self.before, self.night, entries)
+        roll_keeping.sync_roll(self.before, self.night, self.touched(Jouster))
         stamped = self._stamp()
         if stamped:
             tourney.stamps = lineage.stamps_after(tourney, stamped)
             statements.run(self._writes())
             self._delete_rows()
         if Jouster.__name__ in stamped:
-            roll_keeping.sweep(roll_keeping.knights_let_go(self.before, self.night))
+            roll_keeping.after_change(self.before, self.night)
         return bool(stamped)
 
     def _deal_wordings(self) -> None:

@@ -26,17 +26,13 @@ class Command(NamedTuple):
     params: type[Values] | None  # what it takes
     decide: Callable[..., Answer | None]
     is_move: bool  # in a live bout, which then plays on as far as it can
-
-    @property
-    def edits(self) -> bool:
-        """Whether it changes the fields that it is given and leaves the rest."""
-        return self.name.partition(".")[2] in ("edit", "profile", "settings", "chat")
+    edits: bool  # it changes the fields that it is given, and leaves the rest
 
 
 COMMANDS: dict[str, Command] = {}
 
 
-def command(allowed: Role, verb: str = "", *, is_move: bool = False) -> Callable[[F], F]:
+def command(allowed: Role, verb: str = "", *, is_move: bool = False, edits: bool = False) -> Callable[[F], F]:
     """Lists a function that takes the `Act`, then the row it is about and its `params` if it has them."""
 
     def declare(decide: F) -> F:
@@ -44,7 +40,7 @@ def command(allowed: Role, verb: str = "", *, is_move: bool = False) -> Callable
         subject = next((kind for kind in (Bout, Jouster, Favour) if kind in hints.values()), None)
         noun = f"{subject.__name__.lower()}s" if subject else "tourneys"
         name = f"{noun}.{verb or decide.__name__.replace('_', '-')}"
-        COMMANDS[name] = Command(name, allowed, subject, hints.get("params"), decide, is_move)
+        COMMANDS[name] = Command(name, allowed, subject, hints.get("params"), decide, is_move, edits)
         return decide
 
     return declare

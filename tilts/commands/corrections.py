@@ -48,6 +48,7 @@ def finish_correction(act: Act, params: Correction, *happenings: Happening, warn
         raise Unconfirmed([warn, *consequences] if warn else consequences)
     _hand_back_from_leavers(act)
     act.announce(*happenings, *followed, why=params.why)
+    act.undone = []
 
 
 def _change_of_title(act: Act) -> list[Happening]:
@@ -61,10 +62,10 @@ def _hand_back_from_leavers(act: Act) -> None:
     """Their favour may have been spent in a bout that no longer stands."""
     if act.tourney.phase == Phase.DONE:
         return
-    bearers = {favour.bearer_id for favour in act.night.favours.values() if favour.bearer_id}
-    for bearer in (act.night.jousters[each] for each in sorted(bearers)):
-        if bearer.gone:
-            tokens.hand_back(act, bearer)
+    bearers = {favour.bearer_id for favour in act.night.favours.values()}
+    for jouster in act.night.jousters.values():
+        if jouster.gone and jouster.id in bearers:
+            tokens.hand_back(act, jouster)
 
 
 def refuse_if_ended(act: Act) -> None:
@@ -197,7 +198,9 @@ def void(act: Act, bout: Bout, params: Undoing) -> None:
 
 def _rivals(act: Act, bout: Bout) -> list[Bout]:
     """The other live bouts that need one of this live bout's knights."""
-    live = act.night.in_state(BoutState.LIVE) if bout.state == BoutState.LIVE else []
+    if bout.state != BoutState.LIVE:
+        return []
+    live = act.night.in_state(BoutState.LIVE)
     return [other for other in live if other is not bout and {*other.knights} & {*bout.knights}]
 
 
@@ -213,5 +216,5 @@ def resume_play(act: Act, corrected: list[Bout]) -> None:
         pair_afresh(act, corrected[0])
     sync_draw(act)
     for bout in corrected:
-        for other in _rivals(act, bout):
-            raise Illegal(f"Let {bouts.versus(act.night, other)} finish first: nobody can ride two bouts at once.")
+        if rivals := _rivals(act, bout):
+            raise Illegal(f"Let {bouts.versus(act.night, rivals[0])} finish first: nobody can ride two bouts at once.")

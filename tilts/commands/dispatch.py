@@ -17,7 +17,7 @@ from .locks import Overtaken
 from .progress import sync_after_move
 
 
-class Errand(Values):
+class Deadline(Values):
     """What a page may add to any command."""
 
     expires: float | None = None  # the server's time at which the sender stops waiting for an answer
@@ -42,10 +42,10 @@ def run(name: str, actor: Actor, code: str, subject_id: str = "", fields: Mappin
 def _run(name: str, actor: Actor, code: str, subject_id: str, fields: Mapping[str, Any] | None) -> Answer:
     command = named(name)
     given = dict(fields or {})
-    errand = parse(Errand, {"expires": given.pop("expires", None)})
+    deadline = parse(Deadline, {"expires": given.pop("expires", None)})
     with acting(code, actor) as act:
         act.party.require(command.allowed)
-        if errand.expires is not None and act.now > errand.expires:
+        if deadline.expires is not None and act.now > deadline.expires:
             raise Expired
         arguments: list[Part | Values] = []
         if command.subject:
@@ -56,7 +56,7 @@ def _run(name: str, actor: Actor, code: str, subject_id: str, fields: Mapping[st
         answer = command.decide(act, *arguments)
         if command.is_move:
             sync_after_move(act, act.night.bouts[subject_id])
-        if act.undone and not act.has_announced(act.undone[0]):
+        if act.undone:
             act.announce(*act.undone)  # a bout ridden again can make the rest of its series needless
         grudges.sync_grudges(act, is_move=command.is_move)
         sightings.note_answer(act, answer)

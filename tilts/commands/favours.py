@@ -197,7 +197,7 @@ def refund(act: Act, favour: Favour) -> None:
     _cancel(act, favour, FavourState.REFUNDED)
 
 
-@command(Role.HOST)
+@command(Role.HOST, edits=True)
 def edit(act: Act, favour: Favour, params: Relabelling) -> None:
     """Renames the giver, or rewords the token."""
     _name_giver(act, favour, params.giver or favour.giver)

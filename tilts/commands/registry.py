@@ -248,7 +248,7 @@ def join(act: Act, params: SignUp) -> Answer:
     return introduction(sign_up(act, params, params.house))
 
 
-@command(Role.HOST)
+@command(Role.HOST, edits=True)
 def edit(act: Act, jouster: Jouster, params: Amendment) -> None:
     """Changes the fields given. A live bout keeps the stats that it began with."""
     amend(act, jouster, params)
@@ -259,7 +259,7 @@ def is_fixed(night: Night, jouster: Jouster) -> bool:
     return vetted or night.tourney.phase != Phase.PAGEANT
 
 
-@command(Role.JOUSTER)
+@command(Role.JOUSTER, edits=True)
 def profile(act: Act, jouster: Jouster, params: Profile) -> None:
     """Changes one's own entry. Once the host has approved it or made the draw, only arms and pronouns can change."""
     changed = {name for name in params.model_fields_set if getattr(params, name) != getattr(jouster, name)}

@@ -35,8 +35,9 @@ def sync_roll(before: Night, after: Night, entries: list[Jouster]) -> None:
         was = before.jousters.get(entry.id)
         if entry.knight_id is None:
             if belongs_on_the_roll(entry):
-                newcomers.append(knight_like(entry, after.tourney.host_id))
-                entry.knight_id = newcomers[-1].id
+                knight = knight_like(entry, after.tourney.host_id)
+                newcomers.append(knight)
+                entry.knight_id = knight.id
         elif _is_only_a_computer(after, entry):
             entry.knight_id = None
         else:
@@ -107,7 +108,7 @@ def end_links(knight_id: str, also: Jouster | None = None) -> None:
         ids = list(LastingKnight.objects.filter(merged_into__in=ids).values_list("id", flat=True))
 
 
-def sweep(knight_ids: Collection[str | None]) -> None:
+def _sweep(knight_ids: Collection[str | None]) -> None:
     """Takes off the roll those of these knights who never rode, and whose last entry has gone."""
     if any(knight_ids):
         has_entry = Exists(Jouster.objects.filter(knight_id=OuterRef("id")))
@@ -115,9 +116,10 @@ def sweep(knight_ids: Collection[str | None]) -> None:
         unseen.exclude(state=KnightState.MERGED).delete()
 
 
-def knights_let_go(before: Night, after: Night) -> set[str | None]:
+def after_change(before: Night, after: Night) -> None:
+    """Once it is saved."""
     had = {each.knight_id for each in before.jousters.values()}
-    return had - {each.knight_id for each in after.jousters.values()}
+    _sweep(had - {each.knight_id for each in after.jousters.values()})
 
 
 def after_deletion(night: Night) -> None:
@@ -125,7 +127,7 @@ def after_deletion(night: Night) -> None:
     tourney = night.tourney
     rode = [each.knight_id for each in night.jousters.values() if each.id in tourney.seats]
     LastingKnight.objects.filter(id__in=rode).update(outlives_entries=True)
-    sweep({each.knight_id for each in night.jousters.values()})
+    _sweep({each.knight_id for each in night.jousters.values()})
 
 
 def twins_of(tourney: Tourney) -> QuerySet[Tourney]:

@@ -144,7 +144,7 @@ def sweep_practices() -> None:
         time.sleep(_REST_SECONDS)
 
 
-@command(Role.HOST, "settings")
+@command(Role.HOST, "settings", edits=True)
 def change_settings(act: Act, params: Settings) -> None:
     """Changes the settings given. A live bout keeps the house rules that it began with."""
     was = act.night.options
@@ -193,7 +193,7 @@ def _check_fits_the_draw(act: Act, was: Options) -> None:
         raise Illegal(f"The draw has {drawn} knights. To have fewer, take the draw back first.", field="cap")
 
 
-@command(Role.STAFF)
+@command(Role.STAFF, edits=True)
 def chat(act: Act, params: ChatOptions) -> None:
     """Sets which chat the herald's lines are cut to fit."""
     act.set_options(**params.model_dump(exclude_unset=True))
