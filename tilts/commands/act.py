@@ -22,7 +22,7 @@ from tilts.voice import turns
 
 from . import news, pick_scores, rivalries, roll_keeping
 from .events import committed
-from .locks import holding, writing, writing_late
+from .locks import locking, writing, writing_late
 
 P = TypeVar("P", bound=Part)
 
@@ -209,7 +209,7 @@ def _changes(was: Model | None, now: Model) -> dict[str, Any]:
 
 @contextmanager
 def acting(code: str, actor: Actor) -> Iterator[Act]:
-    with holding(code) as night:
+    with locking(code) as night:
         act = Act(night, actor)
         yield act
         pick_scores.settle(act)

@@ -50,8 +50,7 @@ def share_places(act: Act) -> None:
 
 
 def let_in(act: Act, jouster: Jouster) -> None:
-    entered = act.tourney.phase == Phase.PAGEANT and has_room(act)
-    jouster.status = Status.ENTERED if entered or jouster.id in act.tourney.seats else Status.RESERVE
+    jouster.status = Status.ENTERED if has_room(act) or jouster.id in act.tourney.seats else Status.RESERVE
 
 
 def _was_seen(act: Act, jouster: Jouster, params: Approval) -> bool:
@@ -128,10 +127,11 @@ def remove(act: Act, jouster: Jouster) -> None:
 def refuse_all(act: Act, params: Clearance) -> None:
     """Deletes every sign-up that is waiting for approval, or all that came from one address."""
     if not params.like:
-        return _delete(act, act.night.having(Status.PENDING))
-    model = act.night.jousters.get(params.like)
-    if model is None or not model.origin:
+        _delete(act, act.night.having(Status.PENDING))
+        return
+    example = act.night.jousters.get(params.like)
+    if example is None or not example.origin:
         raise Stale("That entry is gone, or was made by a host.", field="like")
     drawn = _drawn(act)
-    everyone = act.night.having(Status.PENDING) if model.status == Status.PENDING else act.night.jousters.values()
-    return _delete(act, [each for each in everyone if each.origin == model.origin and each.id not in drawn])
+    everyone = act.night.having(Status.PENDING) if example.status == Status.PENDING else act.night.jousters.values()
+    _delete(act, [each for each in everyone if each.origin == example.origin and each.id not in drawn])

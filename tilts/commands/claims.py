@@ -13,7 +13,6 @@ from tilts.fields.entries import NewEntry
 from tilts.fields.values import Id, Values, Words
 from tilts.models import Claim, ClaimState, Jouster, Kind, LastingKnight
 from tilts.models.bout import replaced
-from tilts.models.favour import CANCELLED
 from tilts.models.night import Night
 from tilts.models.picks import Picker
 from tilts.models.roll import KnightState, roll_of
@@ -21,7 +20,7 @@ from tilts.refusals import Illegal, Missing, Stale
 from tilts.rules.knights import ENTRY_LIMIT
 from tilts.rules.names import folded
 
-from . import live_bouts, registry, roll_keeping, strangers
+from . import live_bouts, registry, roll_keeping, strangers, tokens
 from .act import Act
 from .catalogue import Answer, command
 
@@ -70,7 +69,7 @@ def _signer() -> signing.Signer:
     return signing.Signer(sep=".", salt="tiltyard.claim")
 
 
-def _knight(night: Night, params: Claimant) -> Jouster:
+def _entered(night: Night, params: Claimant) -> Jouster:
     people = [each for each in night.jousters.values() if not each.computer]
     found = [each for each in people if each.id == params.jouster or folded(each.name) == folded(params.name)]
     if len(found) > 1:
@@ -107,31 +106,26 @@ def _spectator(night: Night, params: Claimant) -> Picker:
 
 
 def _wanted(night: Night, params: Claimant) -> Claim:
+    if params.place == "herald":
+        return Claim(place="herald")
+    if params.place == "giver":
+        favour = tokens.of_giver(night, params.name)
+        if favour is None:
+            raise Illegal("Nobody of that name has a token, or has asked for one.", field="name")
+        return Claim(place="giver", row_id=favour.id)
     if params.place == "spectator":
         picker = _spectator(night, params)
         return Claim(place="spectator", row_id=picker.id, name=picker.name)
     is_entered = any(folded(each.name) == folded(params.name) for each in night.jousters.values())
-    if params.place == "knight" or (
-        params.place == "jouster" and params.name and not params.jouster and not is_entered
-    ):
-        knight = _of_the_roll(night, params)
-        if entry := registry.entry_of(night, knight.id):
-            return Claim(place="jouster", row_id=entry.id)
-        if knight.state == KnightState.RETIRED:
-            raise Illegal("That knight has retired. Ask the host to bring them back.", field="name")
-        return Claim(place="knight", row_id=knight.id, name=knight.label)
-    return Claim(place=params.place, row_id=_row_id(night, params))
-
-
-def _row_id(night: Night, params: Claimant) -> str:
-    if params.place == "herald":
-        return ""
-    if params.place == "jouster":
-        return _knight(night, params).id
-    for favour in night.favours.values():
-        if favour.giver_folded == folded(params.name) and favour.state not in CANCELLED:
-            return favour.id
-    raise Illegal("Nobody of that name has a token, or has asked for one.", field="name")
+    names_an_absentee = params.name and not (params.jouster or is_entered)
+    if params.place == "jouster" and not names_an_absentee:
+        return Claim(place="jouster", row_id=_entered(night, params).id)
+    knight = _of_the_roll(night, params)
+    if entry := registry.entry_of(night, knight.id):
+        return Claim(place="jouster", row_id=entry.id)
+    if knight.state == KnightState.RETIRED:
+        raise Illegal("That knight has retired. Ask the host to bring them back.", field="name")
+    return Claim(place="knight", row_id=knight.id, name=knight.label)
 
 
 def waiting(night: Night) -> list[Claim]:

@@ -33,7 +33,10 @@ def stage_demo() -> dict[str, str]:
     host: User = hosts.add_host("Demo")
     with founding(Tourney(host=host, name="The Midsummer Tourney"), Actor(host.pk, host.username)) as act:
         act.set_options(auto_lists=2, ploy_seconds=45, price=50, tapping=True)
-        field = [Entry(name=n, house=house, body=b, handling=h, computer=True) for n, house, b, h in _FIELD]
+        field = [
+            Entry(name=name, house=house, body=body, handling=handling, computer=True)
+            for name, house, body, handling in _FIELD
+        ]
         you = Entry(name="The stranger", body=4, handling=4, virtue=Virtue.ARDOUR)
         knights = registry.enrol(act, [field[0], you, *field[1:]])
         for knight in knights:

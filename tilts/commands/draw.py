@@ -1,5 +1,6 @@
 """From the Pageant to the Tilt: sign-ups, the parade, the draw, and ties for first."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from pydantic import Field
@@ -51,12 +52,16 @@ def parade(act: Act, params: Presentation) -> None:
     act.tourney.presenting_id = params.jouster or None
 
 
+def _give_places(act: Act, jouster_ids: Collection[str]) -> None:
+    """To these, making reserves of the rest."""
+    for jouster in act.night.having(Status.ENTERED, Status.RESERVE):
+        act.edit(jouster).status = Status.ENTERED if jouster.id in jouster_ids else Status.RESERVE
+
+
 def _field(act: Act) -> list[str]:
     night = act.night
     field = night.drawn_now()
-    chosen = {jouster.id for jouster in field}
-    for jouster in night.having(Status.ENTERED, Status.RESERVE):
-        act.edit(jouster).status = Status.ENTERED if jouster.id in chosen else Status.RESERVE
+    _give_places(act, {jouster.id for jouster in field})
     if len(field) < 2:
         who = "knights who have checked in" if night.options.check_in else "knights"
         raise Illegal(f"A draw needs at least two {who}.")
@@ -89,7 +94,8 @@ def start(act: Act, params: Seeding) -> None:
     elif params.seeding == "hand":
         if sorted(params.order) != sorted(seats):
             raise Invalid("The order must name every knight in the field once. Has the field changed?", field="order")
-        seats = tourney.hand_seeding = params.order
+        seats = params.order
+        tourney.hand_seeding = seats
     tourney.seats = seats
     tourney.phase = Phase.TILT
     tourney.signups_open = False
@@ -109,7 +115,9 @@ def undraw(act: Act, params: Correction) -> None:
     tourney.seats = []
     tourney.tie_breaks = []
     _forget_honours(tourney)
-    _restore_places(act)
+    if tourney.field_before_draw:  # the draw gave the places of those who had not checked in to others
+        _give_places(act, set(tourney.field_before_draw))
+    share_places(act)
     finish_correction(act, params, Happening(What.DRAW_TAKEN_BACK), warn="The draw is thrown away.")
 
 
@@ -120,27 +128,19 @@ def _forget_honours(tourney: Tourney) -> None:
     tourney.places = []
 
 
-def _restore_places(act: Act) -> None:
-    """The draw made reserves of those who had not checked in, and gave their places to others."""
-    if held := set(act.tourney.field_before_draw):
-        for jouster in act.night.having(Status.ENTERED, Status.RESERVE):
-            act.edit(jouster).status = Status.ENTERED if jouster.id in held else Status.RESERVE
-    share_places(act)
-
-
 @command(Role.HOST)
 def break_tie(act: Act, params: TieBreak) -> None:
     """Settles a tie for first, or across a pool's cut, by a ride-off or by drawing lots."""
     tied = set(act.night.tied())
     if not tied:
         raise Stale("There is no tie to break.")
-    _part(act, params.by)
+    _settle_tie(act, params.by)
     # With two places at stake, lots are drawn again among the rest.
     while params.by == "lots" and act.night.tied() and tied.issuperset(act.night.tied()):
-        _part(act, params.by)
+        _settle_tie(act, params.by)
 
 
-def _part(act: Act, by: str) -> None:
+def _settle_tie(act: Act, by: str) -> None:
     plan = act.night.plan()
     level = tuple(act.night.tied())
     lot = act.chance.choice(plan.tied) if by == "lots" else None

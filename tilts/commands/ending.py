@@ -46,8 +46,9 @@ def end(act: Act, params: Closing) -> None:
     if tourney.phase == Phase.MELEE:
         if params.champion not in (None, "", tourney.champion_id):
             raise Illegal(f"{act.night.label(tourney.champion_id)} has won the Tilt already.", field="champion")
-        return waive_melee(act, params, warn=f"It ends now, and {act.night.label(tourney.champion_id)} is champion.")
-    unfinished = [bout for bout in act.night.bouts.values() if bout.state != BoutState.DONE]
+        waive_melee(act, params, warn=f"It ends now, and {act.night.label(tourney.champion_id)} is champion.")
+        return
+    unfinished = act.night.unfinished()
     for bout in unfinished:
         bouts.strike(act.edit(bout))
     champion = params.champion or tourney.champion_id  # a final may be over before the bout for third place
@@ -60,7 +61,7 @@ def end(act: Act, params: Closing) -> None:
     followed = [Happening(What.STRUCK_OUT, number=len(unfinished))] if unfinished else []
     followed.append(Happening(What.CROWNED, (champion,)) if champion else Happening(What.NOBODY_CROWNED))
     warning = " ".join(["The tourney ends now.", *act.in_words(followed), "You can take this back."])
-    return finish_correction(act, params, Happening(What.ENDED_EARLY), *followed, warn=warning)
+    finish_correction(act, params, Happening(What.ENDED_EARLY), *followed, warn=warning)
 
 
 @command(Role.HOST)

@@ -6,7 +6,7 @@ from pydantic import Field
 from tilts.access import links, rates
 from tilts.access.actors import Role
 from tilts.fields.values import Id, Name, Values, Words
-from tilts.models import Favour, FavourState, Jouster, Phase, Status
+from tilts.models import Favour, FavourState, Phase, Status
 from tilts.models.favour import CANCELLED, FAVOUR_LIMIT, PAID
 from tilts.models.happenings import Happening, What
 from tilts.refusals import Illegal, NameTaken, Stale
@@ -39,14 +39,14 @@ def _receipt(favour: Favour) -> Answer:
 
 
 def _name_giver(act: Act, favour: Favour, giver: str) -> None:
+    other = tokens.of_giver(act.night, giver)
+    if other and other is not favour:
+        raise NameTaken(f"{other.giver} already has a token, or has asked for one. It is one each.", field="giver")
     favour.giver = giver
     favour.giver_folded = folded(giver)
-    for other in act.night.favours.values():
-        if other is not favour and other.giver_folded == favour.giver_folded and other.state not in CANCELLED:
-            raise NameTaken(f"{other.giver} already has a token, or has asked for one. It is one each.", field="giver")
 
 
-def _open_account(act: Act, giver: str) -> Favour:
+def _new_token(act: Act, giver: str) -> Favour:
     if act.night.no_tokens_because() == "over":
         raise Illegal("No more tokens are sold at this tourney.")
     _require_stock(act)
@@ -83,7 +83,7 @@ def _require(favour: Favour, *states: FavourState) -> None:
         raise Stale(f"That cannot be done now: the token is {FavourState(favour.state).label.lower()}.")
 
 
-def _require_riding(act: Act) -> None:
+def _require_not_over(act: Act) -> None:
     if act.tourney.phase == Phase.DONE:
         raise Illegal("The tourney is over, so no more favours are given.")
 
@@ -97,7 +97,7 @@ def ask(act: Act, params: Request) -> Answer:
     if act.party.favour and act.party.favour.state not in CANCELLED:
         raise Illegal("You already have a token, or have asked for one. It is one each.")
     _make_room_to_ask(act)
-    return _receipt(_open_account(act, params.giver))
+    return _receipt(_new_token(act, params.giver))
 
 
 @command(Role.HOST)
@@ -110,7 +110,7 @@ def refuse_requests(act: Act) -> None:
 @command(Role.HOST, "favours")
 def sell(act: Act, params: Request) -> Answer:
     """Records a sale made in the game."""
-    favour = _open_account(act, params.giver)
+    favour = _new_token(act, params.giver)
     confirm(act, favour)
     return _receipt(favour)
 
@@ -119,7 +119,7 @@ def sell(act: Act, params: Request) -> Answer:
 def confirm(act: Act, favour: Favour) -> None:
     """The token that was asked for has been paid for."""
     _require(favour, FavourState.ASKED)
-    _require_riding(act)
+    _require_not_over(act)
     _require_stock(act)
     if len(act.night.favours) - len(_unpaid(act)) >= FAVOUR_LIMIT:
         raise Illegal(f"The ledger is full: it holds at most {FAVOUR_LIMIT:,} sales.")
@@ -131,7 +131,7 @@ def confirm(act: Act, favour: Favour) -> None:
 def offer(act: Act, favour: Favour, params: Offer) -> None:
     """Describes the token and offers it to one knight, in place of any offer not yet answered."""
     _require(favour, FavourState.SOLD, FavourState.OFFERED)
-    _require_riding(act)
+    _require_not_over(act)
     knight = act.night.jousters.get(params.jouster)
     if knight is None or knight.status not in (Status.ENTERED, Status.HOST_CHAMPION):
         raise Illegal("Choose a knight who is riding in this tourney.", field="jouster")
@@ -146,19 +146,14 @@ def offer(act: Act, favour: Favour, params: Offer) -> None:
     favour.returned = ""
 
 
-def _answering(act: Act, favour: Favour) -> Jouster:
-    _require(favour, FavourState.OFFERED)
-    return act.night.jousters[favour.bearer_id or ""]
-
-
 @command(Role.JOUSTER | Role.STAFF)
 def accept(act: Act, favour: Favour) -> None:
     """The knight takes the favour. Its re-roll counts at once, even in mid-tilt."""
-    knight = _answering(act, favour)
-    _require_riding(act)
+    _require(favour, FavourState.OFFERED)
+    _require_not_over(act)
+    knight = act.night.jousters[favour.bearer_id or ""]
     favour.state = FavourState.WORN
-    for other in tokens.held_by(act, knight.id, FavourState.OFFERED):
-        tokens.give_back(act, other, What.TOOK_ANOTHER)
+    tokens.give_back_offers(act, knight, What.TOOK_ANOTHER)
     if bout := act.night.live_bout(knight.id):
         referee_of(bout).take_favour(act, act.edit(bout), bout.side(knight.id))
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from tilts.access.actors import Role
 from tilts.fields.values import Flag, Id
-from tilts.models import Bout, BoutState, By, Jouster, Phase, Status
+from tilts.models import Bout, By, Jouster, Phase, Status
 from tilts.models.bout import MELEE
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
@@ -64,7 +64,7 @@ def _consequences(act: Act, jouster: Jouster) -> list[str]:
     if act.tourney.champion_id not in (None, act.before.tourney.champion_id):
         followed.append(Happening(What.CROWNED, (act.tourney.champion_id,)))
     told = [f"{act.night.label(jouster.id)} leaves the tourney.", *act.in_words(followed)]
-    if act.tourney.phase == Phase.DONE != act.before.tourney.phase:
+    if act.tourney.phase == Phase.DONE and act.before.tourney.phase != Phase.DONE:
         told.append("That ends the tourney.")
     return told
 
@@ -120,8 +120,9 @@ def reinstate(act: Act, jouster: Jouster, params: Return) -> None:
     if not jouster.gone:
         raise Stale(f"{jouster.name} has not left the tourney.")
     night = act.night
-    stand = params.walkovers_stand or jouster.id not in act.tourney.seats
-    walkovers = [] if stand else [act.edit(b) for b in _can_be_ridden_again(night, _walkovers_given(night, jouster))]
+    walkovers = []
+    if jouster.id in act.tourney.seats and not params.walkovers_stand:
+        walkovers = [act.edit(bout) for bout in _can_be_ridden_again(night, _walkovers_given(night, jouster))]
     if walkovers:
         refuse_if_ended(act)
     let_in(act, jouster)
@@ -152,10 +153,8 @@ def _require_reserve(act: Act, jouster: Jouster | None) -> Jouster:
 
 
 def _has_more_to_ride(night: Night, jouster: Jouster) -> bool:
-    unfinished = [bout for bout in night.bouts.values() if bout.key != MELEE and bout.state != BoutState.DONE]
-    return night.tourney.seats.index(jouster.id) in night.plan().unlisted or any(
-        jouster.id in bout.knights for bout in unfinished
-    )
+    is_listed = any(jouster.id in bout.knights for bout in night.unfinished() if bout.key != MELEE)
+    return is_listed or night.tourney.seats.index(jouster.id) in night.plan().unlisted
 
 
 @command(Role.STAFF)

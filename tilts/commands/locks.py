@@ -74,7 +74,7 @@ def writing_late(check: Callable[[], None] = lambda: None) -> Iterator[None]:
 
 
 @contextmanager
-def holding(code: str) -> Iterator[Night]:
+def locking(code: str) -> Iterator[Night]:
     """A transaction, and the tourney as it is, which no other command can change meanwhile."""
     if connection.vendor != "sqlite":
         with writing():

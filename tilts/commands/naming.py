@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from tilts.models import Kind, Notice
+from tilts.models.roll import with_house
 
 from .act import Act
 
@@ -23,11 +24,12 @@ def _retell_first_release(act: Act, names: Mapping[str, str]) -> None:
     if not (notices or favours):
         return
     entries = act.before.jousters.values()
-    spellings = {f"{each.name} ({each.house})": each.id for each in entries if each.house}
+    spellings = {with_house(each.name, each.house): each.id for each in entries if each.house}
     # Of namesakes, the one with no house goes by the bare name.
     spellings |= {each.name: each.id for each in sorted(entries, key=lambda each: not each.house)}
     # Everyone's names are matched, longest first, so that renaming Kay leaves Sir Kay alone.
-    anyone = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(spellings, key=len, reverse=True)))})(?!\w)")
+    longest_first = sorted(spellings, key=len, reverse=True)
+    anyone = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
     def retold(text: str) -> str:
         return anyone.sub(lambda found: names.get(spellings[found[0]], found[0]), text)

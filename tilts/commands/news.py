@@ -22,7 +22,9 @@ def record(act: "Act") -> None:
     """In the order in which it is best heard: a cause before what follows from it."""
     if act.tourney.kind == Kind.PRACTICE:
         return
-    bouts = [(act.before.bouts.get(bout.id) or blank_bout(), bout) for bout in act.touched(Bout)]
+    # The bout whose result made room for others comes before their calls.
+    touched = sorted(act.touched(Bout), key=lambda bout: bout.state != BoutState.DONE)
+    bouts = [(act.before.bouts.get(bout.id) or blank_bout(), bout) for bout in touched]
     _note_undoings(act, bouts)
     notices = [each for each in act.touched(Notice) if each.id not in act.before.rows(Notice)]
     reason = "".join(each.why for each in notices if _first(each) in _RULINGS)
@@ -30,8 +32,7 @@ def record(act: "Act") -> None:
     for notice in notices:
         if _first(notice) not in (*_RULINGS, What.RENAMED):
             act.add(Cry(kind=CryKind.NOTICE, subject=notice.id))
-    # The bout whose result made room for others comes before their calls.
-    for was, bout in sorted(bouts, key=lambda pair: pair[1].state != BoutState.DONE):
+    for was, bout in bouts:
         _record_bout(act, was, bout, reason)
     if any(was.state != bout.state for was, bout in bouts):
         _record_lull(act)
@@ -70,8 +71,9 @@ def _result(bout: Bout) -> object:
 
 
 def _undo(act: "Act", kind: CryKind) -> None:
-    for cry in [each for each in act.night.rows(Cry).values() if each.kind == kind]:
-        act.edit(cry).undone = True
+    for cry in act.night.rows(Cry).values():
+        if cry.kind == kind:
+            act.edit(cry).undone = True
 
 
 class _Loss(NamedTuple):
@@ -97,13 +99,14 @@ def _loss(was: Bout, bout: Bout) -> _Loss:
 
 
 def _note_undoings(act: "Act", bouts: list[tuple[Bout, Bout]]) -> None:
-    losses = {bout.id: loss for was, bout in bouts if any(loss := _loss(was, bout))}
-    if not losses:
+    losses = {bout.id: _loss(was, bout) for was, bout in bouts}
+    if not any(loss.kinds or loss.beats for loss in losses.values()):
         return
-    for cry in list(act.night.rows(Cry).values()):
+    for cry in act.night.rows(Cry).values():
         if cry.subject in losses and losses[cry.subject].takes(cry):
-            act.edit(cry).undone = True
-            act.edit(cry).keep(act.before.bouts[cry.subject])
+            cry = act.edit(cry)
+            cry.undone = True
+            cry.keep(act.before.bouts[cry.subject])
 
 
 def _record_opening(act: "Act") -> None:

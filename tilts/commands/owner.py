@@ -96,7 +96,7 @@ def _shut_out(host: User) -> None:
 def _hand_over(code: str, host: User, heir: int) -> None:
     with acting(code, Actor()) as act:
         act.tourney.host_id = heir
-        staff.replace_links(act, list(act.night.jousters.values()), list(act.night.favours.values()))
+        staff.replace_links(act, [*act.night.jousters.values(), *act.night.favours.values()])
         for cohost in list(act.night.rows(Cohost).values()):
             if cohost.host_id == heir:
                 act.drop(cohost)

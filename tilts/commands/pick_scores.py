@@ -17,10 +17,10 @@ LEADERS = 10
 
 def award(bout: Bout) -> tuple[str, int] | None:
     """Whose pickers score, and how much."""
-    if bout.state != BoutState.DONE or bout.by not in EARNED or not bout.picks.get(bout.winner_id):
+    winner = bout.winner_id or ""
+    if bout.state != BoutState.DONE or bout.by not in EARNED or not bout.picks.get(winner):
         return None
-    assert bout.winner_id is not None
-    return bout.winner_id, picks.worth(bout.picks, bout.winner_id)
+    return winner, picks.worth(bout.picks, winner)
 
 
 def _pay(bout: Bout, sign: int) -> None:

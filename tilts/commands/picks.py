@@ -97,18 +97,16 @@ def pick(act: Act, bout: Bout, params: Guess) -> None:
     if not bout.takes_picks:
         closed = "Picks are closed for that bout."
         raise Stale(closed if all(bout.knights) else "Picks open once both knights are known.")
-    chosen = bout.knights[bouts.side_named(bout, params.jouster, "jouster")]
+    chosen = act.night.rider(bout, bouts.side_named(bout, params.jouster, "jouster"))
     picker = picker_of(act.night, act.party)
-    if picker is None and knight is None:
-        raise Unidentified("The host has taken your name off the leaderboard. Give a name again.", field="name")
-    if picker is None and knight:
+    if picker is None:
+        if knight is None:
+            raise Unidentified("The host has taken your name off the leaderboard. Give a name again.", field="name")
         picker = _newcomer(act)
         picker.jouster_id = knight.id
         picker.save(force_insert=True)
-    assert picker is not None
-    assert chosen is not None
     rates.PICKS.spend(picker.id)
-    made = Pick(bout_id=bout.id, picker_id=picker.id, jouster_id=chosen)
+    made = Pick(bout_id=bout.id, picker_id=picker.id, jouster_id=chosen.id)
     Pick.objects.bulk_create(
         [made], update_conflicts=True, unique_fields=["bout", "picker"], update_fields=["jouster_id"]
     )

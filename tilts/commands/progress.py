@@ -128,7 +128,7 @@ def _follow(act: Act, plan: Plan, in_line: Sequence[Pairing]) -> bool:
         if pairing.bye and not keeps_byes:
             continue
         known = stored.pop(pairing.key, None)
-        if known and (pairing is was or pairing == was):
+        if known and pairing == was:
             continue
         bout = known or act.add(
             Bout(key=pairing.key, section=pairing.section, round=pairing.round, round_name=pairing.round_name)

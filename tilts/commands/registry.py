@@ -29,11 +29,11 @@ def introduction(jouster: Jouster) -> Answer:
 
 
 def has_room(act: Act) -> bool:
-    return len(act.night.having(Status.ENTERED)) < act.night.place_count
+    return act.tourney.phase == Phase.PAGEANT and len(act.night.having(Status.ENTERED)) < act.night.place_count
 
 
 def _place(act: Act) -> Status:
-    if act.tourney.phase == Phase.PAGEANT and has_room(act):
+    if has_room(act):
         return Status.ENTERED
     # Strangers may have filled the field with junk, which must not stop the host.
     may_wait = act.party.roles & Role.HOST and any(each.origin for each in act.night.having(Status.ENTERED))
@@ -67,8 +67,6 @@ def describe(act: Act, jouster: Jouster, params: Bearing) -> None:
 
 def _as_the_side_is_spelt(night: Night, house: str) -> str:
     """A war's screens name each side by its first knight's house."""
-    if not night.format.between_houses:
-        return house
     return next((side for side in night.sides() if folded(side) == folded(house)), house)
 
 
@@ -169,10 +167,11 @@ def enrol(
     for params in entries:
         if len(enrolled) >= room:
             raise Illegal(f"The registry is full: it holds at most {ENTRY_LIMIT} entries, reserves included.")
+        place = status or _place(act)
         if isinstance(params, Enrolment) and params.knight:
-            jouster = _returner(act, params, status or _place(act), knights.get(params.knight), earned[params.knight])
+            jouster = _returner(act, params, place, knights.get(params.knight), earned[params.knight])
         else:
-            jouster = _newcomer(act, params, status or _place(act), borne)
+            jouster = _newcomer(act, params, place, borne)
         jouster.origin = origin
         borne.add(jouster.arms)
         enrolled.append(act.add(jouster))
@@ -207,7 +206,8 @@ def _require_registry(act: Act, *, late: bool = False) -> None:
 def enter(act: Act, params: NewEntry) -> Answer:
     """Enters a knight, and gives their `id` and `key`."""
     _require_registry(act, late=params.late)
-    return introduction(*enrol(act, [params]))
+    (jouster,) = enrol(act, [params])
+    return introduction(jouster)
 
 
 @command(Role.HOST)

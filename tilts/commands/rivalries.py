@@ -45,4 +45,6 @@ def note(act: "Act") -> None:
     for bout in called:
         a, b = pairs[bout.id]
         bout.past_wins = [wins[a, b], wins[b, a]]
-        bout.defender = {a: "a", b: "b"}.get(holder, "") if holder else ""
+        bout.defender = ""
+        if holder and holder in (a, b):
+            bout.defender = "a" if holder == a else "b"

@@ -129,7 +129,8 @@ def publish_honours(actor: Actor, params: Publicity) -> Answer:
     host_id = require_host(actor)
     with writing():
         if params.public:
-            return {"code": PublicHonours.objects.get_or_create(host_id=host_id)[0].code}
+            honours, _ = PublicHonours.objects.get_or_create(host_id=host_id)
+            return {"code": honours.code}
         PublicHonours.objects.filter(host_id=host_id).delete()
     return {"code": None}
 

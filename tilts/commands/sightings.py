@@ -9,13 +9,13 @@ from tilts.models.hosts import Sighting
 from tilts.models.night import Night
 
 from .act import Act
-from .locks import holding
+from .locks import locking
 
 
 def note_page(night: Night, party: Party, badges: Iterable[Badge]) -> None:
     """Every page that shows a jouster's or a giver's link must call this first."""
     if party.roles & Role.COHOST:
-        with holding(night.code) as latest:
+        with locking(night.code) as latest:
             _note(latest, party, badges)
 
 

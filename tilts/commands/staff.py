@@ -61,7 +61,7 @@ def remove_cohost(act: Act, cohost: Cohost) -> Answer:
 
     jousters = [each for each in act.night.jousters.values() if was_shown(each)]
     favours = [each for each in act.night.favours.values() if was_shown(each)]
-    replace_links(act, jousters, favours)
+    replace_links(act, [*jousters, *favours])
     act.drop(cohost)
     revocations.record_deletion(Cohost, [cohost.id])
 
@@ -78,13 +78,11 @@ def remove_cohost(act: Act, cohost: Cohost) -> Answer:
     }
 
 
-def replace_links(act: Act, jousters: list[Jouster], favours: list[Favour]) -> None:
+def replace_links(act: Act, rows: list[Jouster | Favour]) -> None:
     """Theirs, and the herald's."""
     act.tourney.herald_generation += 1
-    for jouster in jousters:
-        act.edit(jouster).generation += 1
-    for favour in favours:
-        act.edit(favour).generation += 1
+    for row in rows:
+        act.edit(row).generation += 1
 
 
 @receiver(committed)

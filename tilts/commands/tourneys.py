@@ -21,6 +21,7 @@ from tilts.models.night import load
 from tilts.refusals import Illegal, Invalid, Unavailable
 from tilts.rules.draws import FORMATS
 from tilts.rules.games import Game
+from tilts.rules.knights import EQUAL_STAT
 from tilts.rules.names import folded
 
 from . import discord, draw, limbo, naming, registry, roll_keeping, seasons
@@ -28,7 +29,7 @@ from .act import Act, acting, founding
 from .admission import share_places
 from .catalogue import Answer, Confirmation, command
 from .hosts import require_host
-from .locks import holding, writing
+from .locks import locking, writing
 from .progress import sync_draw, sync_tourney
 
 PRACTICE_LASTS = timedelta(hours=1)
@@ -89,12 +90,12 @@ def _apply(act: Act, params: Settings) -> None:
 def create(actor: Actor, params: NewTourney) -> Answer:
     tourney = Tourney(host_id=require_host(actor))
     if params.copy_of:
-        model = lookup.find(params.copy_of, actor)
-        party_to(model, actor).require(Role.HOST)
-        if model.tourney.kind != Kind.TOURNEY:
+        original = lookup.find(params.copy_of, actor)
+        party_to(original, actor).require(Role.HOST)
+        if original.tourney.kind != Kind.TOURNEY:
             raise Illegal("That is a single bout, and has no tourney's settings to copy.", field="copy_of")
-        tourney.chosen = model.tourney.chosen
-        if not seasons.is_open_to(tourney.host_id, model.options.season):
+        tourney.chosen = original.tourney.chosen
+        if not seasons.is_open_to(tourney.host_id, original.options.season):
             tourney.chosen = tourney.chosen | {"season": None}
     with founding(tourney, actor) as act:
         _apply(act, params)
@@ -122,11 +123,11 @@ def create_practice(actor: Actor, code: str, params: Practice) -> Answer:
     night = load(code)
     knight = party_to(night, actor).jouster
     parent = night.tourney
-    you = Entry(name="The stranger", body=4, handling=4)
+    you = Entry(name="The stranger", body=EQUAL_STAT, handling=EQUAL_STAT)
     if knight and folded(knight.name) != "the squire":
         body, handling = night.stats(knight)
-        you = Entry(name=knight.name, arms=knight.arms, body=body or 4, handling=handling or 4)
-    squire = Entry(name="The squire", body=4, handling=4, computer=True)
+        you = Entry(name=knight.name, arms=knight.arms, body=body or EQUAL_STAT, handling=handling or EQUAL_STAT)
+    squire = Entry(name="The squire", body=EQUAL_STAT, handling=EQUAL_STAT, computer=True)
     tourney = Tourney(host_id=parent.host_id, kind=Kind.PRACTICE, name="Practice", parent_id=parent.parent_id or code)
     tourney.chosen = {"show_odds": night.options.show_odds}
     with founding(tourney, Actor()) as act:
@@ -208,7 +209,7 @@ def _let_a_copy_count(deleted: Tourney, actor: Actor) -> None:
 
 
 def delete(actor: Actor, code: str, params: Confirmation) -> Answer:
-    with holding(code) as night:
+    with locking(code) as night:
         party_to(night, actor).require(Role.OWNER)
         if not params.confirm:
             raise Invalid("Deleting a tourney cannot be undone, so it must be confirmed.", field="confirm")

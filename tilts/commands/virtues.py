@@ -26,9 +26,9 @@ def usual(earned: list[str]) -> str:
     return earned[0] if earned else ""
 
 
-def _open_entries(knight_id: str | None) -> list[Jouster]:
+def _open_entries(knight_id: str) -> list[Jouster]:
     entries = Jouster.objects.filter(knight_id=knight_id, tourney__kind=Kind.TOURNEY, tourney__is_copy=False)
-    return list(entries.exclude(tourney__phase=Phase.DONE)) if knight_id else []
+    return list(entries.exclude(tourney__phase=Phase.DONE))
 
 
 def borne_by(*knight_ids: str) -> list[Bearer]:
