@@ -36,7 +36,7 @@ PLOYS = [Ploy.SHIELD, Ploy.HELM, Ploy.SWIPE, Ploy.DODGE]
 
 
 def ride_out(act, bout):
-    live_bouts.call(act, bout)
+    live_bouts.go_live(act, bout)
     while bout.state == BoutState.LIVE:
         for side in SIDES:
             tilt.seal(bout, side, act.chance.choice(PLOYS), bout.position.number)

@@ -1,15 +1,19 @@
 """Calling a bout, and keeping it going by its game's referee."""
 
-from tilts.models import Bout, By
+from tilts.access.actors import Role
+from tilts.models import Bout, BoutState, By, Jouster
+from tilts.models.melee import waits_only_for
 from tilts.models.night.setups import setup_of
+from tilts.refusals import Illegal, Stale
 from tilts.rules.games import GAMES
 
 from . import bouts, timers
 from .act import Act
+from .catalogue import command
 from .games import referee_of
 
 
-def call(act: Act, bout: Bout) -> None:
+def go_live(act: Act, bout: Bout) -> None:
     game = act.night.game_of(bout)
     assert game is not None
     if GAMES[game].has_leader and act.chance.randrange(2):
@@ -31,3 +35,38 @@ def sync_bout(act: Act, bout: Bout) -> None:
 
 def sync_timers(act: Act, bout: Bout) -> None:
     timers.keep_only(act, bout, referee_of(bout).timers(act, bout))
+
+
+@command(Role.STAFF)
+def call(act: Act, bout: Bout) -> None:
+    """A ready bout goes live."""
+    bouts.require_open(bout, "That bout is over.")
+    if bout.state == BoutState.LIVE:
+        raise Stale("That bout has already been called.")
+    if reason := bouts.hindrance(act.night, bout, bouts.riding(act.night)):
+        raise Illegal(reason)
+    go_live(act, bout)
+
+
+@command(Role.JOUSTER)
+def begin_melee(act: Act, jouster: Jouster) -> None:
+    """Calls one's own Melee against a computer knight, where the lists are kept busy and the software judges."""
+    melee = act.night.melee
+    if melee is None or not waits_only_for(act.night, jouster.id):
+        raise Illegal("The Melee is not waiting for you.")
+    call(act, act.edit(melee))
+
+
+@command(Role.STAFF)
+def call_all(act: Act) -> None:
+    """Every ready bout goes live."""
+    ready = act.night.in_state(BoutState.READY)
+    if not ready:
+        raise Stale("No bout is ready to be called.")
+    busy = bouts.riding(act.night)
+    hindrances = {bout.id: bouts.hindrance(act.night, bout, busy) for bout in ready}
+    if all(hindrances.values()):
+        raise Illegal(hindrances[ready[0].id])
+    for bout in ready:
+        if not hindrances[bout.id]:
+            go_live(act, act.edit(bout))

@@ -228,6 +228,6 @@ def _fill_lists(act: Act) -> None:
     busy = bouts.riding(night)
     for bout in night.in_state(BoutState.READY):
         if free > 0 and not bouts.awaits_call(night, bout) and not bouts.hindrance(night, bout, busy):
-            live_bouts.call(act, act.edit(bout))
+            live_bouts.go_live(act, act.edit(bout))
             busy |= {*bout.knights}
             free -= 1

@@ -48,5 +48,5 @@ def ride_again(act: Act, params: Comeback) -> Answer:
     entry = registry.entry_of(act.night, knight.id) or _new_entry(act, knight, params)
     if entry.computer:
         raise Illegal(f"The computer rides for {entry.name} tonight. Ask the host for the seat.")
-    sightings.note_exchange(act.night, proof.shown_to, links.of_jouster(entry))
+    sightings.note(act.night, proof.shown_to, [links.of_jouster(entry)])  # the asker may be one of them
     return registry.introduction(entry)

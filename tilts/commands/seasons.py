@@ -1,7 +1,7 @@
 """Making a season, closing it, and putting tourneys in it."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import Field
 
@@ -16,6 +16,8 @@ from .act import Act, acting
 from .catalogue import Answer, Confirmation
 from .hosts import require_account, require_host
 from .locks import writing
+
+Unlisted = TypeVar("Unlisted", Season, PublicHonours)
 
 MOST_SEASONS = 1000  # for one host
 
@@ -36,24 +38,23 @@ class Publicity(Values):
     public: Flag
 
 
-def find(code: str, actor: Actor) -> Season:
-    """For anyone who has its code, which is as hard to guess as a tourney's."""
+def _by_code(kind: type[Unlisted], code: str, actor: Actor, if_missing: str) -> Unlisted:
+    """For anyone who has the code, which is as hard to guess as a tourney's."""
     code = lookup.spelt(code)
-    with rates.looking_up(actor.address, f"season {code}"):
-        season = Season.objects.filter(code=code).first()
-        if season is None:
-            raise Missing("There is no season with that code.")
-    return season
+    with rates.looking_up(actor.address, f"{kind.__name__} {code}"):
+        found = kind.objects.filter(code=code).first()
+        if found is None:
+            raise Missing(if_missing)
+    return found
+
+
+def find(code: str, actor: Actor) -> Season:
+    return _by_code(Season, code, actor, "There is no season with that code.")
 
 
 def find_honours(code: str, actor: Actor) -> int:
     """Whose public roll of honour this is."""
-    code = lookup.spelt(code)
-    with rates.looking_up(actor.address, f"honours {code}"):
-        honours = PublicHonours.objects.filter(code=code).first()
-        if honours is None:
-            raise Missing("There is no public roll of honour at that address.")
-    return honours.host_id
+    return _by_code(PublicHonours, code, actor, "There is no public roll of honour at that address.").host_id
 
 
 def own(code: str, actor: Actor) -> Season:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from tilts.access.actors import Party, Role
+from tilts.access.actors import Party, Role, party_to
 from tilts.access.keys import Badge, Holder, read_badge
 from tilts.models import Cohost
 from tilts.models.hosts import Sighting
@@ -12,35 +12,28 @@ from .act import Act
 from .locks import locking
 
 
+def note(night: Night, host_ids: Collection[int | None], badges: Iterable[Badge]) -> None:
+    """Those of these hosts who are its co-hosts know these links."""
+    cohosts = [each for each in night.rows(Cohost).values() if each.host_id in host_ids]
+    sightings = [
+        Sighting(cohost_id=cohost.id, row_id=badge.id, generation=badge.generation)
+        for badge in badges
+        for cohost in cohosts
+    ]
+    Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
+
+
 def note_page(night: Night, party: Party, badges: Iterable[Badge]) -> None:
     """Every page that shows a jouster's or a giver's link must call this first."""
     if party.roles & Role.COHOST:
         with locking(night.code) as latest:
-            _note(latest, party, badges)
+            party_to(latest, party.actor).require(Role.HOST)  # they may have been removed a moment ago
+            note(latest, [party.actor.host_id], badges)
 
 
 def note_answer(act: Act, answer: object) -> None:
     if act.party.roles & Role.COHOST:
-        _note(act.night, act.party, _badges_in(answer))
-
-
-def note_exchange(night: Night, host_ids: Collection[int], badge: Badge) -> None:
-    """Of a link that these co-hosts know for another. Whoever asked for it may be one of them."""
-    for cohost in night.rows(Cohost).values():
-        if cohost.host_id in host_ids:
-            _record(cohost, [badge])
-
-
-def _note(night: Night, party: Party, badges: Iterable[Badge]) -> None:
-    cohost = next((each for each in night.rows(Cohost).values() if each.host_id == party.actor.host_id), None)
-    if cohost is None:
-        raise party.refusal(Role.HOST)  # removed a moment ago
-    _record(cohost, badges)
-
-
-def _record(cohost: Cohost, badges: Iterable[Badge]) -> None:
-    sightings = [Sighting(cohost_id=cohost.id, row_id=each.id, generation=each.generation) for each in badges]
-    Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
+        note(act.night, [act.party.actor.host_id], _badges_in(answer))
 
 
 def _badges_in(answer: object) -> Iterator[Badge]:
