@@ -12,8 +12,9 @@ from tilts.models import Bout, BoutState, By, Jouster, LogEntry, Notice
 from tilts.models.night import Night
 from tilts.models.night.setups import setup_of
 from tilts.rules import games
-from tilts.rules.draws import Group, Pairing
+from tilts.rules.draws import Group
 from tilts.rules.sides import SIDES
+from tilts.voice import stakes
 
 from . import brackets, contests, crowd, knights
 from .clock import clock
@@ -195,22 +196,16 @@ def of_jouster(night: Night, jouster: Jouster) -> JousterFacts:
     )
 
 
-def _series(bout: Bout, pairing: Pairing) -> SeriesFacts | None:
-    if pairing.series is None:
-        return None
-    wins = pairing.series.wins if tuple(bout.seats) == pairing.seats else pairing.series.wins[::-1]
-    return SeriesFacts(best_of=pairing.series.best_of, bout=pairing.series.bout, wins=list(wins))
-
-
 def _summary(night: Night, bout: Bout) -> dict[str, Any]:
     pairing = night.pairing(bout)
+    series = stakes.series_of(night, bout)
     derived = {
         "a": bout.a_id,
         "b": bout.b_id,
         "winner": bout.winner_id,
         "by": bout.by or None,
         "pool": pairing.pool if pairing else None,
-        "series": _series(bout, pairing) if pairing else None,
+        "series": SeriesFacts(**series._asdict()) if series else None,
     }
     return _copied(bout, BoutSummary, *derived) | derived
 

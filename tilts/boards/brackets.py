@@ -7,10 +7,11 @@ from tilts.models import Bout, BoutState, By, Kind
 from tilts.models.bout import FOUGHT, MELEE
 from tilts.models.night import Night
 from tilts.paths import url
-from tilts.rules.draws import Group, Pairing, Qualifier, Source, Standing, pools
+from tilts.rules.draws import Group, Pairing, Qualifier, Series, Source, Standing, pools
 from tilts.rules.draws.terms import Placing
 from tilts.rules.names import folded
 from tilts.rules.sides import SIDES
+from tilts.voice import stakes
 
 from . import contests
 from .games import BOARDS
@@ -145,16 +146,11 @@ def origin(source: Source | Qualifier | None, by_key: dict[str, Bout]) -> str:
     return f"{'Winner' if source.winner else 'Loser'} of bout {by_key[source.key].number}" if source else ""
 
 
-def _as_series(view: Slot, bout: Bout, pairing: Pairing) -> Slot:
+def _as_series(view: Slot, series: Series) -> Slot:
     """A series has one slot, with the bouts won in place of its last bout's lances."""
-    assert pairing.series is not None
-    best_of, _, wins = pairing.series
-    places = []
-    for place, seat in zip(view.places, bout.seats, strict=True):
-        won = wins[pairing.seats.index(seat)] if any(wins) and seat in pairing.seats else None
-        places.append(place._replace(score=won))
-    how = "" if max(wins) > best_of // 2 else view.how
-    return view._replace(places=tuple(places), how=how, note=f"best of {best_of}")
+    scores = series.wins if any(series.wins) else (None, None)
+    places = tuple(place._replace(score=score) for place, score in zip(view.places, scores, strict=True))
+    return view._replace(places=places, how="" if series.is_won else view.how, note=f"best of {series.best_of}")
 
 
 def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Region:
@@ -164,8 +160,8 @@ def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Reg
     def build() -> Region:
         if bout and not pairing.bye:
             view = slot(night, bout, notes, _NOTES.get(pairing.note, ""))
-            if pairing.series:
-                view = _as_series(view, bout, pairing)
+            if series := stakes.series_of(night, bout):
+                view = _as_series(view, series)
         else:
             holders = (None if seat is None else night.tourney.seats[seat] for seat in pairing.seats)
             places = (Place(nameplates(night).get(holder), note) for holder, note in zip(holders, notes, strict=True))

@@ -13,6 +13,7 @@ from tilts.paths import url
 from tilts.refusals import Missing
 from tilts.rules.draws.terms import Placing
 from tilts.rules.sides import Side
+from tilts.voice import stakes
 
 from . import brackets, contests, crowd, knights, overview, picks, play_by_play
 from .games import BOARDS, board_of
@@ -85,11 +86,12 @@ def _third(night: Night) -> Nameplate | None:
 
 def _final_series(night: Night) -> str:
     finalists = {night.tourney.champion_id, night.tourney.runner_up_id}
-    pairings = (night.pairing(bout) for bout in night.bouts.values() if set(bout.knights) == finalists)
-    scores = [pairing.series.wins for pairing in pairings if pairing and pairing.series]
-    wins = max(scores, key=sum, default=(0, 0))
-    is_ridden_out = max(wins) > night.options.best_of // 2
-    return f"beaten {max(wins)}–{min(wins)} in the series" if is_ridden_out else ""
+    met = [bout for bout in night.bouts.values() if set(bout.knights) == finalists]
+    for bout in met:
+        series = stakes.series_of(night, bout)
+        if series and series.is_won:
+            return f"beaten {max(series.wins)}–{min(series.wins)} in the series"
+    return ""
 
 
 def _crowned(won: crowd.Honours) -> str:

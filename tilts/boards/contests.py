@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from tilts.models import Bout, By, Phase
 from tilts.models.night import Night
-from tilts.rules.draws import Group
-from tilts.rules.sides import SIDES, Pair
+from tilts.rules.draws import Group, Series
 from tilts.voice import stakes
 
 from .knights import Nameplate, nameplates
@@ -28,11 +27,6 @@ class Army(NamedTuple):
     knights: tuple[Warrior, ...]
 
 
-def _wins_of(night: Night, house: str) -> int:
-    won = (bout for bout in night.finished().by_id.values() if bout.section == "main" and bout.winner_id)
-    return sum(stakes.houses_of(night, bout)[bout.knights.index(bout.winner_id)] == house for bout in won)
-
-
 def _army(night: Night, group: Group) -> Army:
     knights = []
     next_up = min(group.going_on, default=None) if night.tourney.phase == Phase.TILT else None
@@ -44,7 +38,7 @@ def _army(night: Night, group: Group) -> Army:
     house = night.draw().houses[group.standings[0].seat]
     return Army(
         house=house,
-        wins=_wins_of(night, house),
+        wins=stakes.war(night).wins[house],
         standing=sum(not each.is_out for each in knights),
         has_won=group.has_won,
         knights=tuple(knights),
@@ -66,39 +60,30 @@ def war(night: Night) -> Region:
     return Region("war", "draw.war", bool(sides), sides)
 
 
-def _series_score(night: Night, bout: Bout) -> str:
-    pairing = night.pairing(bout)
-    if pairing is None or pairing.series is None:
-        return ""
-    best_of, number, wins = pairing.series
-    stage = f"Bout {number}, best of {best_of}"
+def _series_score(night: Night, bout: Bout, series: Series) -> str:
+    stage = f"Bout {series.bout}, best of {series.best_of}"
     if bout.winner_id and bout.by == By.WALKOVER:
         return f"{stage}: {night.label(bout.winner_id)} wins the series by walkover"
     if bout.by and not bout.winner_id:
         return f"{stage}: neither wins the series"
-    if not any(wins):
+    low, high = sorted(series.wins)
+    if high == 0:
         return stage
-    if wins[0] == wins[1]:
-        return f"{stage}: level at {wins[0]}–{wins[1]}"
-    leader = pairing.seats[wins.index(max(wins))]
-    assert leader is not None
-    verb = "wins the series" if max(wins) > best_of // 2 else "leads"
-    return f"{stage}: {night.label(night.tourney.seats[leader])} {verb} {max(wins)}–{min(wins)}"
-
-
-def _war_score(night: Night, bout: Bout, before: Pair[int]) -> str:
-    """As it stood after this bout. Each house is on its own knight's side."""
-    won = bout.side_of(bout.winner_id)
-    a, b = (before[side] + int(side is won) for side in SIDES)
-    a_house, b_house = stakes.houses_of(night, bout)
-    return f"{a_house} {a}–{b} {b_house}"
+    if high == low:
+        return f"{stage}: level at {high}–{low}"
+    leader = night.tourney.seats[bout.seats[series.wins.index(high)]]
+    verb = "wins the series" if series.is_won else "leads"
+    return f"{stage}: {night.label(leader)} {verb} {high}–{low}"
 
 
 def running_score(night: Night, bout: Bout) -> str:
-    """Of the series or the war, in a few words, for wherever the bout is shown."""
-    if before := stakes.war_wins(night, bout):
-        return _war_score(night, bout, before)
-    return _series_score(night, bout) if night.options.best_of > 1 else ""
+    """Of the series or the war, as it stood after this bout, for wherever the bout is shown."""
+    if wins := stakes.war_wins_after(night, bout):
+        a, b = wins
+        a_house, b_house = stakes.houses_of(night, bout)
+        return f"{a_house} {a}–{b} {b_house}"
+    series = stakes.series_of(night, bout)
+    return _series_score(night, bout, series) if series else ""
 
 
 def in_reserve(night: Night) -> list[Nameplate]:

@@ -4,6 +4,7 @@ from typing import NamedTuple, cast
 
 from tilts.models import BoutState
 from tilts.models.night import Night
+from tilts.voice import stakes
 
 from . import brackets
 from .brackets import Round, Section, Slot, TableRow
@@ -62,7 +63,7 @@ def knockouts(night: Night) -> tuple[Bracket, ...]:
     return tuple(found)
 
 
-def _meeting(title: str, slot: Slot, is_series: bool) -> Meeting | None:
+def _meeting(title: str, slot: Slot, *, is_series: bool) -> Meeting | None:
     winner, loser = sorted(slot.places, key=lambda place: not place.won)
     if not (winner.won and winner.knight and loser.knight):
         return None
@@ -82,7 +83,6 @@ def deciders(night: Night) -> list[Meeting]:
     meetings = []
     for slot in sorted(finished, key=lambda slot: (by_number[slot.number].ended, slot.number), reverse=True):
         bout = by_number[slot.number]
-        pairing = night.pairing(bout)
-        is_won_series = pairing and pairing.series and max(pairing.series.wins) > pairing.series.best_of // 2
-        meetings.append(_meeting(bout.title, slot, bool(is_won_series)))
+        series = stakes.series_of(night, bout)
+        meetings.append(_meeting(bout.title, slot, is_series=series is not None and series.is_won))
     return [meeting for meeting in meetings if meeting]

@@ -32,13 +32,12 @@ def _score(speaker: Speaker, chapter: str, night: Night, bout: Bout, wins: Pair[
 
 
 def _contest(speaker: Speaker, night: Night, bout: Bout) -> str:
-    if series := stakes.series_wins(night, bout):
-        best_of, wins = series
-        if not any(wins):
-            return speaker.say("series.opens", number=speaker.number(best_of))
-        if min(wins) == best_of // 2:
+    if series := stakes.series_before(night, bout):
+        if not any(series.wins):
+            return speaker.say("series.opens", number=speaker.number(series.best_of))
+        if min(series.wins) == series.best_of // 2:
             return speaker.say("series.decider")
-        return _score(speaker, "series.before", night, bout, wins)
+        return _score(speaker, "series.before", night, bout, series.wins)
     war = stakes.war_wins(night, bout)
     return _score(speaker, "war.before", night, bout, war) if war and any(war) else ""
 
@@ -51,10 +50,13 @@ def _old_scores(speaker: Speaker, night: Night, bout: Bout) -> str:
         if stakes.occasion(night, bout) == "final" or not stakes.earlier_bouts(night, bout, holder):
             title = speaker.say("history.title", knight=person(night, holder))
     a, b = bout.past_wins
+    if a + b == 0:
+        return title
     if a + b == 1:
-        winner, loser = riders(night, bout) if a else riders(night, bout)[::-1]
-        return joined(title, speaker.say("history.once", winner=winner, loser=loser))
-    return joined(title, _score(speaker, "history.rivals", night, bout, (a, b)) if a + b else "")
+        knights = riders(night, bout)
+        won = Side.A if a else Side.B
+        return joined(title, speaker.say("history.once", winner=knights[won], loser=knights[won.other]))
+    return joined(title, _score(speaker, "history.rivals", night, bout, (a, b)))
 
 
 def _history(speaker: Speaker, night: Night, bout: Bout) -> str:
@@ -87,17 +89,20 @@ def _salute(speaker: Speaker, night: Night, bout: Bout, side: Side) -> str:
     return speaker.say("own.salute", knight=person(night, entry.id), words=quotable(entry.salute))
 
 
+def _continues_a_series(night: Night, bout: Bout) -> bool:
+    series = stakes.series_before(night, bout)
+    return series is not None and any(series.wins)
+
+
 def bare_call(speaker: Speaker, night: Night, bout: Bout) -> str:
     a, b = riders(night, bout)
-    series = stakes.series_wins(night, bout)
-    occasion = "again" if series and any(series[1]) else stakes.occasion(night, bout)
+    occasion = "again" if _continues_a_series(night, bout) else stakes.occasion(night, bout)
     return speaker.say(f"call.{occasion}", stage=stakes.title(night, bout), a=a, b=b)
 
 
 def call(speaker: Speaker, night: Night, bout: Bout) -> str:
     opening = joined(bare_call(speaker, night, bout), _contest(speaker, night, bout))
-    series = stakes.series_wins(night, bout)
-    if series and any(series[1]):
+    if _continues_a_series(night, bout):
         return opening
     return joined(opening, _history(speaker, night, bout), *(_salute(speaker, night, bout, side) for side in SIDES))
 
@@ -112,10 +117,10 @@ def outcome(speaker: Speaker, night: Night, bout: Bout) -> str:
     if not bout.by:
         return ""
     won = bout.side_of(bout.winner_id)
-    if won is not None and not all(bout.knights):
-        return speaker.say("victory.bye", winner=person(night, bout.winner_id))
     if not all(bout.knights):
-        return speaker.say("victory.nobody")
+        if won is None:
+            return speaker.say("victory.nobody")
+        return speaker.say("victory.bye", winner=person(night, bout.winner_id))
     a, b = riders(night, bout)
     if won is None:
         return speaker.say("victory.neither", a=a, b=b)
@@ -124,11 +129,6 @@ def outcome(speaker: Speaker, night: Night, bout: Bout) -> str:
         b = b._replace(short=b.full)
     winner, loser = (a, b) if won is Side.A else (b, a)
     return tell_result(speaker, winner, loser, bout.by, (bout.score[won], bout.score[won.other]))
-
-
-def _wins_after(wins: Pair[int], won: Side) -> Pair[int]:
-    a, b = (wins[side] + int(side is won) for side in SIDES)
-    return a, b
 
 
 def _last_words(speaker: Speaker, night: Night, bout: Bout, side: Side, *, has_won: bool) -> str:
@@ -149,10 +149,9 @@ def victory(speaker: Speaker, night: Night, bout: Bout) -> str:
     won = bout.side_of(bout.winner_id)
     if won is None or not all(bout.knights):
         return result
-    if series := stakes.series_wins(night, bout):
-        best_of, wins = series
-        if bout.by != By.WALKOVER and _wins_after(wins, won)[won] <= best_of // 2:
-            return result
+    series = stakes.series_of(night, bout)
+    if series and not series.is_won and bout.by != By.WALKOVER:
+        return result
     winner = person(night, bout.winner_id)
     occasion = stakes.occasion(night, bout)
     prize = speaker.say(f"prize.{occasion}", winner=winner) if occasion in ("semi_final", "third", "melee") else ""
@@ -169,17 +168,18 @@ def victory(speaker: Speaker, night: Night, bout: Bout) -> str:
 
 
 def contest_score(speaker: Speaker, night: Night, bout: Bout) -> str:
-    won = bout.side_of(bout.winner_id)
-    if won is None or not all(bout.knights):
+    if bout.winner_id is None or not all(bout.knights):
         return ""
-    if series := stakes.series_wins(night, bout):
-        if bout.by == By.WALKOVER:
-            return speaker.say("series.walkover", winner=person(night, bout.winner_id))
-        best_of, before = series
-        wins = _wins_after(before, won)
-        if wins[won] <= best_of // 2:
-            return _score(speaker, "series.after", night, bout, wins)
-        score = {"high": speaker.number(wins[won]), "low": speaker.number(wins[won.other])}
-        return speaker.say("series.won", winner=person(night, bout.winner_id), **score)
-    war = stakes.war_wins(night, bout)
-    return _score(speaker, "war.after", night, bout, _wins_after(war, won)) if war else ""
+    if war := stakes.war_wins_after(night, bout):
+        return _score(speaker, "war.after", night, bout, war)
+    series = stakes.series_of(night, bout)
+    if series is None:
+        return ""
+    winner = person(night, bout.winner_id)
+    if bout.by == By.WALKOVER:
+        return speaker.say("series.walkover", winner=winner)
+    if not series.is_won:
+        return _score(speaker, "series.after", night, bout, series.wins)
+    high = speaker.number(max(series.wins))
+    low = speaker.number(min(series.wins))
+    return speaker.say("series.won", winner=winner, high=high, low=low)

@@ -2,12 +2,18 @@
 
 from collections import Counter
 from operator import attrgetter
+from typing import NamedTuple
 
 from tilts.models import Bout, Kind
 from tilts.models.bout import EARNED, MELEE, By
 from tilts.models.night import Night
-from tilts.rules.draws import Pairing
-from tilts.rules.sides import SIDES, Pair, Side
+from tilts.rules.draws import Pairing, Series
+from tilts.rules.sides import Pair, Side, put
+
+
+class War(NamedTuple):
+    wins: Counter[str]  # by house
+    before: dict[str, Pair[int]]  # by bout: the wins of each side's house before it
 
 
 def title(night: Night, bout: Bout) -> str:
@@ -46,15 +52,23 @@ def earlier_bouts(night: Night, bout: Bout, jouster_id: str | None) -> list[Bout
     return [each for each in fought if not bout.ended or each.ended < bout.ended]
 
 
-def series_wins(night: Night, bout: Bout) -> tuple[int, Pair[int]] | None:
-    """How many bouts its series is the best of, and each side's wins before it."""
+def series_of(night: Night, bout: Bout) -> Series | None:
+    """With the wins by the bout's sides, which a toss may have put in the other order from the pairing's seats."""
     pairing = night.pairing(bout) if night.options.best_of > 1 else None
     if pairing is None or pairing.series is None:
         return None
-    wins = pairing.series.wins if tuple(bout.seats) == pairing.seats else pairing.series.wins[::-1]
-    won = None if bout.by == By.WALKOVER else bout.side_of(bout.winner_id)  # a walkover is not in the score
-    a, b = (wins[side] - int(side is won) for side in SIDES)
-    return pairing.series.best_of, (a, b)
+    if tuple(bout.seats) == pairing.seats:
+        return pairing.series
+    return pairing.series._replace(wins=pairing.series.wins[::-1])
+
+
+def series_before(night: Night, bout: Bout) -> Series | None:
+    """Without this bout's own result."""
+    series = series_of(night, bout)
+    won = bout.side_of(bout.winner_id)
+    if series is None or won is None or bout.by == By.WALKOVER:  # a walkover is not in the score
+        return series
+    return series._replace(wins=put(series.wins, won, series.wins[won] - 1))
 
 
 def houses_of(night: Night, bout: Bout) -> Pair[str]:
@@ -63,24 +77,36 @@ def houses_of(night: Night, bout: Bout) -> Pair[str]:
     return a, b
 
 
-def war_wins(night: Night, bout: Bout) -> Pair[int] | None:
-    """The wins of each side's house before this bout."""
-
-    def running() -> dict[str, Pair[int]]:
+def war(night: Night) -> War:
+    def build() -> War:
         wins: Counter[str] = Counter()
         before = {}
-        in_the_war = (each for each in night.bouts.values() if each.section == "main")
-        for each in sorted(in_the_war, key=attrgetter("round")):
-            houses = houses_of(night, each)
-            before[each.id] = wins[houses[Side.A]], wins[houses[Side.B]]
-            if (won := each.side_of(each.winner_id)) is not None:
+        in_the_war = (bout for bout in night.bouts.values() if bout.section == "main")
+        for bout in sorted(in_the_war, key=attrgetter("round")):
+            houses = houses_of(night, bout)
+            before[bout.id] = wins[houses[Side.A]], wins[houses[Side.B]]
+            won = bout.side_of(bout.winner_id)
+            if won is not None:
                 wins[houses[won]] += 1
-        return before
+        return War(wins, before)
 
-    return night.remember("war wins", night.draw_stamp, running).get(bout.id) if night.format.between_houses else None
+    return night.remember("war wins", night.draw_stamp, build)
+
+
+def war_wins(night: Night, bout: Bout) -> Pair[int] | None:
+    """The wins of each side's house before this bout. None if it is no part of a war."""
+    return war(night).before.get(bout.id) if night.format.between_houses else None
+
+
+def war_wins_after(night: Night, bout: Bout) -> Pair[int] | None:
+    wins = war_wins(night, bout)
+    won = bout.side_of(bout.winner_id)
+    if wins is None or won is None:
+        return wins
+    return put(wins, won, wins[won] + 1)
 
 
 def stamp(night: Night, bout: Bout) -> object:
     """Changes with anything that the bout's call and result are told from, which other bouts' results seldom do."""
     bouts_behind = () if bout.ended else tuple(len(night.finished().of(knight)) for knight in bout.knights)
-    return night.history_stamp, bout.ended, bouts_behind, series_wins(night, bout)
+    return night.history_stamp, bout.ended, bouts_behind, series_before(night, bout)
