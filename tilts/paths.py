@@ -9,3 +9,8 @@ from django.urls import reverse
 def url(name: str, *arguments: str) -> str:
     """As in `url("bout", code, bout_id)`. It is remembered, since a large bracket asks for hundreds."""
     return reverse(name, args=arguments)
+
+
+def socket_url(screen: str, code: str) -> str:
+    arguments = [code] if screen == "crowd" else [code, screen]
+    return reverse("socket", "tilts.live.routing", arguments)

@@ -152,7 +152,7 @@ def pageant(host, names=3):
     night.favour(first, worded(names, "Lady Isolde"), worded(names, "a green silk ribbon"))
     token = night.do("favours", giver="Lord Pellam")
     yield from watched(night, "gathering", "dashboard", "crowd")
-    yield Sight("site/claim.html", "seat", f"/k/{night.keys[first]}/")
+    yield Sight("site/place_link.html", "seat", f"/k/{night.keys[first]}/")
     yield at(night, "ride/ask.html", "blank", "favour/")
     yield at(night, "ride/favour.html", "sold", "favour/", giver=token["key"])
     yield at(night, "run/token.html", "sold", f"tokens/{token['id']}/", unfolding)

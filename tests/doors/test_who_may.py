@@ -235,7 +235,7 @@ def test_the_table_has_every_page_call_socket_and_command():
     assert {tuple(line.split()) for line in CALLS} == set(calls())
     under_the_api = {re.sub(r"<(\w+)>", r"{\1}", route) for route in routes() if route.startswith("/api/")}
     assert under_the_api == API_PAGES | {f"/api/v1{path}" for _, path in calls()}
-    assert [str(route.pattern) for route in routing.routes] == SOCKET_ROUTES
+    assert [str(route.pattern) for route in routing.urlpatterns] == SOCKET_ROUTES
     assert set(LIVE_SCREENS) == set(screens.SCREENS) == set(SCREENS)
     assert set(ORDERS) == set(COMMANDS)
 

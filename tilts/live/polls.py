@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.http import QueryDict
+from django.urls import resolve
 
 from tilts.access import lookup
 from tilts.callers import address_of
@@ -16,7 +17,6 @@ from . import hub
 from .audience import Socket
 from .room import enter_rooms, leave_rooms
 
-PATH = re.compile(r"/t/([^/]+)/crowd/now/")
 LONGEST_SECONDS = 25  # proxies give up on a silent answer after 30 or more
 MOST_WAITING = 1000  # half of the connections that are not websockets
 _waiting: set[Socket] = set()
@@ -24,10 +24,12 @@ _waiting: set[Socket] = set()
 
 async def wait_for_news(scope: Mapping[str, Any]) -> bool:
     """For a request that has just been answered 204. Whether it should be answered afresh."""
-    path = PATH.fullmatch(scope["path"])
     query = QueryDict(scope["query_string"])
     wait = query.get("wait", "")
-    if not (path and re.fullmatch(r"[1-9][0-9]{0,5}", wait)) or len(_waiting) >= MOST_WAITING:
+    if not re.fullmatch(r"[1-9][0-9]{0,5}", wait) or len(_waiting) >= MOST_WAITING:
+        return False
+    page = resolve(scope["path"])
+    if page.url_name != "poll":
         return False
     version = int(query.get("v", ""))
     woken = asyncio.Event()
@@ -39,7 +41,7 @@ async def wait_for_news(scope: Mapping[str, Any]) -> bool:
     _waiting.add(place)
     try:
         enter_rooms(place, scope, address_of(scope))
-        found = await hub.hub_of(lookup.spelt(path[1]))
+        found = await hub.hub_of(lookup.spelt(page.kwargs["code"]))
         with suppress(TimeoutError):
             async with asyncio.timeout(min(int(wait), LONGEST_SECONDS)):
                 await found.wake_after(version, woken)

@@ -8,10 +8,10 @@ from tilts.boards.screens import SCREENS
 from .consumers import PrivateConsumer, crowd, nowhere
 
 _PRIVATE = "|".join(name for name in SCREENS if name != "crowd")
-routes = [
-    re_path(r"^ws/t/(?P<code>[^/]+)/$", crowd),  # type: ignore[arg-type]
+urlpatterns = [
+    re_path(r"^ws/t/(?P<code>[^/]+)/$", crowd, name="socket"),  # type: ignore[arg-type]
     # Under the tourney's own path, which is where its cookies are sent.
-    re_path(rf"^t/(?P<code>[^/]+)/(?P<screen>{_PRIVATE})/socket/$", PrivateConsumer.as_asgi()),
+    re_path(rf"^t/(?P<code>[^/]+)/(?P<screen>{_PRIVATE})/socket/$", PrivateConsumer.as_asgi(), name="socket"),
     re_path("", nowhere),  # type: ignore[arg-type]
 ]
-application = URLRouter(routes)
+application = URLRouter(urlpatterns)

@@ -73,7 +73,6 @@ def thats_me(request: HttpRequest, code: str) -> HttpResponse:
     tunnel = addresses.tunnel_of(request)  # it may count each request against a month's allowance
     return here.page(
         "ride/thats_me.html",
-        refusal.status if refusal else 200,
         outcome=outcome,
         asked_for=name_of(here.night, asked) if asked else "",
         look_seconds=tunnel.players_pace.longest_wait if tunnel else LOOK_SECONDS,

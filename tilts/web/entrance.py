@@ -5,7 +5,7 @@ import secrets
 from django.contrib import auth
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import Resolver404, resolve
 from django.views.decorators.http import require_POST
 
@@ -21,7 +21,8 @@ from tilts.refusals import Missing, Refusal, Unidentified
 from tilts.rules.names import folded
 
 from . import picks, returning
-from .visits import actor_of, asked_next, get_or_post, grant, keeping, way_back
+from .errors import DeadLink
+from .visits import actor_of, asked_next, get_or_post, grant, keeping, show, way_back
 
 KNOWN_BROWSER = "known"
 LAUNCHED = "launched"  # in the session of an owner who came by a double click, and so needs no old password
@@ -60,15 +61,15 @@ def _heralds_way_back(wanted: str) -> str:
 
 @get_or_post
 def login(request: HttpRequest) -> HttpResponse:
+    then = asked_next(request)
     refusal = None
     if request.method == "POST":
         try:
-            return _log_in(request, _authenticate(request), asked_next(request) or url("tourneys"))
+            return _log_in(request, _authenticate(request), then or url("tourneys"))
         except Refusal as error:
             refusal = error
-    context = {"refusal": refusal, "typed": request.POST, "next": asked_next(request)}
-    context["heralds_way_back"] = _heralds_way_back(asked_next(request))
-    return render(request, "site/login.html", context, status=refusal.status if refusal else 200)
+    heralds = _heralds_way_back(then)
+    return show(request, "site/login.html", refusal=refusal, typed=request.POST, next=then, heralds_way_back=heralds)
 
 
 @require_POST
@@ -78,7 +79,7 @@ def logout(request: HttpRequest) -> HttpResponse:
 
 
 @get_or_post
-def claim(request: HttpRequest, key: str) -> HttpResponse:
+def private_link(request: HttpRequest, key: str) -> HttpResponse:
     badge = read_badge(key)
     if badge is None or badge.holder is Holder.DEVICE:
         raise Missing("That link is not one of this site's. Check that all of it was copied.")
@@ -116,19 +117,27 @@ def _take_place(request: HttpRequest, badge: Badge) -> HttpResponse:
     night = load(lookup.code_of(kind, badge.id) if kind else badge.id)
     party = party_to(night, Actor(badges=(badge,)))
     if party.roles == Role.ANYONE:
-        refusal = Missing("That private link has been replaced or removed. Ask the host for a new one.")
+        refusal = DeadLink()
         refusal.way_back = way_back(night.code, badge.holder.name.lower())
         raise refusal
     if request.method == "POST":
         return grant(redirect(url(LANDINGS[badge.holder], night.code)), night.code, badge.key)
-    context: dict[str, object]
-    context = {"tourney": night.tourney.name, "name": _name_of(party), "place": LANDINGS[badge.holder]}
     knight = knights.proved_by(badge)
-    coming = [each for each in returning.coming_tourneys(knight) if each.code != night.code] if knight else []
-    context |= {"knight": knight, "coming": coming, "key": badge.key, "is_over": night.tourney.phase == Phase.DONE}
-    context["has_lapsed"] = bool(party.jouster and party.jouster.knight_id and not knights.proof_of(badge))
-    context["formerly"] = returning.former_name(knight, badge) if knight else ""
-    return render(request, "site/claim.html", context | {"arms": party.jouster.arms if party.jouster else ""})
+    coming = returning.coming_tourneys(knight) if knight else []
+    return show(
+        request,
+        "site/place_link.html",
+        tourney=night.tourney.name,
+        is_over=night.tourney.phase == Phase.DONE,
+        place=LANDINGS[badge.holder],
+        name=_name_of(party),
+        arms=party.jouster.arms if party.jouster else "",
+        key=badge.key,
+        knight=knight,
+        formerly=returning.former_name(knight, badge) if knight else "",
+        coming=[each for each in coming if each.code != night.code],
+        has_lapsed=bool(party.jouster and party.jouster.knight_id and not knights.proof_of(badge)),
+    )
 
 
 def _open_account(request: HttpRequest, badge: Badge) -> HttpResponse:
@@ -156,6 +165,13 @@ def _open_account(request: HttpRequest, badge: Badge) -> HttpResponse:
             return _log_in(request, host, url("dashboard", tourney.code) if tourney else url("tourneys"))
         except Refusal as error:
             refusal = error
-    context: dict[str, object] = {"refusal": refusal, "typed": request.POST, "invited": invitation is not None}
-    context |= {"tourney": tourney.name if tourney else "", "host": resetting or joining, "joining": bool(joining)}
-    return render(request, "site/account_link.html", context, status=refusal.status if refusal else 200)
+    return show(
+        request,
+        "site/account_link.html",
+        refusal=refusal,
+        typed=request.POST,
+        invited=invitation is not None,
+        tourney=tourney.name if tourney else "",
+        host=resetting or joining,
+        joining=bool(joining),
+    )

@@ -22,6 +22,11 @@ class LoginNeeded(Unidentified):
         super().__init__("Log in as the host to do that.")
 
 
+class DeadLink(Missing):
+    def __init__(self) -> None:
+        super().__init__("That private link has been replaced or removed. Ask the host for a new one.")
+
+
 class Fault(Refusal):
     status = 500
 
@@ -38,8 +43,12 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(request.htmx)  # type: ignore[attr-defined]  # set by django-htmx's middleware
 
 
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
 def wants_json(request: HttpRequest) -> bool:
-    return is_htmx(request) or request.headers.get("Accept") == "application/json" or request.path.startswith("/api/")
+    return is_htmx(request) or request.headers.get("Accept") == "application/json" or _is_api(request)
 
 
 def refuse(request: HttpRequest, refusal: Refusal, again: Sequence[tuple[str, str]] = ()) -> HttpResponse:
@@ -70,7 +79,7 @@ class RefusalMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.encoding:
             request.encoding = "utf-8"  # or Django would decode the form with any codec that its sender names
-        if request.method != "POST":
+        if request.method != "POST" or _is_api(request):
             response = self.get_response(request)
         elif refusal := oversized(request):
             response = refuse(request, refusal)

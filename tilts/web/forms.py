@@ -9,7 +9,7 @@ from tilts.access import actors
 from tilts.access.keys import Holder
 from tilts.commands.catalogue import parse
 from tilts.fields.values import Values
-from tilts.refusals import TooLarge
+from tilts.refusals import Invalid, TooLarge
 from tilts.rules.arms import Arms
 
 V = TypeVar("V", bound=Values)
@@ -20,7 +20,7 @@ _WAS = "was."
 
 def oversized(request: HttpRequest) -> TooLarge | None:
     """Asked before the CSRF check, which decodes the whole form, at many times its size, whoever sent it."""
-    if request.path.startswith("/api/") or len(request.body) <= STRANGERS_FORM:
+    if len(request.body) <= STRANGERS_FORM:
         return None
     actor = actors.from_browser(request.user, request.COOKIES, "")
     if actor.host_id is None and not any(badge.holder is Holder.HERALD for badge in actor.badges):
@@ -39,6 +39,14 @@ def form_fields(kind: type[Values] | None, *forms: QueryDict) -> dict[str, Any]:
 
 def posted_params(request: HttpRequest, kind: type[V]) -> V:
     return parse(kind, form_fields(kind, request.POST))
+
+
+def uploaded(request: HttpRequest, what: str) -> bytes:
+    upload = request.FILES.get("file")
+    if not upload:
+        raise Invalid(f"Choose {what} to import.", field="file")
+    content: bytes = upload.read()
+    return content
 
 
 def changed_fields(kind: type[Values], fields: dict[str, Any], form: QueryDict) -> dict[str, Any]:

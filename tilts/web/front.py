@@ -1,7 +1,7 @@
 """The front page, the rules, and the health check."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from tilts.access import links, lookup
@@ -11,7 +11,7 @@ from tilts.paths import url
 from tilts.refusals import Refusal
 from tilts.storage import caretaker
 
-from .visits import actor_of
+from .visits import actor_of, show
 
 
 @require_safe
@@ -24,14 +24,20 @@ def home(request: HttpRequest) -> HttpResponse:
             return redirect(url("crowd", lookup.find(code, actor).code))
         except Refusal as error:
             refusal = error
-    context: dict[str, object] = {"listed": hosting.listed(), "code": code, "refusal": refusal, "host": actor.host_name}
-    context["unclaimed"] = links.first_host_path() is not None
-    return render(request, "site/home.html", context, status=refusal.status if refusal else 200)
+    return show(
+        request,
+        "site/home.html",
+        listed=hosting.listed(),
+        code=code,
+        refusal=refusal,
+        host=actor.host_name,
+        unclaimed=links.first_host_path() is not None,
+    )
 
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
-    return render(request, "site/rules.html")
+    return show(request, "site/rules.html")
 
 
 @require_safe

@@ -6,7 +6,6 @@ from contextlib import suppress
 from django.contrib import auth
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from tilts.access import links, rates
@@ -25,7 +24,7 @@ from tilts.storage import caretaker
 from .entrance import LAUNCHED
 from .errors import is_htmx
 from .forms import form_fields, posted_params
-from .visits import asked_next, asked_number, get_or_post, go, host_of, visit
+from .visits import asked_next, asked_number, get_or_post, go, host_of, show, visit
 
 
 @require_safe
@@ -33,9 +32,9 @@ def mine(request: HttpRequest) -> HttpResponse:
     actor, host_id = host_of(request)
     page = asked_number(request, "page", 0)
     rows = hosting.hosted_by(host_id, page)
-    context = {"host": actor.host_name, "tourneys": rows, "page": page, "more": len(rows) == hosting.PAGE}
+    more = len(rows) == hosting.PAGE
     warned = hosting.standing(host_id) == "owner" and bool(caretaker.condition.warnings or hosting.tidings(None))
-    return render(request, "host/tourneys.html", context | {"warned": warned})
+    return show(request, "host/tourneys.html", host=actor.host_name, tourneys=rows, page=page, more=more, warned=warned)
 
 
 def _lengths(request: HttpRequest, options: Options, *, pasted: bool) -> dict[str, object]:
@@ -56,30 +55,26 @@ def _lengths(request: HttpRequest, options: Options, *, pasted: bool) -> dict[st
 
 @get_or_post
 def new(request: HttpRequest) -> HttpResponse:
-    actor, _ = host_of(request)
+    actor, host_id = host_of(request)
     hosts.require_host(actor)
     if request.method == "POST":
         params = posted_params(request, tourneys.NewTourney)
         return go(request, url("dashboard", tourneys.create(actor, params)["code"]))
-    options = Options().model_copy(update={"season": request.GET.get("season")})
-    context: dict[str, object] = {"copy_of": "", "name": ""}
-    if "copy" in request.GET:
-        copied = visit(request, request.GET["copy"], Role.HOST).night
-        options = copied.options
-        context = {"copy_of": copied.code, "name": copied.tourney.name}
-    will_be_posted = UsualWebhook.objects.filter(host_id=actor.host_id or 0).exists()
-    context |= {"options": options, "will_be_posted": will_be_posted}
-    return render(request, "host/new.html", context | _lengths(request, options, pasted=not will_be_posted))
+    copied = visit(request, request.GET["copy"], Role.HOST).night if "copy" in request.GET else None
+    options = copied.options if copied else Options().model_copy(update={"season": request.GET.get("season")})
+    will_be_posted = UsualWebhook.objects.filter(host_id=host_id).exists()
+    lengths = _lengths(request, options, pasted=not will_be_posted)
+    return show(request, "host/new.html", copied=copied, options=options, will_be_posted=will_be_posted, **lengths)
 
 
 @get_or_post
 def friendly(request: HttpRequest) -> HttpResponse:
-    actor, _ = host_of(request)
+    actor = host_of(request).actor
     hosts.require_host(actor)
     if request.method == "POST":
         params = posted_params(request, tourneys.Friendly)
         return go(request, url("cards", tourneys.create_friendly(actor, params)["code"]))
-    return render(request, "host/friendly.html", {"usual": Options()})
+    return show(request, "host/friendly.html", usual=Options())
 
 
 def _needs_old_password(request: HttpRequest) -> bool:
@@ -115,21 +110,27 @@ def account(request: HttpRequest) -> HttpResponse:
             _change_password(request, actor)
             return HttpResponse(status=204) if is_htmx(request) else go(request, request.path)
         return go(request, asked_next(request) or request.path)
-    invitations = [(each, links.of_invitation(each).path) for each in hosting.invitations(host_id)]
-    context = {"host": actor.host_name, "keys": hosting.api_keys(host_id), "new_key": new_key}
-    context |= {"invitations": invitations, "address": site_address(request), "ticket": secrets.token_hex(16)}
-    return render(request, "host/account.html", context | {"needs_old_password": _needs_old_password(request)})
+    return show(
+        request,
+        "host/account.html",
+        host=actor.host_name,
+        keys=hosting.api_keys(host_id),
+        new_key=new_key,
+        ticket=secrets.token_hex(16),
+        invitations=hosting.invitations(host_id),
+        address=site_address(request),
+        needs_old_password=_needs_old_password(request),
+    )
 
 
 @require_safe
 def staff(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     tourney = here.night.tourney
-    invited = hosting.invitations(tourney.host_id, tourney.code) if here.holds("OWNER") else ()
     return here.page(
         "run/staff.html",
         herald=links.of_herald(tourney).path,
         cohosts=hosting.cohosts(tourney.code),
-        invitations=[(each, links.of_invitation(each).path) for each in invited],
+        invitations=hosting.invitations(tourney.host_id, tourney.code) if here.holds("OWNER") else (),
         tidings=hosting.tidings(here.night),
     )

@@ -15,6 +15,7 @@ from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 from markupsafe import Markup
 
+from tilts.access import links
 from tilts.boards import seasons
 from tilts.boards.hosting import standing
 from tilts.boards.next_action import command
@@ -29,6 +30,7 @@ from tilts.rules.plurals import counted
 
 from . import returning
 from .limits import limits
+from .visits import way_back
 
 
 class Unindented(Extension):
@@ -90,6 +92,8 @@ def environment(**options: Any) -> Environment:
         "FORMATS": draws.FORMATS,
         "htmx_script": htmx_script,
         "command": command,
+        "way_back": way_back,
+        "badge_of_invitation": links.of_invitation,
         "remembered_knights": returning.offers,
         "has_lapsed_key": returning.has_lapsed_key,
         "standing_of": standing,

@@ -31,22 +31,26 @@ def judge(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code, Role.STAFF)
     bout = lookup.row(here.night, Bout, request.GET["bout"]) if request.GET.get("bout") else None
     typed = _as_typed(here, bout)
-    shown: dict[str, Any] = {}
+    hearing = None
+    log = None
+    refusal = None
     try:
         if request.method == "POST":
             hearing = chatlog.hear(typed["log"], typed["a"], typed["b"], typed["judge"])
-            shown |= _who_was_heard(hearing)
             if bout:
                 typed |= {side: chat_name(typed[side], hearing.voices) for side in BY_LETTER}
             if bout and "end" in request.POST:
                 return _end(here, bout, typed)
-            shown["judged"] = _judged(here.night, bout, typed)
+            log = _judged(here.night, bout, typed)
         elif bout:
             judged.open_setup(here.night, bout)
-    except Refusal as refusal:
-        shown["refusal"] = refusal
-    status = shown["refusal"].status if "refusal" in shown and request.method == "POST" else 200
-    return here.page("run/judge.html", status, typed=typed, **shown, **_about(here.night, bout))
+    except Refusal as error:
+        refusal = error
+    context = _who_was_heard(hearing) | _about(here.night, bout)
+    response = here.page("run/judge.html", typed=typed, judged=log, refusal=refusal, **context)
+    if request.method != "POST":
+        response.status_code = 200  # it only says why that bout is closed
+    return response
 
 
 def _as_typed(here: Visit, bout: Bout | None) -> dict[str, str]:
@@ -100,7 +104,9 @@ def _ending(winner: str | None, score: list[int]) -> str:
     return f"{winner} {max(score)} {min(score)}"
 
 
-def _who_was_heard(hearing: Hearing) -> dict[str, Any]:
+def _who_was_heard(hearing: Hearing | None) -> dict[str, Any]:
+    if hearing is None:
+        return {"voices": [], "unlisted": 0, "channels": []}
     voices = sorted(hearing.voices, key=lambda voice: voice.moves + voice.calls, reverse=True)
     channels = list(dict.fromkeys(message.channel for message in hearing.messages))
     return {
@@ -120,4 +126,4 @@ def _about(night: Night, bout: Bout | None) -> dict[str, Any]:
         }
     waiting = [*night.in_state(BoutState.LIVE), *night.in_state(BoutState.READY)]
     offered = [OpenBout(each.id, bouts.versus(night, each)) for each in waiting if judged.is_open(night, each)]
-    return {"open_bouts": offered, "closed": bout}
+    return {"bout": None, "open_bouts": offered, "closed": bout}

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from tilts import commands
@@ -15,8 +15,8 @@ from tilts.models.night import load
 from tilts.paths import url
 from tilts.refusals import Missing
 
-from .errors import wants_json
-from .visits import get_or_post, go, grant, visit
+from .errors import is_htmx, wants_json
+from .visits import get_or_post, go, grant, show, visit
 
 ROWS_SHOWN = 300
 
@@ -29,7 +29,7 @@ def leaderboard(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         fields = {"name": request.POST.get("name", "")}
         key = commands.run("tourneys.spectate", here.party.actor, night.code, fields=fields)["key"]
-        as_data = wants_json(request) and not request.htmx  # type: ignore[attr-defined]
+        as_data = wants_json(request) and not is_htmx(request)
         return grant(JsonResponse({"ok": True}) if as_data else go(request, request.path), night.code, key)
     picker = picker_of(night, here.party)
     return here.page(
@@ -50,7 +50,7 @@ def own_link(request: HttpRequest, badge: Badge) -> HttpResponse:
         raise Missing("The host has taken that name off the leaderboard.")
     if request.method == "POST":
         return grant(redirect(url("crowd", night.code)), night.code, badge.key)
-    return render(request, "site/picker_link.html", {"tourney": night.tourney.name, "name": picker.name})
+    return show(request, "site/picker_link.html", tourney=night.tourney.name, name=picker.name)
 
 
 @require_safe
@@ -58,11 +58,5 @@ def own(request: HttpRequest, code: str) -> HttpResponse:
     """The crowd's pages set no cookie until somebody picks, so this is where they get a token to post with."""
     here = visit(request, code)
     picker = picker_of(here.night, here.party)
-    return JsonResponse(
-        {
-            "token": get_token(request),
-            "named": bool(picker or here.party.jouster),
-            "own": board.own(here.night, picker) if picker and board.are_on(here.night) else None,
-        },
-        headers={"Cache-Control": "no-store"},
-    )
+    own = board.own(here.night, picker) if picker and board.are_on(here.night) else None
+    return JsonResponse({"token": get_token(request), "named": bool(picker or here.party.jouster), "own": own})

@@ -130,7 +130,7 @@ def _outages() -> tuple[type[Exception], ...]:
 
 
 def answer_once(request: HttpRequest, respond: Callable[[HttpRequest], HttpResponse]) -> HttpResponse:
-    if request.path.startswith("/api/") or len(request.POST.get(_TOKEN, "")) != CSRF_TOKEN_LENGTH:
+    if len(request.POST.get(_TOKEN, "")) != CSRF_TOKEN_LENGTH:
         return respond(request)
     name = _name(request)
     said = _said(request)

@@ -1,7 +1,6 @@
 """The lasting record: a tourney's chronicle and downloads, and importing an archive."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from tilts.access import lookup
@@ -13,9 +12,10 @@ from tilts.files.downloads import DOWNLOADS
 from tilts.files.forum_posts import DIALECTS, Markup
 from tilts.models import Bout
 from tilts.paths import url
-from tilts.refusals import Invalid, Refusal
+from tilts.refusals import Refusal
 
-from .visits import asked_number, get_or_post, go, host_of, visit
+from .forms import uploaded
+from .visits import asked_number, get_or_post, go, host_of, show, visit
 
 
 @require_safe
@@ -63,15 +63,13 @@ def score_sheet(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
 
 @get_or_post
 def import_archive(request: HttpRequest) -> HttpResponse:
-    actor, _ = host_of(request)
+    actor = host_of(request).actor
     require_host(actor)
     refusal = None
     if request.method == "POST":
         try:
-            if not (upload := request.FILES.get("file")):
-                raise Invalid("Choose an archive to import.", field="file")
-            return go(request, url("dashboard", archives.import_archive(actor, upload.read())["code"]))
+            imported = archives.import_archive(actor, uploaded(request, "an archive"))
+            return go(request, url("dashboard", imported["code"]))
         except Refusal as error:
             refusal = error
-    context = {"host": actor.host_name, "refusal": refusal}
-    return render(request, "records/import.html", context, status=refusal.status if refusal else 200)
+    return show(request, "records/import.html", refusal=refusal)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from tilts import commands
 from tilts.access import knights
@@ -19,10 +19,11 @@ from tilts.models import Jouster, Kind, LastingKnight, Phase, Status, Tourney
 from tilts.models.night import Night
 from tilts.models.roll import KnightState, earned_virtues, roll_of
 from tilts.models.seasons import Season
-from tilts.refusals import Missing, Refusal
+from tilts.refusals import Refusal
 
+from .errors import DeadLink
 from .forms import form_fields
-from .visits import Visit, get_or_post, grant, keeping, visit
+from .visits import Visit, get_or_post, grant, keeping, show, visit
 
 COOKIE = "knights"
 KEYS_KEPT = 24
@@ -153,7 +154,7 @@ def ride_again(request: HttpRequest, code: str) -> HttpResponse:
         answer = commands.run("tourneys.ride-again", here.party.actor, here.night.code, fields=fields)
     except Refusal as refusal:
         offer = _offer(here.night, key)
-        return here.page("ride/again.html", refusal.status, offer=offer, refusal=refusal, typed=request.POST)
+        return here.page("ride/again.html", offer=offer, refusal=refusal, typed=request.POST)
     return grant(redirect(here.url("ride")), here.night.code, answer["key"])
 
 
@@ -175,9 +176,15 @@ def own_link(request: HttpRequest, badge: Badge) -> HttpResponse:
     """The page behind a knight's own link."""
     knight = knights.proved_by(badge)
     if knight is None:
-        raise Missing("That private link has been replaced or removed. Ask the host for a new one.")
+        raise DeadLink
     if request.method == "POST":
         return remember(request, redirect(request.path), badge)
-    context = {"knight": knight, "key": badge.key, "coming": coming_tourneys(knight)}
-    context |= {"is_remembered": badge.key in _keys(request), "formerly": former_name(knight, badge)}
-    return render(request, "site/knight_link.html", context)
+    return show(
+        request,
+        "site/knight_link.html",
+        key=badge.key,
+        knight=knight,
+        formerly=former_name(knight, badge),
+        coming=coming_tourneys(knight),
+        is_remembered=badge.key in _keys(request),
+    )

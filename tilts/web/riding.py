@@ -7,12 +7,13 @@ from django.views.decorators.http import require_safe
 from tilts import commands
 from tilts.access import links
 from tilts.access.actors import Role
-from tilts.access.keys import Badge, Holder
+from tilts.access.keys import Holder
 from tilts.boards import grudges as grudge_board
 from tilts.boards import prospects
-from tilts.commands import grudges, registry, sightings, tourneys
+from tilts.commands import grudges, registry, tourneys
 from tilts.commands.catalogue import Answer, named
 from tilts.models import BoutState, Phase
+from tilts.models.discord import discord_id_of
 from tilts.models.favour import CANCELLED
 from tilts.paths import url
 from tilts.refusals import Refusal
@@ -32,24 +33,18 @@ def _lost_place(here: Visit, holder: Holder) -> str:
     return "relinked" if badge.id in (here.night.jousters if is_jouster else here.night.favours) else "removed"
 
 
-def _shown(here: Visit, badge: Badge) -> str:
-    sightings.note_page(here.night, here.party, [badge])
-    return badge.path
-
-
 def _sign_up(here: Visit, name: str, template: str, then: str, **context: object) -> HttpResponse:
     """A form that wins its sender a key. A refusal shows it again, as it was typed."""
     request = here.request
-    context["typed"] = request.POST
-    if request.method != "POST":
-        return here.page(template, 200, refusal=None, **context)
-    try:
-        answer = commands.run(
-            name, here.party.actor, here.night.code, fields=form_fields(named(name).params, request.POST)
-        )
-    except Refusal as refusal:
-        return here.page(template, refusal.status, refusal=refusal, **context)
-    return grant(redirect(here.url(then)), here.night.code, answer["key"])
+    refusal = None
+    if request.method == "POST":
+        try:
+            fields = form_fields(named(name).params, request.POST)
+            answer = commands.run(name, here.party.actor, here.night.code, fields=fields)
+            return grant(redirect(here.url(then)), here.night.code, answer["key"])
+        except Refusal as error:
+            refusal = error
+    return here.page(template, typed=request.POST, refusal=refusal, **context)
 
 
 @get_or_post
@@ -79,12 +74,15 @@ def profile(request: HttpRequest, code: str) -> HttpResponse:
     if _lost_place(here, Holder.JOUSTER) == "removed":
         return redirect(here.url("join"))
     here.party.require(Role.JOUSTER)
-    jouster = here.party.jouster
-    assert jouster is not None
-    own_link = _shown(here, links.of_jouster(jouster))
-    return here.page(
-        "ride/profile.html", knight=jouster, fixed=registry.is_fixed(here.night, jouster), own_link=own_link
-    )
+    fixed = registry.is_fixed(here.night, here.jouster)
+    own_link = here.private_link(links.of_jouster(here.jouster))
+    return here.page("ride/profile.html", knight=here.jouster, fixed=fixed, own_link=own_link)
+
+
+@require_safe
+def discord_ping(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.JOUSTER)
+    return here.page("ride/discord.html", knight=here.jouster, user_id=discord_id_of(here.jouster))
 
 
 @require_safe
@@ -117,10 +115,9 @@ def practice(request: HttpRequest, code: str) -> HttpResponse:
 def grudge(request: HttpRequest, code: str) -> HttpResponse:
     """Lists the knights who can be challenged. Posting leads to the match that has been agreed."""
     here = visit(request, code, Role.JOUSTER)
-    assert here.party.jouster is not None
     if request.method == "POST":
         return _to_side_bout(grudges.take_place(here.party.actor, here.night.code))
-    return here.page("ride/grudge.html", rivals=grudge_board.rivals(here.night, here.party.jouster.id))
+    return here.page("ride/grudge.html", rivals=grudge_board.rivals(here.night, here.jouster.id))
 
 
 @get_or_post
@@ -130,7 +127,7 @@ def favour(request: HttpRequest, code: str) -> HttpResponse:
     if token and token.state not in CANCELLED:
         if request.method == "POST":
             return redirect(request.path)
-        own_link = _shown(here, links.of_giver(token))
+        own_link = here.private_link(links.of_giver(token))
         return here.live_page(
             "ride/favour.html", "favour", token=token.id, description=token.description, own_link=own_link
         )

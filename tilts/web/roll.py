@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from tilts import commands
@@ -19,10 +18,10 @@ from tilts.models.night import Night
 from tilts.models.roll import KnightState, earned_virtues, roll_of
 from tilts.paths import url
 from tilts.refusals import Invalid, Stale
-from tilts.rules.names import folded
+from tilts.rules.names import first_spellings, folded
 
 from .forms import posted_params
-from .visits import Visit, asked_number, get_or_post, go, host_of, visit
+from .visits import Visit, asked_number, get_or_post, go, host_of, show, visit
 
 MOST_OFFERED = 200
 
@@ -33,24 +32,23 @@ def _search(request: HttpRequest) -> str:
 
 @require_safe
 def knights(request: HttpRequest) -> HttpResponse:
-    actor, host_id = host_of(request)
-    found = board.lines(host_id, _search(request))
+    found = board.lines(host_of(request).id, _search(request))
     page = asked_number(request, "page", 0)
     shown = found[page * board.PAGE : (page + 1) * board.PAGE]
-    context = {
-        "host": actor.host_name,
-        "knights": shown,
-        "summaries": board.summaries(shown),
-        "namesakes": board.namesakes(shown, found),
-        "count": len(found),
-        "search": _search(request),
-        "page": page,
-        "more": len(found) > (page + 1) * board.PAGE,
-    }
-    return render(request, "host/roll.html", context)
+    return show(
+        request,
+        "host/roll.html",
+        knights=shown,
+        summaries=board.summaries(shown),
+        namesakes=board.namesakes(shown, found),
+        count=len(found),
+        search=_search(request),
+        page=page,
+        more=len(found) > (page + 1) * board.PAGE,
+    )
 
 
-def _obey(request: HttpRequest, actor: Actor, knight_id: str) -> str:
+def _change(request: HttpRequest, actor: Actor, knight_id: str) -> str:
     """Gives the page to go to next."""
     match request.POST.get("do"):
         case "merge":
@@ -77,28 +75,28 @@ def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
         return go(request, url("roll-knight", merged.as_merged().id))
     found = roll.find(host_id, knight_id)
     if request.method == "POST":
-        return go(request, _obey(request, actor, knight_id))
+        return go(request, _change(request, actor, knight_id))
     search = _search(request)
     others = [each for each in board.lines(host_id, search) if each.id != found.id]
     likely = (others if search else board.named(found.name, others))[: board.PAGE]
     strangers = board.entered_beside(found, likely)
     most = asked_number(request, "nights", board.PAGE)
     nights = board.appearances(found, most + 1)
-    context = {
-        "host": actor.host_name,
-        "knight": found,
-        "retired": found.state == KnightState.RETIRED,
-        "virtues": earned_virtues(found.id),
-        "nights": nights[:most],
-        "has_earlier": len(nights) > most,
-        "merged": board.merged_into(found),
-        "others": [each for each in likely if search or each.id not in strangers],
-        "strangers": strangers,
-        "summaries": board.summaries(likely),
-        "search": search,
-        "link": site_address(request).url + links.of_knight(found).path,
-    }
-    return render(request, "host/roll_knight.html", context)
+    return show(
+        request,
+        "host/roll_knight.html",
+        knight=found,
+        retired=found.state == KnightState.RETIRED,
+        virtues=earned_virtues(found.id),
+        nights=nights[:most],
+        has_earlier=len(nights) > most,
+        merged=board.merged_into(found),
+        others=[each for each in likely if search or each.id not in strangers],
+        strangers=strangers,
+        summaries=board.summaries(likely),
+        search=search,
+        link=site_address(request).url + links.of_knight(found).path,
+    )
 
 
 def _picked(request: HttpRequest) -> list[dict[str, Any]]:
@@ -131,10 +129,8 @@ def _sides(night: Night, offered: list[board.Line]) -> list[str]:
     if not night.format.between_houses:
         return []
     largest = [house for house, _ in Counter(each.house for each in offered if each.house).most_common()]
-    spelt: dict[str, str] = {}
-    for house in (*night.sides(), *largest):
-        spelt.setdefault(folded(house), house)
-    return [*spelt.values(), "", ""][:2]
+    houses = dict.fromkeys(first_spellings([*night.sides(), *largest]).values())
+    return [*houses, "", ""][:2]
 
 
 def _sides_offered(night: Night, sides: list[str], offered: list[board.Line]) -> dict[str, int]:

@@ -33,14 +33,21 @@ def roster(request: HttpRequest, code: str) -> HttpResponse:
                 return go(request, here.url("dashboard"))
         except Refusal as error:
             refusal = error
-    context: dict[str, object]
-    context = {"table": table, "refusal": refusal, "fields": FIELDS, "shown": _shown(here, table), "text": text}
-    context["matched"] = matched
     namesakes = [each for match in matched if len(match.candidates) > 1 for each in match.candidates]
-    context["summaries"] = roll.summaries(namesakes if here.holds("OWNER") else [])
+    response = here.page(
+        "run/roster_preview.html" if is_htmx(request) else "run/roster.html",
+        text=text,
+        replaces_text=is_htmx(request) and bool(request.FILES),
+        table=table,
+        fields=FIELDS,
+        shown=_shown(here, table),
+        matched=matched,
+        summaries=roll.summaries(namesakes if here.holds("OWNER") else []),
+        refusal=refusal,
+    )
     if is_htmx(request):
-        return here.page("run/roster_preview.html", 200, from_file=bool(request.FILES), **context)
-    return here.page("run/roster.html", refusal.status if refusal else 200, **context)
+        response.status_code = 200  # or htmx would not show it
+    return response
 
 
 def _text(request: HttpRequest) -> str:

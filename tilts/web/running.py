@@ -1,13 +1,15 @@
 """Pages for those who run a tourney."""
 
+from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
 from tilts.access import links, lookup
 from tilts.access.actors import Role
 from tilts.addresses import site_address
-from tilts.boards import ledger
+from tilts.boards import discord, ledger
 from tilts.boards.knights import nameplates
 from tilts.commands import sightings, tourneys
 from tilts.commands.catalogue import Confirmation
@@ -30,6 +32,20 @@ def dashboard(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def desk(request: HttpRequest, code: str) -> HttpResponse:
     return visit(request, code, Role.STAFF).live_page("run/desk.html", "desk")
+
+
+@csp_replace({"frame-ancestors": ["'self'"]})  # type: ignore[arg-type]  # its hints allow a view no arguments
+@xframe_options_sameorigin
+@require_safe
+def small_desk(request: HttpRequest, code: str) -> HttpResponse:
+    """For a little window that stays on top of the game. That has no address of its own, so it frames this page."""
+    return visit(request, code, Role.STAFF).live_page("run/small_desk.html", "desk")
+
+
+@require_safe
+def discord_channel(request: HttpRequest, code: str) -> HttpResponse:
+    here = visit(request, code, Role.HOST)
+    return here.page("run/discord.html", delivery=discord.delivery(here.night))
 
 
 @require_safe
@@ -104,9 +120,8 @@ def cards(request: HttpRequest, code: str) -> HttpResponse:
 def card_code(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
     """Fetched one by one, since drawing a whole field's codes would hold the page up."""
     here = visit(request, code, Role.HOST)
-    badge = links.of_jouster(lookup.row(here.night, Jouster, jouster_id))
-    sightings.note_page(here.night, here.party, [badge])
-    link = site_address(request).url + badge.path
+    jouster = lookup.row(here.night, Jouster, jouster_id)
+    link = site_address(request).url + here.private_link(links.of_jouster(jouster))
     return HttpResponse(qr(link).replace(Markup("<svg"), Markup(f'<svg xmlns="{SVG}"')), content_type="image/svg+xml")
 
 
@@ -114,8 +129,6 @@ def card_code(request: HttpRequest, code: str, jouster_id: str) -> HttpResponse:
 def token(request: HttpRequest, code: str, favour_id: str) -> HttpResponse:
     here = visit(request, code, Role.HOST)
     found = lookup.row(here.night, Favour, favour_id)
-    sightings.note_page(here.night, here.party, [links.of_giver(found)])
+    link = here.private_link(links.of_giver(found))
     knights = ledger.unfavoured(here.night)
-    return here.page(
-        "run/token.html", token=ledger.token(here.night, found), link=links.of_giver(found).path, knights=knights
-    )
+    return here.page("run/token.html", token=ledger.token(here.night, found), link=link, knights=knights)

@@ -10,9 +10,9 @@ from functools import cached_property
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
-from django_htmx.http import HttpResponseClientRefresh, HttpResponseStopPolling
+from django_htmx.http import HttpResponseClientRefresh, HttpResponseStopPolling, reswap
 
 from tilts import addresses, sharing
 from tilts.access.actors import Role
@@ -29,7 +29,7 @@ from tilts.sharing import cloudflared, saved
 
 from .errors import is_htmx
 from .forms import form_fields
-from .visits import asked_next, get_or_post, go, host_of, visit
+from .visits import asked_next, get_or_post, go, host_of, show, visit
 
 ENDING = "Links that you have given out will stop working, and whoever is using one will be cut off."
 FETCHING = [
@@ -92,15 +92,15 @@ def panel(request: HttpRequest) -> HttpResponse:
         return _note_told(request) if "told" in request.POST else _choose(request)
     shown = Panel(request)
     if is_htmx(request) and not shown.is_owner:
-        return HttpResponseStopPolling(headers={"HX-Reswap": "none"})  # they have logged out in another tab
-    owner.require_owner(host_of(request)[0])
+        return reswap(HttpResponseStopPolling(), "none")  # they have logged out in another tab
+    owner.require_owner(host_of(request).actor)
     if not is_htmx(request):
         return go(request, url("this-site"))
     if request.GET.get("seen") == shown.stamp:
         return HttpResponse(status=204)
     if "reload" in request.GET and shown.status.state != "opening":
         return HttpResponseClientRefresh()
-    return render(request, "host/sharing.html", {"address": addresses.site_address(request), "page": _page(request)})
+    return show(request, "host/sharing.html", address=addresses.site_address(request), page=_page(request))
 
 
 @require_safe
@@ -114,7 +114,7 @@ def alarm(request: HttpRequest, code: str) -> HttpResponse:
     try:
         here = visit(request, code, Role.STAFF)
     except Refusal:  # their place has been taken away, which the page says for itself
-        return HttpResponseStopPolling(headers={"HX-Reswap": "none"})
+        return reswap(HttpResponseStopPolling(), "none")
     now = Panel(request)
     if "shown" in request.GET:
         is_settled = now.status.state in ("open", "off")
@@ -130,7 +130,7 @@ def _page(request: HttpRequest) -> str:
 
 
 def _note_told(request: HttpRequest) -> HttpResponse:
-    owner.require_owner(host_of(request)[0])
+    owner.require_owner(host_of(request).actor)
     if request.POST["told"] == sharing.status().url:  # or it has changed again since that page was drawn
         saved.change(sent_url=request.POST["told"])
     return go(request, _page(request))
@@ -140,9 +140,10 @@ def _choose(request: HttpRequest) -> HttpResponse:
     fields = form_fields(sharing.LinkChoice, request.POST)
     if "token" in fields:
         request.POST = QueryDict()  # or a refusal's page would hold the token, to be sent again
-    owner.require_owner(host_of(request)[0])
+    owner.require_owner(host_of(request).actor)
     choice = parse(sharing.LinkChoice, fields)
-    if not (choice.confirm or sharing.obstacle()) and (consequences := _consequences(choice)):
+    consequences = _consequences(choice)
+    if consequences and not choice.confirm and not sharing.obstacle():
         raise Unconfirmed(consequences)
     sharing.choose(choice)
     return go(request, _page(request))

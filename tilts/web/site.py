@@ -2,12 +2,10 @@
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from django_htmx.http import reselect, reswap
 
 from tilts import addresses, sharing, stopping
-from tilts.access import links
 from tilts.boards import hosting
 from tilts.commands import owner
 from tilts.commands.catalogue import Confirmation, parse
@@ -15,7 +13,7 @@ from tilts.refusals import Unconfirmed
 from tilts.sharing import saved
 from tilts.storage import backups, caretaker
 
-from .visits import get_or_post, go, host_of
+from .visits import get_or_post, go, host_of, show
 
 STOPPING = [
     "Nobody can ride, watch or sign up until Tiltyard is started again on its own computer.",
@@ -41,20 +39,21 @@ def this_site(request: HttpRequest) -> HttpResponse:
         elif "clear" in form:
             owner.clear_warnings(actor)
         return go(request, request.path)
-    context = {
-        "faults": caretaker.condition.warnings,
-        "tidings": hosting.tidings(None),
-        "accounts": hosting.accounts(),
-        "invitations": [(each, links.of_invitation(each).path) for each in hosting.invitations(host_id)],
-        "address": addresses.site_address(request),
-        "networks": addresses.networks() if addresses.listens_everywhere() else [],
-        "chosen_network": addresses.chosen_network(),
-        "can_stop": stopping.is_possible(),
-        "on_postgresql": bool(settings.DATABASE_URL),
-        "backups": backups.kept(),
-        "folder": backups.folder(),
-    }
-    return render(request, "host/site.html", context)
+    return show(
+        request,
+        "host/site.html",
+        faults=caretaker.condition.warnings,
+        tidings=hosting.tidings(None),
+        accounts=hosting.accounts(),
+        invitations=hosting.invitations(host_id),
+        address=addresses.site_address(request),
+        networks=addresses.networks() if addresses.listens_everywhere() else [],
+        chosen_network=addresses.chosen_network(),
+        can_stop=stopping.is_possible(),
+        on_postgresql=bool(settings.DATABASE_URL),
+        backups=backups.kept(),
+        folder=backups.folder(),
+    )
 
 
 def _stop(request: HttpRequest) -> HttpResponse:
@@ -64,11 +63,10 @@ def _stop(request: HttpRequest) -> HttpResponse:
         raise Unconfirmed([*STOPPING, LOSING_THE_ADDRESS] if has_quick_link else STOPPING)
     stopping.stop_soon()
     # Shown in place, since there will be no server to fetch another page from.
-    return reselect(reswap(render(request, "host/stopped.html"), "outerHTML"), "main")
+    return reselect(reswap(show(request, "host/stopped.html"), "outerHTML"), "main")
 
 
 @require_safe
 def backup(request: HttpRequest, backup_id: str) -> FileResponse:
-    actor, _ = host_of(request)
-    owner.require_owner(actor)
+    owner.require_owner(host_of(request).actor)
     return backups.download(backup_id)

@@ -5,7 +5,6 @@ from tilts.files.forum_posts import Markup
 
 from . import (
     claims,
-    discord,
     entrance,
     front,
     hosting,
@@ -21,7 +20,6 @@ from . import (
     seasons,
     sharing,
     site,
-    small_desk,
     watching,
 )
 
@@ -54,8 +52,8 @@ tourney = [
     path("staff/", hosting.staff, name="staff"),
     path("roster/", rosters.roster, name="roster"),
     path("judge/", judging.judge, name="judge"),
-    path("discord/", discord.channel, name="discord"),
-    path("ping/", discord.ping, name="discord-ping"),
+    path("discord/", running.discord_channel, name="discord"),
+    path("ping/", riding.discord_ping, name="discord-ping"),
     path("picks/", picks.leaderboard, name="picks"),
     path("picks/own/", picks.own, name="own-picks"),
     path("recap/", records.morning_after, name="recap"),
@@ -63,7 +61,7 @@ tourney = [
     path("ride-again/", returning.ride_again, name="ride-again"),
     path("pick/", roll.pick, name="pick"),
     path("careers/<slug:knight_id>/", seasons.career_in_tourney, name="career"),
-    path("desk/small/", small_desk.small_desk, name="small_desk"),
+    path("desk/small/", running.small_desk, name="small-desk"),
     path("grudge/", riding.grudge, name="grudge"),
     path("chronicle/", records.story, name="chronicle"),
     *(
@@ -80,7 +78,7 @@ urlpatterns = [
     path("healthz", front.health, name="health"),
     path("login/", entrance.login, name="login"),
     path("logout/", entrance.logout, name="logout"),
-    path("k/<str:key>/", entrance.claim, name="private-link"),
+    path("k/<str:key>/", entrance.private_link, name="private-link"),
     path("host/", hosting.mine, name="tourneys"),
     path("host/new/", hosting.new, name="new-tourney"),
     path("host/friendly/", hosting.friendly, name="friendly"),

@@ -13,11 +13,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from tilts.access import actors, lookup
 from tilts.access.actors import COOKIES, Actor, Party, Role, party_to
-from tilts.access.keys import read_badge
+from tilts.access.keys import Badge, read_badge
 from tilts.addresses import site_address
 from tilts.boards import screens
+from tilts.commands import sightings
+from tilts.models import Jouster
 from tilts.models.night import Night
-from tilts.paths import url
+from tilts.paths import socket_url, url
 
 from .errors import Elsewhere, LoginNeeded, is_htmx
 
@@ -26,10 +28,21 @@ BADGE_SECONDS = 90 * 24 * 3600
 _PATH = re.compile(r"/[!-~]{0,1000}")
 
 
+class Host(NamedTuple):
+    actor: Actor
+    id: int
+
+
 class Visit(NamedTuple):
     request: HttpRequest
     night: Night
     party: Party
+
+    @property
+    def jouster(self) -> Jouster:
+        """On a page that is only for jousters."""
+        assert self.party.jouster is not None
+        return self.party.jouster
 
     def url(self, name: str, *arguments: str) -> str:
         """The path of one of this tourney's pages."""
@@ -38,21 +51,45 @@ class Visit(NamedTuple):
     def holds(self, role: str) -> bool:
         return bool(self.party.roles & Role[role])
 
-    def page(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
-        tourney = self.night.tourney
-        context |= {"night": self.night, "tourney": tourney, "options": self.night.options, "holds": self.holds}
-        context["me"] = self.party.jouster.id if self.party.jouster else ""
-        response = render(self.request, template, context | {"address": site_address(self.request)}, status=status)
-        if not tourney.listed:
-            response["X-Robots-Tag"] = "noindex"
-        return response
+    def private_link(self, badge: Badge) -> str:
+        """Its path, to be shown to this visitor. If they are a co-host, it is noted that they have seen it."""
+        sightings.note_page(self.night, self.party, [badge])
+        return badge.path
+
+    def page(self, template: str, /, **context: Any) -> HttpResponse:
+        response = show(
+            self.request,
+            template,
+            night=self.night,
+            tourney=self.night.tourney,
+            options=self.night.options,
+            holds=self.holds,
+            me=self.party.jouster.id if self.party.jouster else "",
+            address=site_address(self.request),
+            **context,
+        )
+        return response if self.night.tourney.listed else unlisted(response)
 
     def live_page(self, template: str, screen: str, **context: Any) -> HttpResponse:
         regions = {region.id: region for region in screens.board(screen, self.night, self.party)}
-        home = self.url("crowd")  # the sockets are routed by live/routing.py, outside Django's URLs
-        socket = f"/ws{home}" if screen == "crowd" else f"{home}{screen}/socket/"
-        live = {"socket": socket, "poll": self.url("poll", screen), "version": self.night.tourney.version}
-        return self.page(template, regions=regions, live=live | {"now": round(time.time(), 1)}, **context)
+        live = {
+            "socket": socket_url(screen, self.night.code),
+            "poll": self.url("poll", screen),
+            "version": self.night.tourney.version,
+            "now": round(time.time(), 1),
+        }
+        return self.page(template, regions=regions, live=live, **context)
+
+
+def show(request: HttpRequest, template: str, /, **context: Any) -> HttpResponse:
+    """A page that is given a `refusal` to show has that refusal's status."""
+    refusal = context.get("refusal")
+    return render(request, template, context, status=refusal.status if refusal else 200)
+
+
+def unlisted(response: HttpResponse) -> HttpResponse:
+    response["X-Robots-Tag"] = "noindex"
+    return response
 
 
 def actor_of(request: HttpRequest) -> Actor:
@@ -60,11 +97,11 @@ def actor_of(request: HttpRequest) -> Actor:
     return actors.from_browser(user, request.COOKIES, request.META.get("REMOTE_ADDR", ""))
 
 
-def host_of(request: HttpRequest) -> tuple[Actor, int]:
+def host_of(request: HttpRequest) -> Host:
     actor = actor_of(request)
     if actor.host_id is None:
         raise LoginNeeded
-    return actor, actor.host_id
+    return Host(actor, actor.host_id)
 
 
 def visit(request: HttpRequest, code: str, allowed: Role = Role.ANYONE) -> Visit:
@@ -72,15 +109,15 @@ def visit(request: HttpRequest, code: str, allowed: Role = Role.ANYONE) -> Visit
     night = lookup.find(code, actor)
     require_spelling(request, night.code)
     party = party_to(night, actor)
-    replaced = party.revoked and Role.HERALD in allowed
-    if allowed & Role.HOST and not party.roles & allowed and not replaced:
-        host_of(request)  # a host may be riding too, on a phone that is not logged in
-    if not party.roles & allowed and Role.HERALD in allowed:
-        refusal = party.refusal(allowed)
+    if party.roles & allowed:
+        return Visit(request, night, party)
+    may_be_a_replaced_herald = party.revoked and Role.HERALD in allowed
+    if allowed & Role.HOST and actor.host_id is None and not may_be_a_replaced_herald:
+        raise LoginNeeded  # a host may be riding too, on a phone that is not logged in
+    refusal = party.refusal(allowed)
+    if Role.HERALD in allowed:
         refusal.way_back = way_back(night.code, "herald")
-        raise refusal
-    party.require(allowed)
-    return Visit(request, night, party)
+    raise refusal
 
 
 def way_back(code: str, place: str) -> str:
