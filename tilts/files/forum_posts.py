@@ -53,23 +53,23 @@ class Dialect(NamedTuple):
 
 DIALECTS = {
     Markup.MARKDOWN: Dialect(
-        "Markdown",
-        ((r"[\\`*_~|<>\[\]#&^$]|^[-+]", r"\\\g<0>"), (r"^(\d+)(?=[.)])", r"\1\\")),
-        ("# {}", "## {}", "### {}"),
-        "**{}**",
-        "[{text}]({url})",
-        "- {}",
-        "{}",
+        name="Markdown",
+        escapes=((r"[\\`*_~|<>\[\]#&^$]|^[-+]", r"\\\g<0>"), (r"^(\d+)(?=[.)])", r"\1\\")),
+        headings=("# {}", "## {}", "### {}"),
+        bold="**{}**",
+        link="[{text}]({url})",
+        item="- {}",
+        list="{}",
     ),
     # BBCode has no escape that every forum knows, so brackets give way to look-alikes.
     Markup.BBCODE: Dialect(
-        "BBCode",
-        ((r"\[", "［"), (r"\]", "］")),
-        ("[size=200][b]{}[/b][/size]", "[size=150][b]{}[/b][/size]", "[b][u]{}[/u][/b]"),
-        "[b]{}[/b]",
-        "[url={url}]{text}[/url]",
-        "[*]{}",
-        "[list]\n{}\n[/list]",
+        name="BBCode",
+        escapes=((r"\[", "［"), (r"\]", "］")),
+        headings=("[size=200][b]{}[/b][/size]", "[size=150][b]{}[/b][/size]", "[b][u]{}[/u][/b]"),
+        bold="[b]{}[/b]",
+        link="[url={url}]{text}[/url]",
+        item="[*]{}",
+        list="[list]\n{}\n[/list]",
     ),
 }
 

@@ -32,7 +32,7 @@ def _shortened(text: str, room: int) -> str:
     return kept.rstrip("\\ \n") + "…"
 
 
-def _sharing(room: int, texts: list[str]) -> list[str]:
+def _fitted_together(room: int, texts: list[str]) -> list[str]:
     """The short ones stay whole, and the long ones share what is left."""
     fitted = {}
     for placed, text in enumerate(sorted(texts, key=length)):
@@ -61,7 +61,7 @@ def for_discord(night: Night, site: str) -> str:
     middle = [text for text in (_paragraphs(it.about), prizes, rules) if text]
     gaps = len("\n\n") * (len(middle) + 1)
     room = MESSAGE_LENGTH - length(heading) - length(link) - gaps
-    return "\n\n".join(filter(None, (heading, *_sharing(room, middle), link)))
+    return "\n\n".join(filter(None, (heading, *_fitted_together(room, middle), link)))
 
 
 def for_calendar(night: Night, site: str) -> bytes:

@@ -21,7 +21,7 @@ REPLAY_SHEETS = ("lists.css", "replay.css", "scene.css")
 _SITE_LINK = re.compile(r' href="/[^"]*"')
 _MODULE_IMPORT = re.compile(r'\b(from|import) "\./([\w.-]+)"')
 
-_desk = threading.Lock()
+_one_at_a_time = threading.Lock()
 _latest: dict[tuple[str, int], bytes] = {}  # only one is kept, since it may run to megabytes
 
 
@@ -45,7 +45,7 @@ def _import_map(*wanted: str) -> dict[str, Any]:
         name = waiting.pop()
         if name not in modules:
             source = _static("js", name)
-            waiting += [found[2] for found in _MODULE_IMPORT.finditer(source)]
+            waiting += [imported for _, imported in _MODULE_IMPORT.findall(source)]
             modules[name] = _data_url("text/javascript", _MODULE_IMPORT.sub(r'\1 "\2"', source).encode())
     return {"imports": modules}
 
@@ -63,16 +63,16 @@ def _replay(night: Night, bout: Bout) -> str:
     return _SITE_LINK.sub("", render_to_string("parts/replay.html", context))
 
 
-def _replays(night: Night, told: chronicle.Chronicle) -> Iterator[tuple[int, str]]:
-    played = {tale.number for chapter in told.chapters for tale in chapter.tales if tale.passages}
+def _replays(night: Night, story: chronicle.Chronicle) -> Iterator[tuple[int, str]]:
+    played = {tale.number for chapter in story.chapters for tale in chapter.tales if tale.passages}
     return ((bout.number, _replay(night, bout)) for bout in unhurried(night.bouts.values()) if bout.number in played)
 
 
-def _written(night: Night) -> bytes:
-    told = chronicle.chronicle(night)
+def _render(night: Night) -> bytes:
+    story = chronicle.chronicle(night)
     context = {
-        "chronicle": told,
-        "replays": _replays(night, told),
+        "chronicle": story,
+        "replays": _replays(night, story),
         "picture": _data_url("image/png", pictures.draw(night)) if night.tourney.is_drawn else "",
         "page_styles": _styles(*PAGE_SHEETS),
         "chronicle_styles": _styles("records.css"),
@@ -84,8 +84,8 @@ def _written(night: Night) -> bytes:
 
 def written(night: Night) -> bytes:
     wanted = night.code, night.tourney.version
-    with _desk:
+    with _one_at_a_time:
         if wanted not in _latest:
             _latest.clear()
-            _latest[wanted] = _written(night)
+            _latest[wanted] = _render(night)
         return _latest[wanted]

@@ -28,9 +28,8 @@ class Listing(NamedTuple):
 def _tables(front: Front) -> Iterator[Listing]:
     if len(front.tables) == 1:
         (table,) = front.tables
-        yield Listing(
-            table.title, [(f"{row.rank}. {row.knight.name}", f"{row.wins}–{row.losses}") for row in table.rows]
-        )
+        rows = [(f"{row.rank}. {row.knight.name}", f"{row.wins}–{row.losses}") for row in table.rows]
+        yield Listing(table.title, rows)
         return
     pools = []
     for table in front.tables:

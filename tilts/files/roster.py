@@ -21,7 +21,7 @@ from .signups.lines import TEMPLATE, Kind, Line, sort_lines
 from .signups.tables import NUMBER, find_table
 from .text import quoted
 
-_PROBLEMS_TOLD = 50
+_PROBLEMS_SHOWN = 50
 
 
 class Problem(NamedTuple):
@@ -90,9 +90,9 @@ class Roster(NamedTuple):
     def require_sound(self, heading: str, separator: str) -> None:
         self.require_table()
         if problems := self.problems:
-            told = [heading, *map(str, problems[:_PROBLEMS_TOLD])]
-            if len(problems) > _PROBLEMS_TOLD:
-                told.append(f"And {len(problems) - _PROBLEMS_TOLD} more.")
+            told = [heading, *map(str, problems[:_PROBLEMS_SHOWN])]
+            if len(problems) > _PROBLEMS_SHOWN:
+                told.append(f"And {len(problems) - _PROBLEMS_SHOWN} more.")
             raise Invalid(separator.join(told))
 
 
@@ -127,10 +127,10 @@ def read_roster(
         _row(key, line.number, _cells(key, line, choices, mends), needed, carried.get(key, {}))
         for key, line in entered.items()
     ]
-    faults = [*_doubled(entered.values(), choices), *_lacking(rows, choices, needed)]
+    faults = [*_doubled_columns(entered.values(), choices), *_missing_columns(rows, choices, needed)]
     if not rows and not any(each.doubtful for each in left_out):
         faults.append(f"The roster has no entries. Each needs: {_listed(needed)}.")
-    return Roster(tuple(_with_namesakes(rows, set(taken))), tuple(left_out), tuple(choices.values()), tuple(faults))
+    return Roster(tuple(_mark_namesakes(rows, set(taken))), tuple(left_out), tuple(choices.values()), tuple(faults))
 
 
 def _key(*parts: object) -> str:
@@ -180,22 +180,22 @@ def _cells(key: str, line: Line, choices: Mapping[Column, Choice], mends: Mappin
     return cells
 
 
-def _doubled(lines: Collection[Line], choices: Mapping[Column, Choice]) -> Iterator[str]:
+def _doubled_columns(lines: Collection[Line], choices: Mapping[Column, Choice]) -> Iterator[str]:
     """Columns that claim the same field by their headings. The host may join any on purpose."""
     doubled: dict[str, list[str]] = {}
     for line in lines:
         claims = defaultdict(list)
         for column, _ in line.cells:
             if column.field and not column.is_part and _field(column, line, choices) == column.field:
-                claims[column.field].append(quoted(column.heading))
+                claims[column.field].append(column.heading)
         doubled |= {field: headings for field, headings in claims.items() if len(headings) > 1}
-    for field, headings in doubled.items():
-        yield f"There are two headings for {FIELDS[field]}: {headings[0]} and {headings[1]}. Keep only one."
+    for field, (first, second, *_) in doubled.items():
+        yield f"There are two headings for {FIELDS[field]}: {quoted(first)} and {quoted(second)}. Keep only one."
 
 
-def _lacking(rows: Sequence[Row], choices: Mapping[Column, Choice], needed: Sequence[str]) -> Iterator[str]:
+def _missing_columns(rows: Sequence[Row], choices: Mapping[Column, Choice], needed: Sequence[str]) -> Iterator[str]:
     given = {choice.field for choice in choices.values()}
-    given |= {field for field in needed for row in rows if row.cells[field] or getattr(row, field)}
+    given |= {field for field in needed if any(row.cells[field] or getattr(row, field) for row in rows)}
     lacking = [field for field in needed if field not in given]
     if rows and lacking:
         yield f"No column was found for: {_listed(lacking)}."
@@ -213,8 +213,10 @@ def _row(key: str, line: int, cells: Mapping[str, str], needed: Collection[str],
         try:
             if not text and field in carried:
                 values[field] = carried[field]
+            elif field in LENGTHS:
+                values[field] = _text(field, text)
             else:
-                values[field] = _text(field, text) if field in LENGTHS else _number(field, text)
+                values[field] = _number(field, text)
             if field in needed and not values[field]:
                 raise ValueError("This must be filled in.")
         except (ValueError, Invalid) as error:
@@ -245,7 +247,7 @@ def _number(field: str, typed: str) -> int | None:
     return int(match[1])
 
 
-def _with_namesakes(rows: list[Row], taken: Collection[tuple[str, str]]) -> Iterator[Row]:
+def _mark_namesakes(rows: list[Row], taken: Collection[tuple[str, str]]) -> Iterator[Row]:
     identities = [(folded(row.name), folded(row.house)) for row in rows]
     bearers = defaultdict(list)
     for identity, row in zip(identities, rows, strict=True):

@@ -1,8 +1,8 @@
 """A roster, checked against a tourney's registry and then entered whole."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from tilts import commands
@@ -33,9 +33,10 @@ def preview(night: Night, data: bytes | str, mends: Mapping[str, str] | None = N
     taken = {(folded(jouster.name), folded(jouster.house)) for jouster in night.jousters.values()}
     read = partial(read_roster, data, stats=night.asks_for_stats, taken=taken, mends=mends)
     roster = read()
-    if mends and (carried := _carried(matches(night, roster, mends))):
+    carried = _carried(matches(night, roster, mends)) if mends else {}
+    if carried:
         roster = read(carried=carried)
-    return roster._replace(rows=tuple(_held_to_budget(night, row) for row in roster.rows))
+    return roster._replace(rows=tuple(_held_to_budget(night, roster.rows)))
 
 
 def _carried(matched: list[Match]) -> dict[str, dict[str, Any]]:
@@ -44,12 +45,15 @@ def _carried(matched: list[Match]) -> dict[str, dict[str, Any]]:
     return {key: knights[knight_id].likeness for key, knight_id in confirmed.items() if knight_id in knights}
 
 
-def _held_to_budget(night: Night, row: Row) -> Row:
-    if row.body is None or row.handling is None:
-        return row
-    if registry.keeps_to_budget(night, Jouster(body=row.body, handling=row.handling)):
-        return row
-    return row._replace(problems=(*row.problems, Problem(row.line, "body", registry.budget_rule(night))))
+def _held_to_budget(night: Night, rows: Iterable[Row]) -> Iterator[Row]:
+    @cache  # a `Jouster` is slow to make, and most rows have the same stats as another
+    def fits(body: int, handling: int) -> bool:
+        return registry.keeps_to_budget(night, Jouster(body=body, handling=handling))
+
+    for row in rows:
+        if row.body and row.handling and not fits(row.body, row.handling):
+            row = row._replace(problems=(*row.problems, Problem(row.line, "body", registry.budget_rule(night))))
+        yield row
 
 
 def _free(night: Night) -> list[roll.Line]:
@@ -72,7 +76,8 @@ def matches(night: Night, roster: Roster, mends: Mapping[str, str]) -> list[Matc
             is_only_row = name_counts[folded(row.name)] == 1
             likely = _likely(row, candidates, is_only_row=is_only_row, is_war=night.format.between_houses)
             said = mends.get(f"{row.key}.knight", likely if mends.get(ALL_MATCHES) else "")
-            found.append(Match(row, candidates, likely, said if any(each.id == said for each in candidates) else ""))
+            confirmed = said if any(each.id == said for each in candidates) else ""
+            found.append(Match(row, candidates, likely, confirmed))
     return found
 
 
@@ -86,7 +91,7 @@ def _likely(row: Row, candidates: list[roll.Line], *, is_only_row: bool, is_war:
 
 def _entry(row: Row, knight: str) -> dict[str, object]:
     """A cell that was left blank takes nothing from a returning knight."""
-    entry = {field: value for field in HEADINGS if (value := getattr(row, field)) is not None}
+    entry = {field: getattr(row, field) for field in HEADINGS if getattr(row, field) is not None}
     if row.arms:
         entry["arms"] = row.arms
     if knight:

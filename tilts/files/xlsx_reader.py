@@ -77,7 +77,8 @@ class _Survey:
         self.row = self.column = 0  # the far corner of the current cell
         self.rows = self.columns = 1  # how often it repeats
         self.unfilled = False  # in a cell that has shown no content yet
-        self.filled = self.letters = self.longest = 0
+        self.filled = 0  # how many cells hold something
+        self.letters = self.longest = 0  # of the current text, and of any so far
 
     def read(self, xml: bytes) -> None:
         parser = expat.ParserCreate()

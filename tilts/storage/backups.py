@@ -37,7 +37,7 @@ _KEPT_NAME = re.compile(rf"(\d{{4}}-\d\d-\d\d-\d{{6}}-\d{{6}})-({'|'.join(Occasi
 class Damaged(Unavailable):
     def __init__(self, fault: str = "damaged, empty or not a database") -> None:
         advice = "Stop Tiltyard. When it is started again, its window says how to go back to a backup."
-        super().__init__(f"The database {settings.DATABASE_FILE} is {fault}. {advice}", for_typists=_way_back())
+        super().__init__(f"The database {settings.DATABASE_FILE} is {fault}. {advice}", for_typists=_how_to_recover())
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ def newest_sound() -> Backup | None:
     return None
 
 
-def _way_back() -> str:
+def _how_to_recover() -> str:
     if backup := newest_sound():
         return f'To go back to the newest backup now, run: tiltyard restore "{backup.path}"'
     return (

@@ -39,7 +39,7 @@ class Condition:
 
 
 condition = Condition()
-_due: queue.SimpleQueue[Occasion | None] = queue.SimpleQueue()  # None tells the thread to end
+_backups_due: queue.SimpleQueue[Occasion | None] = queue.SimpleQueue()  # None tells the thread to end
 
 
 @contextmanager
@@ -47,17 +47,17 @@ def on_duty() -> Iterator[None]:
     """Backs up now and at each tourney's end. Afterwards, the database is whole in its one file."""
     for draft in backups.folder().glob(".*.sqlite3.*"):  # left by a server that was killed in mid-backup
         draft.unlink()
-    thread = threading.Thread(target=_tend, name="caretaker", daemon=True)
-    committed.connect(_notice_an_ending)
-    got_request_exception.connect(_notice_damage)
-    _due.put(Occasion.START)
+    thread = threading.Thread(target=_work, name="caretaker", daemon=True)
+    committed.connect(_on_commit)
+    got_request_exception.connect(_on_request_exception)
+    _backups_due.put(Occasion.START)
     thread.start()
     try:
         yield
     finally:
-        committed.disconnect(_notice_an_ending)
-        got_request_exception.disconnect(_notice_damage)
-        _due.put(None)
+        committed.disconnect(_on_commit)
+        got_request_exception.disconnect(_on_request_exception)
+        _backups_due.put(None)
         checkpoint()
         thread.join()
 
@@ -81,11 +81,11 @@ def checkpoint() -> None:
         database.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
-def _tend() -> None:
+def _work() -> None:
     checked_at = time.monotonic()
     while True:
         try:
-            occasion = _due.get(timeout=CHECKPOINT_SECONDS)
+            occasion = _backups_due.get(timeout=CHECKPOINT_SECONDS)
         except queue.Empty:
             checkpoint()
         else:
@@ -118,13 +118,13 @@ def _report(damage: Damaged) -> None:
     logger.error("%s", damage)
 
 
-def _notice_an_ending(before: Night, after: Night, **signal: Any) -> None:
+def _on_commit(before: Night, after: Night, **signal: Any) -> None:
     has_just_ended = after.tourney.phase == Phase.DONE and before.tourney.phase != Phase.DONE
     if has_just_ended and after.tourney.kind == Kind.TOURNEY:
-        _due.put(Occasion.TOURNEY_END)
+        _backups_due.put(Occasion.TOURNEY_END)
 
 
-def _notice_damage(**signal: Any) -> None:
+def _on_request_exception(**signal: Any) -> None:
     error = sys.exception()
     if error and means_damage(error.__cause__) and not condition.damage:  # Django wraps SQLite's own error
         _report(Damaged())

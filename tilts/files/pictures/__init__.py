@@ -15,7 +15,7 @@ PICTURES_KEPT = 8
 LONGEST_SECONDS = 60
 
 logger = logging.getLogger(__name__)
-_easel = threading.Lock()  # one at a time, since the largest takes some 150 MB
+_one_at_a_time = threading.Lock()  # the largest takes some 150 MB
 
 
 @lru_cache(maxsize=PICTURES_KEPT)
@@ -31,7 +31,7 @@ def _rasterised(svg: str) -> bytes:
 
 
 def _png(svg: str) -> bytes:
-    with _easel:
+    with _one_at_a_time:
         return _rasterised(svg)
 
 

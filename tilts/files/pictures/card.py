@@ -13,11 +13,12 @@ from tilts.rules import arms
 from .canvas import ACCENT, FAINT, GILT, GOLD, Canvas, width_of
 
 WIDTH, HEIGHT = 1200, 630
-MIDDLE, ROOM = 820, 640  # of the words
+MIDDLE = 820  # of the words
+ROOM = 640
 _LEAF = "M-6 0q8-18 28-18Q16-2-6 0q20-4 30 12Q4 16-6 0z"
 
 
-def _achievement(canvas: Canvas, coat: str, *, crowned: bool) -> None:
+def _wreathed_arms(canvas: Canvas, coat: str, *, crowned: bool) -> None:
     canvas.add('<circle cx="262" cy="335" r="{}" fill="{}"/>', 178, GILT)
     for flip in (1, -1):
         for leaf in range(9):
@@ -29,7 +30,7 @@ def _achievement(canvas: Canvas, coat: str, *, crowned: bool) -> None:
         canvas.add(crown, "#ecbb3d")
 
 
-def _great_name(canvas: Canvas, name: str, y: float) -> None:
+def _large_name(canvas: Canvas, name: str, y: float) -> None:
     write = partial(canvas.text, room=ROOM, anchor="middle", bold=True)
     if width_of(name, 56) <= ROOM:
         write(name, MIDDLE, y, size=76)
@@ -39,7 +40,7 @@ def _great_name(canvas: Canvas, name: str, y: float) -> None:
     write(name.removeprefix(first).strip(), MIDDLE, y + 12, size=46)
 
 
-def _rule(canvas: Canvas, y: float) -> None:
+def _divider(canvas: Canvas, y: float) -> None:
     canvas.line(f"M{MIDDLE - 220} {y}h200m40 0h200", GOLD)
     canvas.add('<path d="M{} {}l8 8-8 8-8-8z" fill="{}"/>', MIDDLE, y - 8, GOLD)
 
@@ -49,13 +50,13 @@ def _crowning(canvas: Canvas, front: Front, champion: Portrait) -> None:
     others = front.honours[1:]
     step = min(36, 220 / max(len(others), 1))
     top = 190 - len(others) * step / 2
-    _achievement(canvas, champion.knight.arms, crowned=True)
+    _wreathed_arms(canvas, champion.knight.arms, crowned=True)
     write(front.name, MIDDLE, top + 10, size=36, italic=True)
     write(" ".join(front.crowned.upper()), MIDDLE, top + 62, size=26, colour=ACCENT, bold=True)
-    _great_name(canvas, champion.knight.name, top + 140)
+    _large_name(canvas, champion.knight.name, top + 140)
     bearing = " · ".join(filter(None, (champion.title, champion.house)))
     write(bearing, MIDDLE, top + 186, size=28, colour=FAINT, italic=True)
-    _rule(canvas, top + 216)
+    _divider(canvas, top + 216)
     for number, honour in enumerate(others):
         y = top + 258 + number * step
         canvas.text(honour.title, MIDDLE - 110, y, size=step * 0.64, room=210, colour=FAINT, anchor="end", italic=True)
@@ -64,10 +65,10 @@ def _crowning(canvas: Canvas, front: Front, champion: Portrait) -> None:
 
 def _announcement(canvas: Canvas, front: Front, place: str) -> None:
     write = partial(canvas.text, room=ROOM, anchor="middle")
-    _achievement(canvas, arms.generate(front.name).code, crowned=False)
+    _wreathed_arms(canvas, arms.generate(front.name).code, crowned=False)
     write(" ".join("THE RECORD OF" if front.finished else "HEAR YE"), MIDDLE, 205, size=26, colour=ACCENT, bold=True)
-    _great_name(canvas, front.name, 300)
-    _rule(canvas, 350)
+    _large_name(canvas, front.name, 300)
+    _divider(canvas, 350)
     write(place, MIDDLE, 410, size=32, italic=True)
 
 

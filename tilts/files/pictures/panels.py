@@ -27,16 +27,14 @@ class Panel(NamedTuple):
     height: float
 
 
-class Line(NamedTuple):
-    """Of a table."""
-
+class TableRow(NamedTuple):
     knight: Nameplate
     rank: str = ""
     record: str = ""
     stands_out: bool = False
 
 
-def table(title: str, lines: Sequence[Line]) -> Panel:
+def table(title: str, lines: Sequence[TableRow]) -> Panel:
     canvas = Canvas()
     columns = max(1, math.ceil(len(lines) / ROWS_TO_A_COLUMN))
     rows = math.ceil(len(lines) / columns)
@@ -66,9 +64,8 @@ def _place(canvas: Canvas, place: Place, x: float, y: float) -> None:
     canvas.arms(place.knight.arms, x + 6, y + 3, 22)
     canvas.text(place.knight.name, x + 32, y + 20, size=19, room=SLOT_WIDTH - 58, colour=colour, bold=won)
     if place.score is not None:
-        canvas.text(
-            str(place.score), x + SLOT_WIDTH - 8, y + 20, size=19, room=20, colour=colour, anchor="end", bold=won
-        )
+        right = x + SLOT_WIDTH - 8
+        canvas.text(str(place.score), right, y + 20, size=19, room=20, colour=colour, anchor="end", bold=won)
 
 
 def _slot(canvas: Canvas, slot: Slot, x: float, middle: float) -> None:
@@ -84,9 +81,8 @@ def _slot(canvas: Canvas, slot: Slot, x: float, middle: float) -> None:
 
 def _column(canvas: Canvas, column: Column, x: float, height: float, *, leftward: bool, feeds: int) -> None:
     """`feeds` is how many slots its lines run to, in the next column."""
-    canvas.text(
-        column.title, x + SLOT_WIDTH / 2, 28, size=21, room=SLOT_WIDTH, colour=ACCENT, anchor="middle", bold=True
-    )
+    centre = x + SLOT_WIDTH / 2
+    canvas.text(column.title, centre, 28, size=21, room=SLOT_WIDTH, colour=ACCENT, anchor="middle", bold=True)
     half_gutter = -GUTTER / 2 if leftward else GUTTER / 2
     for number, slot in enumerate(column.slots):
         middle = HEADING + (number + 0.5) * height / len(column.slots)

@@ -24,9 +24,9 @@ def as_pasted(data: bytes | str) -> str:
 
 
 def _best_sheet(data: bytes) -> str:
-    sheets = {name: text for name, rows in read_workbook(data).items() if (text := _with_tabs(rows))}
+    sheets = {name: _with_tabs(rows) for name, rows in read_workbook(data).items()}
     check_size("".join(sheets.values()), 4 * ROSTER_SIZE, "text of the spreadsheet")
-    fits = {name: _fit(text) for name, text in sheets.items()}
+    fits = {name: _fit(text) for name, text in sheets.items() if text}
     best = max(fits.values(), default=())
     rivals = [name for name, fit in fits.items() if fit == best]
     if len(rivals) > 1:

@@ -108,10 +108,10 @@ def is_registry(headings: Sequence[str]) -> bool:
 def columns_of(headings: Sequence[str]) -> tuple[Column, ...]:
     ours = is_registry(headings)
     topics = [Topic() if ours and heading in REGISTRY_HEADINGS else topic_of(heading) for heading in headings]
-    beaten = _beaten(set(topics))
+    superseded = _superseded(set(topics))
     columns = []
     for place, (heading, topic) in enumerate(zip(headings, topics, strict=True), 1):
-        field = "" if topic in beaten else topic.field
+        field = "" if topic in superseded else topic.field
         if ours and heading == FIELDS["arms"]:
             field = "arms"
         is_part = field == "notes" or topic.name == "last_name"
@@ -119,7 +119,7 @@ def columns_of(headings: Sequence[str]) -> tuple[Column, ...]:
     return tuple(columns)
 
 
-def _beaten(topics: set[Topic]) -> set[Topic]:
+def _superseded(topics: set[Topic]) -> set[Topic]:
     """Those that give way to a better column for the same field."""
     names = {topic.name for topic in topics}
     losers = set()

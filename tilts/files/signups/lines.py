@@ -1,7 +1,7 @@
 """Decides of each line whether it is an entry, is not, or may be. Only the host can settle the last kind."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ class Line(NamedTuple):
     has_columns: bool = True  # false where the cells were picked out of a sentence
 
     def cell(self, field: str) -> str:
-        return " ".join(cell.text for cell in self.cells if cell.column.field == field).strip()
+        return " ".join([cell.text for cell in self.cells if cell.column.field == field]).strip()
 
     def count_stats(self) -> int:
         return sum(is_number(self.cell(field)) for field in ("body", "handling"))
@@ -58,15 +58,15 @@ def sort_lines(table: Table, *, stats: bool) -> list[Line]:
     labelled: list[Reply] = []
     loose: list[Record] = []
     for record, header in _under_headings(table):
-        row = _fitted(record, header, table.delimiter) if header else None
+        row = _best_row(record, header, table.delimiter) if header else None
         if row and (row.count_stats() == 2 or (header and header.is_registry)):
             lines.append(row)
         elif answers := answers_in(record.text):
             labelled.append(Reply([record], answers))
-        elif wording := _worded(record, row, header):
+        elif wording := _from_prose(record, row, header):
             lines.append(wording)
         elif row and header and _is_row(row, header, table.delimiter):
-            lines.append(_weighed(row, stats))
+            lines.append(_sort_row(row, stats))
         else:
             loose.append(record)
     replies = gather(labelled, loose)
@@ -74,7 +74,8 @@ def sort_lines(table: Table, *, stats: bool) -> list[Line]:
     loose = [record for record in loose if record.line not in used]
     lines += map(_from_reply, replies)
     lines += _sort_loose(loose, lines, table, stats)
-    return list(_without_quotations(sorted(map(_vetted, lines), key=lambda line: line.number)))
+    lines.sort(key=lambda line: line.number)
+    return list(_leave_out_quotations(map(_leave_out_filler, lines)))
 
 
 def _under_headings(table: Table) -> Iterator[tuple[Record, Header | None]]:
@@ -99,7 +100,7 @@ def _new_header(record: Record, header: Header | None) -> Header | None:
     return None
 
 
-def _fitted(record: Record, header: Header, delimiter: str) -> Line:
+def _best_row(record: Record, header: Header, delimiter: str) -> Line:
     """A reply may part its cells differently from the headings."""
     row = _as_row(record, record.cells, header)
     if row.count_stats() == 2 or header.is_registry:
@@ -136,7 +137,7 @@ def _is_row(row: Line, header: Header, delimiter: str) -> bool:
     return len(row.cells) > 1 or (len(header.columns) > 1 and delimiter in (",", ";"))
 
 
-def _weighed(row: Line, stats: bool) -> Line:
+def _sort_row(row: Line, stats: bool) -> Line:
     """A row without stats may be a forum's furniture, or a remark that has a comma."""
     if row.count_stats():
         return row
@@ -152,7 +153,7 @@ def _weighed(row: Line, stats: bool) -> Line:
     return row
 
 
-def _vetted(line: Line) -> Line:
+def _leave_out_filler(line: Line) -> Line:
     name = line.cell("name")
     label = name or next((cell.text for cell in line.cells if cell.text), "")
     if label.lower().removesuffix(":") in _SUMS:
@@ -164,14 +165,14 @@ def _vetted(line: Line) -> Line:
     return line
 
 
-def _picked_out(record: Record, texts: dict[str, str], kind: Kind) -> Line:
+def _without_columns(record: Record, texts: dict[str, str], kind: Kind) -> Line:
     cells = tuple(Cell(Column(FIELDS[field], field), text) for field, text in texts.items())
     if kind is Kind.ENTRY and is_struck_out(record.text):
         kind = Kind.DOUBTFUL
     return Line(record.line, record.text, cells, kind, has_columns=False)
 
 
-def _worded(record: Record, row: Line | None, header: Header | None) -> Line | None:
+def _from_prose(record: Record, row: Line | None, header: Header | None) -> Line | None:
     wording = prose.wording_of(record.text, beside_table=row is not None)
     if not wording:
         return None
@@ -179,7 +180,7 @@ def _worded(record: Record, row: Line | None, header: Header | None) -> Line | N
         return None  # the host's instructions, such as "saves are between 2 and 6"
     if not wording.is_clear and row and (row.count_stats() or sum(bool(cell.text) for cell in row.cells) > 2):
         return None  # a row with a mistake in it, or whose columns the host has yet to name
-    return _picked_out(record, wording.cells, Kind.ENTRY if wording.is_clear else Kind.DOUBTFUL)
+    return _without_columns(record, wording.cells, Kind.ENTRY if wording.is_clear else Kind.DOUBTFUL)
 
 
 def _from_reply(reply: Reply) -> Line:
@@ -195,7 +196,7 @@ def _from_reply(reply: Reply) -> Line:
     return line._replace(kind=Kind.DOUBTFUL if is_number(line.cell("armour_save")) else Kind.TALK)
 
 
-def _without_quotations(lines: list[Line]) -> Iterator[Line]:
+def _leave_out_quotations(lines: Iterable[Line]) -> Iterator[Line]:
     """A reply may quote an entry that was made above it."""
     entered = set()
     for line in lines:
@@ -222,15 +223,15 @@ def _sort_loose(records: list[Record], others: list[Line], table: Table, stats: 
         if (table.header and record.line < table.header.line and not is_list) or _PROFILE.match(text):
             kind = Kind.TALK
         elif is_list:
-            kind = _in_list(text, record, table.header, has_bullets=has_bullets)
+            kind = _kind_in_list(text, record, table.header, has_bullets=has_bullets)
         elif names_stranger or (not stats and prose.is_name(text) and folded(text) not in known):
             kind = Kind.DOUBTFUL
         else:
             kind = Kind.TALK
-        yield _picked_out(record, {"name": unguarded(text)}, kind)
+        yield _without_columns(record, {"name": unguarded(text)}, kind)
 
 
-def _in_list(text: str, record: Record, header: Header | None, *, has_bullets: bool) -> Kind:
+def _kind_in_list(text: str, record: Record, header: Header | None, *, has_bullets: bool) -> Kind:
     is_item = is_listed(record.text)
     if prose.is_talk(text) and not prose.is_name_after_all(text):
         return Kind.DOUBTFUL if is_item or prose.knights_named(text) else Kind.TALK

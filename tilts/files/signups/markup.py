@@ -2,6 +2,7 @@
 
 import re
 
+_MARKS = frozenset("[*_`")
 _TAGS = "b|i|u|color|colour|size|font|url|email|user|mention|center|centre|left|right|indent|quote|code|spoiler|list|li"
 _BBCODE = re.compile(rf"\[/?(?:{_TAGS}|ul|ol|hr|table|thead|tbody)(?:[= ][^\[\]]{{0,200}})?\]", re.IGNORECASE)
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(https?://[^()\s]{1,500}\)")
@@ -14,6 +15,8 @@ _CELL_END = re.compile(r"[\[<]/t[dh][\]>]", re.IGNORECASE)
 
 
 def plain(text: str) -> str:
+    if _MARKS.isdisjoint(text):  # as most cells are
+        return text.strip()
     text = _LINK.sub(r"\1", _BBCODE.sub("", text))
     for _ in ("outer", "inner"):
         text = _EMPHASIS.sub(r"\2\4", text)

@@ -9,7 +9,7 @@ from .prose import LONGEST, bare, is_name, is_talk, knights_named
 from .tables import Record
 
 _NOTES = 5  # a virtue, a favour, a comment and some to spare
-_LABEL = re.compile(r"([^:=,;|\t]{2,80}?)(?:[:=]|\s[-–]\s|(?<=\?)\s|\t|\s(?=\d\d?\+? ?(?:$|[,;|])))")
+_LABEL = re.compile(r"([^:=,;|\t]{2,80}?)([:=]|\s[-–]\s|(?<=\?)\s|\t|\s(?=\d\d?\+? ?(?:$|[,;|])))")
 _NEXT_PART = re.compile(r"[,;|/]\s*|\s[-–]\s|\s(?=(?:body|handling|armou?r)\b)", re.IGNORECASE)
 
 
@@ -35,33 +35,35 @@ class Reply(NamedTuple):
 def answers_in(text: str) -> list[Answer]:
     """Of a line that begins with a label, as in "Name: Sir Kay, Body: 4"."""
     text = re.sub(r"(?i)^stats?: *", "", bare(text).strip("| "))
-    if len(text) > LONGEST or not (first := _answer(text)):
+    current = _answer(text) if len(text) <= LONGEST else None
+    if current is None:
         return []
     answers = []
-    start = len(text) - len(first.text)
+    start = len(text) - len(current.text)
     for joint in _NEXT_PART.finditer(text, start):
-        following = _answer(text[joint.end() :]) or _answer(
-            _NEXT_PART.split(text[joint.end() :], maxsplit=1)[0].strip()
-        )
+        rest = text[joint.end() :]
+        following = _answer(rest) or _answer(_NEXT_PART.split(rest, maxsplit=1)[0].strip())
         if joint.start() >= start and following and following.topic.exact:
-            answers.append(first._replace(text=text[start : joint.start()].strip(" ,;|/")))
-            first = following
+            answers.append(current._replace(text=text[start : joint.start()].strip(" ,;|/")))
+            current = following
             start = joint.end() + len(following.label)
-    answers.append(first._replace(text=text[start:]))
+    answers.append(current._replace(text=text[start:]))
     return [answer._replace(text=answer.text.lstrip(" :=–\t").removeprefix("- ")) for answer in answers]
 
 
 def _answer(text: str) -> Answer | None:
-    label = _LABEL.match(text)
-    if not label:
+    found = _LABEL.match(text)
+    if not found:
         return None
-    topic = topic_of(label[1].strip())
-    if label[0] == f"{label[1]} " and topic.field == "name" and not label[1].endswith("?"):
+    label, joint = found.groups()
+    rest = text[found.end() :]
+    topic = topic_of(label.strip())
+    if joint == " " and topic.field == "name" and not label.endswith("?"):
         return None  # "Knight 2"
-    is_question = label[1].endswith("?") and bool(text[label.end() :])
-    is_caption = label[0].endswith(":") and not is_talk(label[1])
+    is_question = label.endswith("?") and bool(rest)
+    is_caption = joint == ":" and not is_talk(label)
     if topic.exact or (topic.name and (is_question or is_caption)):
-        return Answer(label[1].strip(), topic, text[label.end() :].strip())
+        return Answer(label.strip(), topic, rest.strip())
     return None
 
 
@@ -80,7 +82,8 @@ def gather(labelled: Sequence[Reply], loose: Sequence[Record]) -> list[Reply]:
     replies: list[Reply] = []
     for run in _runs(labelled, {record.line for record in loose} - unlabelled.keys()):
         above = unlabelled.get(run.records[0].line - 1)
-        if above and "name" not in run.fields and is_name(name := bare(above.text)) and knights_named(name):
+        name = bare(above.text) if above else ""
+        if above and "name" not in run.fields and is_name(name) and knights_named(name):
             replies.append(Reply([above, *run.records], [Answer("Name", topic_of("Name"), name), *run.answers]))
         elif replies and _adds_to(replies[-1], run, unlabelled):
             replies[-1].extend(run)

@@ -18,6 +18,7 @@ NUMBER = re.compile(r"\+?(\d{1,3})(?:[.,]0*)? ?\+?")
 DELIMITERS = ("\t", "|", ";", ",", " - ", " – ", " / ", "  ")
 _QUOTING = ("\t", ";", ",")
 _PIPE = re.compile(r"(?<!\\)\|")
+_ESSENTIAL = {"name", "body", "handling"}
 _FORUM_ORDER = ("body", "handling", "armour_save", "notes")
 
 
@@ -38,7 +39,12 @@ class Header(NamedTuple):
 
     @property
     def fit(self) -> tuple[int, bool, bool]:
-        return len(self.fields & {"name", "body", "handling"}), len(self.fields) > 1, len(self.columns) > 1
+        """How much it looks like a roster's, to compare with another."""
+        return len(self.fields & _ESSENTIAL), len(self.fields) > 1, len(self.columns) > 1
+
+    @property
+    def is_complete(self) -> bool:
+        return self.fields >= _ESSENTIAL
 
 
 class Table(NamedTuple):
@@ -60,13 +66,14 @@ def find_table(text: str) -> Table:
         records = [Record(number, line, split(line, delimiter)) for number, line in lines]
         if delimiter in _QUOTING and '"' in text:
             try:
-                records = _unquoted(text, delimiter)
+                records = _csv_records(text, delimiter)
             except Invalid as fault:
                 misquoted[delimiter] = fault
-        tables.append(Table(records, best_header(records), delimiter))
-        if tables[-1].header and tables[-1].header.fit[0] == 3:
+        header = _best_header(records)
+        tables.append(Table(records, header, delimiter))
+        if header and header.is_complete:
             break
-    table = _best(tables)
+    table = _best_table(tables)
     # Text with tabs is often copied from a web page, where quotation marks mean nothing.
     if table.delimiter in misquoted and table.delimiter != "\t":
         raise misquoted[table.delimiter]
@@ -102,19 +109,19 @@ def read_header(record: Record, *, is_first: bool = False) -> Header | None:
     return None
 
 
-def best_header(records: Sequence[Record]) -> Header | None:
+def _best_header(records: Sequence[Record]) -> Header | None:
     """The first of those that fit best, which passes over a title such as "Jousters"."""
     best = None
     for record in records:
         header = read_header(record, is_first=record is records[0])
-        if header and (best is None or header.fit > best.fit) and _is_borne_out(header, record, records):
+        if header and (best is None or header.fit > best.fit) and _has_rows_below(header, record, records):
             best = header
-            if best.fit[0] == 3:
+            if best.is_complete:
                 break
     return best
 
 
-def _is_borne_out(header: Header, record: Record, records: Sequence[Record]) -> bool:
+def _has_rows_below(header: Header, record: Record, records: Sequence[Record]) -> bool:
     """A sentence such as "Post your name, body and handling" has no rows of its own width below it."""
     if len(record.cells) == 1 or all(topic_of(column.heading).exact for column in header.columns if column.field):
         return True
@@ -124,13 +131,14 @@ def _is_borne_out(header: Header, record: Record, records: Sequence[Record]) -> 
     return "|" in record.text or any(len(each.cells) == len(record.cells) for each in rows)
 
 
-def _best(tables: list[Table]) -> Table:
+def _best_table(tables: list[Table]) -> Table:
     headed = max(tables, key=lambda table: table.header.fit if table.header else ())
     if headed.header and len(headed.header.columns) > 1:
         return headed
     shaped = max(tables, key=lambda table: len(_stat_places(table.records)))
     if places := _stat_places(shaped.records):
-        return shaped._replace(header=_by_shape(shaped.records, Counter(places).most_common(1)[0][0]))
+        [(usual_place, _)] = Counter(places).most_common(1)
+        return shaped._replace(header=_by_shape(shaped.records, usual_place))
     return headed
 
 
@@ -156,7 +164,7 @@ def _by_shape(records: Sequence[Record], first_stat: int) -> Header:
     return Header(0, tuple(columns))
 
 
-def _unquoted(text: str, delimiter: str) -> list[Record]:
+def _csv_records(text: str, delimiter: str) -> list[Record]:
     # Strict, or a stray quotation mark would swallow the rows after it.
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     written = text.split("\n")

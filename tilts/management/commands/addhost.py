@@ -20,7 +20,6 @@ def password_link(host: User) -> str:
 
 class Command(BaseCommand):
     help = "Make a host. Prints a link to set the password, then an API key."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME")

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from tilts.files.chatlog import LOG_SIZE, read_log
 from tilts.files.games import CHAT_GAMES, files_of
 from tilts.files.games.shape import Sheet
 from tilts.files.games.typed import tell_lines
@@ -19,7 +18,6 @@ _LOG_OPTIONS = ("game", "a", "b", "judge", "points", "channel")
 
 class Command(BaseCommand):
     help = "Judges score sheets or, with --game, --a and --b, a chat log."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help="score sheets in JSON Lines, or a chat log; - for standard input")
@@ -33,20 +31,21 @@ class Command(BaseCommand):
         log.add_argument("--points", metavar="N", type=int, help="to win: 3 in the joust and 2 in swordplay by default")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if any(options[name] is not None for name in _LOG_OPTIONS):
-            self._judge_log(options)
+        given = {name: options[name] for name in _LOG_OPTIONS if options[name] is not None}
+        if given:
+            self._judge_log(options["file"], given, as_json=options["json"])
         else:
             self._judge_sheets(read_file(options["file"], SHEETS_SIZE), as_json=options["json"])
 
-    def _judge_log(self, options: dict[str, Any]) -> None:
-        if options["game"] not in CHAT_GAMES or not (options["a"] and options["b"]):
+    def _judge_log(self, file: str, given: dict[str, Any], *, as_json: bool) -> None:
+        from tilts.files.chatlog import LOG_SIZE, read_log  # slow to import, and score sheets do not need it
+
+        if given.get("game") not in CHAT_GAMES or not (given.get("a") and given.get("b")):
             choices = " or ".join(f"--game {game}" for game in CHAT_GAMES)
             raise Invalid(f"A chat log needs {choices}, and both --a NAME and --b NAME.")
-        game = Game(options["game"])
-        data = read_file(options["file"], LOG_SIZE)
-        given = {name: options[name] for name in _LOG_OPTIONS if name != "game" and options[name] is not None}
-        log = read_log(data, game=game, **given)
-        if options["json"]:
+        game = Game(given.pop("game"))
+        log = read_log(read_file(file, LOG_SIZE), game=game, **given)
+        if as_json:
             self.stdout.write(json.dumps(log.verdict()))
         else:
             judged = f"judged by {log.judge}" if log.judge else "with no judge to call TIME"
@@ -76,7 +75,8 @@ class Command(BaseCommand):
 
 
 def _billing(game: Game, names: Pair[str]) -> str:
-    return f"{GAME_NAMES[game]}: {names[0]} against {names[1]}"
+    a, b = names
+    return f"{GAME_NAMES[game]}: {a} against {b}"
 
 
 def _tell_sheet(sheet: Sheet, seed: int) -> Iterator[str]:

@@ -20,7 +20,6 @@ _HEADINGS = ("a's ploy", "b's ploy", "a breaks a lance", "b breaks a lance", "a 
 
 class Command(BaseCommand):
     help = "Print the exact odds of a first pass without favours, for every pair of ploys."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         for side in SIDES:

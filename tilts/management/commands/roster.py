@@ -14,7 +14,6 @@ _JSON_FIELDS = ("name", "body", "handling", "armour_save", "notes")
 
 class Command(BaseCommand):
     help = "Reads a sign-up table and prints its entries, or its problems."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help="a forum table, CSV, TSV, xlsx or ods; - for standard input")
