@@ -192,6 +192,24 @@ def test_a_wars_roster_finds_a_knight_whatever_side_they_take(host):
     assert [(each["knight"], each["house"]) for each in war.facts()["jousters"]] == [(knight(past, 1), "York")]
 
 
+def test_a_roster_warns_that_a_retired_knights_name_will_start_afresh(host):
+    isolde = knight(won_by_isolde(host), 1)
+    host.post(f"/knights/{isolde}/retire")
+    night = host.tourney()
+    text = "Name,Body,Handling\nIsolde,4,3"
+    (match,) = host.send("POST", f"/tourneys/{night.code}/roster?preview=true", text.encode())["matches"]
+    assert [(each["id"], each["retired"]) for each in match["knights"]] == [(isolde, True)]
+    page = f"/t/{night.code}/roster/"
+    shown = browser(host).post(page, {"text": text}).text
+    assert "A knight of this name has retired" in shown
+    assert "will start afresh" in shown
+    (choice,) = re.findall(r'data-mend="(\w+\.knight)"', shown)
+    form = {"text": text, "mends": json.dumps({"knights": "all", choice: isolde}), "save": "yes"}
+    assert browser(host).post(page, form).status_code == 302
+    (entry,) = night.facts()["jousters"]
+    assert entry["knight"] != isolde
+
+
 def test_a_confirmed_knight_who_retires_before_the_roster_is_saved_does_not_start_afresh_unannounced(host):
     isolde = knight(won_by_isolde(host), 1)
     night = host.tourney()

@@ -21,7 +21,7 @@ ALL_MATCHES = "knights"  # a mend that confirms every match that has no rival
 
 
 class Match(NamedTuple):
-    """The knights of the roll who have a row's name."""
+    """The knights of the roll who have a row's name. One who has retired is shown, but cannot be confirmed."""
 
     row: Row
     candidates: list[roll.Line]
@@ -56,27 +56,28 @@ def _held_to_budget(night: Night, rows: Iterable[Row]) -> Iterator[Row]:
         yield row
 
 
-def _free(night: Night) -> list[roll.Line]:
+def _not_entered(night: Night) -> list[roll.Line]:
     entered = {each.knight_id for each in night.jousters.values()}
-    return [each for each in roll.lines(night.tourney.host_id) if not each.retired and each.id not in entered]
+    return [each for each in roll.lines(night.tourney.host_id) if each.id not in entered]
 
 
 def require_still_free(night: Night, confirmed: list[str]) -> None:
     """Of the knights whom a preview showed as confirmed. Otherwise their rows would start afresh, unannounced."""
-    if confirmed and not set(confirmed) <= {each.id for each in _free(night)}:
+    if confirmed and not set(confirmed) <= {each.id for each in _not_entered(night) if not each.retired}:
         raise Stale("A knight whom you confirmed has since entered, retired or been merged. Check the rows again.")
 
 
 def matches(night: Night, roster: Roster, mends: Mapping[str, str]) -> list[Match]:
-    free = roll.by_name(_free(night))
+    by_name = roll.by_name(_not_entered(night))
     name_counts = Counter(folded(row.name) for row in roster.rows)
     found = []
     for row in roster.rows:
-        if candidates := free.get(folded(row.name)):
+        if candidates := by_name.get(folded(row.name)):
+            free = [each for each in candidates if not each.retired]
             is_only_row = name_counts[folded(row.name)] == 1
-            likely = _likely(row, candidates, is_only_row=is_only_row, is_war=night.format.between_houses)
+            likely = _likely(row, free, is_only_row=is_only_row, is_war=night.format.between_houses)
             said = mends.get(f"{row.key}.knight", likely if mends.get(ALL_MATCHES) else "")
-            confirmed = said if any(each.id == said for each in candidates) else ""
+            confirmed = said if any(each.id == said for each in free) else ""
             found.append(Match(row, candidates, likely, confirmed))
     return found
 
