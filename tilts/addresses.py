@@ -101,7 +101,8 @@ def _listed_networks(period: float) -> list[Network]:
         virtual = name.startswith(VIRTUAL_PREFIXES) or any(word in name for word in VIRTUAL_WORDS)
         for ip in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4):
             if not (ip.is_loopback or ip.is_link_local or ip.is_unspecified):
-                ranked.append((virtual, not ip.is_private, ip.packed[0] != 192, ip, adapter.nice_name))
+                is_usual = str(ip).startswith("192.")  # from a home router
+                ranked.append((virtual, not ip.is_private, not is_usual, ip, adapter.nice_name))
     return [Network(adapter, str(ip)) for *_, ip, adapter in sorted(ranked)]
 
 

@@ -6,7 +6,7 @@ The answer may be a minute old. That is safe because each page, call and socket 
 import math
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from enum import Enum, auto
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeVar, cast
@@ -27,6 +27,8 @@ from tilts.models.night import Night, held, load
 from tilts.refusals import Missing, Refusal
 
 T = TypeVar("T")
+Scope = dict[str, Any]
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 ACCOUNT_SECONDS = 60
 KEYS_REMEMBERED = 4096
 
@@ -59,7 +61,8 @@ class Caller(NamedTuple):
             async with workers.turn((self.name, job)):
                 return await workers.run_picture(fn)
         if self.priority is Priority.STAFF:
-            return await (workers.run_slow if job is Job.SLOW else workers.run_staff)(fn)
+            run = workers.run_slow if job is Job.SLOW else workers.run_staff
+            return await run(fn)
         async with workers.turn((self.name, job)):
             if self.priority is not Priority.SEATED or job is Job.SLOW:
                 return await workers.run_public(fn)
@@ -78,7 +81,7 @@ class Keys(NamedTuple):
     badges: tuple[Badge, ...] = ()
 
 
-class Proof(NamedTuple):
+class Identity(NamedTuple):
     """What the database said of some keys."""
 
     actor: Actor
@@ -86,7 +89,7 @@ class Proof(NamedTuple):
     good_until: float
 
 
-_proofs: OrderedDict[Keys, Proof] = OrderedDict()
+_identities: OrderedDict[Keys, Identity] = OrderedDict()
 
 
 def header(scope: Mapping[str, Any], name: bytes) -> str:
@@ -111,9 +114,10 @@ def keys_in(authorization: str, cookie: str) -> Keys:
     if key and key.startswith(API_PREFIX):
         return Keys(api_key=key)
     cookies = parse_cookie(cookie)
-    offered = [key] if key else [cookies.get(COOKIES[holder], "") for holder in (Holder.JOUSTER, Holder.HERALD)]
+    holders = (Holder.JOUSTER, Holder.HERALD)
+    offered = [key] if key else [cookies.get(COOKIES[holder], "") for holder in holders]
     signed = filter(None, map(read_badge, offered))
-    badges = tuple(badge for badge in signed if badge.holder in (Holder.JOUSTER, Holder.HERALD))
+    badges = tuple(badge for badge in signed if badge.holder in holders)
     return Keys(session=cookies.get(settings.SESSION_COOKIE_NAME, ""), badges=badges)
 
 
@@ -121,27 +125,31 @@ def recall(keys: Keys, address: str) -> Caller | None:
     """None if only the database can say."""
     if not any(keys):
         return _stranger(address)
-    proof = _proofs.get(keys)
-    if proof is None or time.monotonic() > proof.good_until or not all(map(held, proof.codes)):
+    identity = _identities.get(keys)
+    if identity is None or time.monotonic() > identity.good_until or not all(map(held, identity.codes)):
         return None
-    _proofs.move_to_end(keys)
-    return _weigh(proof, address)
+    _identities.move_to_end(keys)
+    return _as_caller(identity, address)
 
 
 async def identify(keys: Keys, address: str) -> Caller:
     if caller := recall(keys, address):
         return caller
     # Made-up keys wait behind each other, and not in front of one that is signed or has been good before.
-    queue = keys.badges or (keys if keys in _proofs else rates.household(address))
+    queue = keys.badges or (keys if keys in _identities else rates.household(address))
     try:
         async with workers.turn(("keys", queue)):
-            return recall(keys, address) or _remember(keys, await workers.look_up(_prove, keys), address)
+            if caller := recall(keys, address):  # whoever was ahead in the queue had the same keys
+                return caller
+            identity = await workers.look_up(_identity_of, keys)
+            _remember(keys, identity)
+            return _as_caller(identity, address)
     except (Refusal, DatabaseError):  # the page or call will find the same, and say so
-        _proofs.pop(keys, None)
+        _identities.pop(keys, None)
         return _stranger(address)
 
 
-async def caller_of(scope: dict[str, Any]) -> Caller:
+async def caller_of(scope: Scope) -> Caller:
     if "tiltyard.caller" not in scope:
         keys = keys_in(header(scope, b"authorization"), header(scope, b"cookie"))
         scope["tiltyard.caller"] = await identify(keys, address_of(scope))
@@ -158,13 +166,13 @@ def _stranger(address: str) -> Caller:
     return Caller(Priority.STRANGER, rates.household(address))
 
 
-def _prove(keys: Keys) -> Proof:
+def _identity_of(keys: Keys) -> Identity:
     if keys.api_key:
         actor = actors.from_key(keys.api_key, "")
     else:
         actor = actors.from_browser(logged_in(keys.session), {}, "")._replace(badges=keys.badges)
     codes = tuple(filter(None, map(_tourney_of, keys.badges)))
-    return Proof(actor, codes, time.monotonic() + ACCOUNT_SECONDS if actor.host_id else math.inf)
+    return Identity(actor, codes, time.monotonic() + ACCOUNT_SECONDS if actor.host_id else math.inf)
 
 
 def _tourney_of(badge: Badge) -> str | None:
@@ -175,20 +183,18 @@ def _tourney_of(badge: Badge) -> str | None:
     return None if night.tourney.kind == Kind.PRACTICE else night.code
 
 
-def _remember(keys: Keys, proof: Proof, address: str) -> Caller:
-    if proof.actor.host_id or (keys.badges and len(keys.session) < 100):  # a stranger chooses the session's length
-        _proofs[keys] = proof
-        if len(_proofs) > KEYS_REMEMBERED:
-            _proofs.popitem(last=False)
+def _remember(keys: Keys, identity: Identity) -> None:
+    if identity.actor.host_id or (keys.badges and len(keys.session) < 100):  # a stranger chooses the session's length
+        _identities[keys] = identity
+        if len(_identities) > KEYS_REMEMBERED:
+            _identities.popitem(last=False)
     else:
-        _proofs.pop(keys, None)
-    return _weigh(proof, address)
+        _identities.pop(keys, None)
 
 
-def _weigh(proof: Proof, address: str) -> Caller:
-    if proof.actor.host_id:
+def _as_caller(identity: Identity, address: str) -> Caller:
+    if identity.actor.host_id:
         return Caller(Priority.STAFF, address)
-    nights = filter(None, map(held, proof.codes))
-    return max(
-        (Caller.of(night, party_to(night, proof.actor), address) for night in nights), default=_stranger(address)
-    )
+    nights = filter(None, map(held, identity.codes))
+    callers = [Caller.of(night, party_to(night, identity.actor), address) for night in nights]
+    return max(callers, default=_stranger(address))

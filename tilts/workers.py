@@ -43,7 +43,7 @@ async def run_staff(fn: Callable[[], T]) -> T:
 
 
 async def run_slow(fn: Callable[[*Args], T], *args: *Args) -> T:
-    """Run a long piece, on threads of its own so that `work` never queues behind it."""
+    """Run a long piece, on threads of its own so that `run_quick` never queues behind it."""
     return await asyncio.get_running_loop().run_in_executor(_slow, _run, fn, args)
 
 

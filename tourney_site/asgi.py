@@ -14,10 +14,11 @@ if not apps.ready:
 
 from tilts import live
 from tilts.access.priority import Priority
-from tilts.callers import caller_of
+from tilts.callers import Receive, Scope, caller_of
+from tilts.live.audience import Send
 from tilts.live.routing import application as sockets
 from tourney_site import assets
-from tourney_site.handler import OneHopHandler, Receive, Scope, Send
+from tourney_site.handler import OneHopHandler
 from tourney_site.proxy import as_forwarded
 
 assets.collect()

@@ -1,11 +1,9 @@
 """How large a request's body may be."""
 
-import json
-
 from django.conf import settings
 
 from tilts.access.priority import Priority
-from tilts.refusals import Refusal, TooLarge, Unidentified
+from tilts.refusals import TooLarge, Unidentified
 
 STRANGERS_LIMIT = 2**20
 
@@ -19,8 +17,3 @@ def check_size(method: str, path: str, size: int, priority: Priority) -> None:
         if is_archive:
             raise Unidentified("Only a host can import an archive. Log in, or send a host's key.")
         raise TooLarge("That is too large to send here: the limit is 1 MB, unless you are the host or the herald.")
-
-
-def detail(refusal: Refusal) -> bytes:
-    """The body of an answer that is given before any view is reached."""
-    return json.dumps({"detail": str(refusal)}).encode()

@@ -13,7 +13,7 @@ from django.core.management import CommandError, get_commands, load_command_clas
 from django.db import Error as DatabaseError
 
 from tilts.refusals import Invalid, Refusal
-from tourney_site.stopping import stop_in_good_order
+from tourney_site.signals import stop_in_good_order
 
 COMMANDS = {
     "serve": "run the site",

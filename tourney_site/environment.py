@@ -20,7 +20,8 @@ def public_url(text: str) -> str:
     if not match or int(match[3] or 0) > 65535:
         raise Invalid(f"TILTYARD_PUBLIC_URL must be like https://tourney.example.org, with no path, not {text!r}.")
     scheme, host, port = match.groups()
-    return f"{scheme}://{host}" if not port or int(port) == USUAL_PORTS[scheme] else f"{scheme}://{host}:{int(port)}"
+    is_usual_port = not port or int(port) == USUAL_PORTS[scheme]
+    return f"{scheme}://{host}" if is_usual_port else f"{scheme}://{host}:{int(port)}"
 
 
 def trusted_proxies(text: str) -> list[IPv4Network | IPv6Network]:

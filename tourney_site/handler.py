@@ -4,27 +4,23 @@ Django's own ASGI handler makes a thread and a database connection for each requ
 """
 
 import gc
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator
 from functools import partial
 from http import HTTPStatus
 from io import BytesIO
-from typing import Any
 
 from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpResponseBase, JsonResponse, StreamingHttpResponse
 
 from tilts.access.priority import Priority
-from tilts.callers import Job, caller_of
+from tilts.callers import Job, Receive, Scope, caller_of
 from tilts.live import polls
+from tilts.live.audience import Send
 from tilts.refusals import Refusal
 from tourney_site import bodies
-
-Scope = dict[str, Any]
-Receive = Callable[[], Awaitable[Mapping[str, Any]]]
-Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 LARGEST_QUICK_BODY = 16 * 1024
 PICTURE_ENDINGS = ("/champion.png", "/draw.png", "/keepsake", "/keepsake.html")
@@ -47,7 +43,7 @@ class OneHopHandler(ASGIHandler):
         except RequestAborted:
             return
         except Refusal as refusal:
-            response = HttpResponse(bodies.detail(refusal), status=refusal.status, content_type="application/json")
+            response = JsonResponse(refusal.body, status=refusal.status)
         await self.send_response(response, send)
 
     def _respond_and_tidy(self, scope: Scope, body: bytes) -> HttpResponseBase:

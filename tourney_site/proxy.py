@@ -10,7 +10,7 @@ from django.http.request import split_domain_port
 
 from tilts import addresses
 from tilts.addresses import THROUGH_TUNNEL, Tunnel, as_ip, is_loopback
-from tourney_site.handler import Scope
+from tilts.callers import Scope, address_of
 
 LOCAL_VISIT = "tiltyard.local_visit"
 UNKNOWN_VISITOR = "0.0.0.0"
@@ -19,7 +19,7 @@ UNKNOWN_VISITOR = "0.0.0.0"
 def as_forwarded(scope: Scope) -> Scope:
     """An HTTP or websocket scope with the visitor's own address and scheme."""
     scope["root_path"] = ""  # daphne takes this from a header that anyone can send
-    peer = scope["client"][0] if scope.get("client") else "127.0.0.1"  # a Unix socket's peer has no address
+    peer = address_of(scope) or "127.0.0.1"  # a Unix socket's peer has no address
     if settings.PUBLIC_URL:
         return _from_proxy(scope, peer)
     tunnel = addresses.tunnel
@@ -53,7 +53,8 @@ def _from_tunnel(tunnel: Tunnel, scope: Scope) -> Scope:
 def _from_proxy(scope: Scope, peer: str) -> Scope:
     trusted = _is_trusted(peer)
     host = _last(scope, b"host")
-    client, protocol = (_last(scope, b"x-forwarded-for"), _last(scope, b"x-forwarded-proto")) if trusted else ("", "")
+    client = _last(scope, b"x-forwarded-for") if trusted else ""
+    protocol = _last(scope, b"x-forwarded-proto") if trusted else ""
     if ip := as_ip(client):
         scope["client"] = [str(ip), 0]
     if protocol in ("https", "wss") or (not protocol and _is_presumed_secure(host, trusted)):

@@ -67,7 +67,6 @@ TEMPLATES = [
     {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True},  # for the API's docs page
 ]
 USE_I18N = False
-USE_TZ = True
 TIME_ZONE = "UTC"
 
 _fingerprint = assets.fingerprint(assets.sources(ASSETS / "static"))
@@ -111,7 +110,9 @@ if PUBLIC_URL:
     ALLOWED_HOSTS = [split_domain_port(_public_host)[0], "localhost", "127.0.0.1", "[::1]", *lan_addresses()]
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https:"):
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _public_host
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
@@ -129,7 +130,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 CSRF_FAILURE_VIEW = "tilts.web.errors.csrf_failure"
-SECURE_REFERRER_POLICY = "same-origin"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],

@@ -3,9 +3,9 @@ import time
 import pytest
 
 from tests.discord.stand_in import WEBHOOK, Discord
-from tilts.discord import rounds
+from tilts.discord import threads
 from tilts.discord.courier import Courier
-from tilts.discord.pace import Pace
+from tilts.discord.throttle import Throttle
 from tilts.models import DiscordChannel
 
 
@@ -18,12 +18,12 @@ class Poster:
 
     def restart(self):
         self.couriers = {}
-        self.pace = Pace()
+        self.throttle = Throttle()
 
     def step(self):
-        for channel in DiscordChannel.objects.filter(pk__in=rounds.with_news()):
+        for channel in DiscordChannel.objects.filter(pk__in=threads.with_news()):
             if channel.pk not in self.couriers:
-                self.couriers[channel.pk] = Courier(channel, self.pace, lambda: self.now)
+                self.couriers[channel.pk] = Courier(channel, self.throttle, lambda: self.now)
             self.couriers[channel.pk].step(channel)
         self.now += 0.5
 
@@ -33,7 +33,7 @@ class Poster:
 
     def finish(self):
         for _ in range(1000):
-            if not rounds.with_news():
+            if not threads.with_news():
                 return
             self.step()
         raise AssertionError("The posting never ends.")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.discord.stand_in import THREAD_ID, WEBHOOK
 from tilts.boards import play_by_play
-from tilts.discord import rounds
+from tilts.discord import threads
 from tilts.discord.courier import TAKEN_BACK
 from tilts.discord.delay import SCENE_SECONDS
 from tilts.discord.messages import TEST_MESSAGE
@@ -20,6 +20,15 @@ USER = "222222222222222222"
 
 def headings(discord):
     return [text.splitlines()[0] for text in discord.texts]
+
+
+def six_knights_drawn(host, **chosen):
+    night = host.tourney(**chosen)
+    for number in range(6):
+        night.enter(f"Knight {number}", house=["York", "Lancaster"][number % 2])
+    night.do("discord", webhook=WEBHOOK)
+    night.do("start", seeding="entry")
+    return night
 
 
 def test_a_whole_night_is_one_message_a_bout_between_the_draw_and_the_honours(night, discord, poster):
@@ -45,11 +54,7 @@ def test_a_whole_night_is_one_message_a_bout_between_the_draw_and_the_honours(ni
 
 @pytest.mark.parametrize("format", Format)
 def test_every_format_has_its_draw_and_each_bout_once(host, discord, poster, format):
-    night = host.tourney(format=format)
-    for number in range(6):
-        night.enter(f"Knight {number}", house=["York", "Lancaster"][number % 2])
-    night.do("discord", webhook=WEBHOOK)
-    night.do("start", seeding="entry")
+    night = six_knights_drawn(host, format=format)
     poster.finish()
     night.rule_out()
     poster.finish()
@@ -277,13 +282,13 @@ def test_a_forum_gets_the_night_in_one_thread(host, discord, poster, query):
 
 def test_one_process_has_a_channel_until_it_falls_silent(night):
     night.call()
-    (channel,) = rounds.with_news()
-    assert rounds.hold(channel, "one", 100)
-    assert not rounds.hold(channel, "two", 105)
-    assert rounds.hold(channel, "one", 108)
-    assert not rounds.hold(channel, "two", 115)
-    assert rounds.hold(channel, "two", 119)
-    assert not rounds.hold(channel, "one", 120)
+    (channel,) = threads.with_news()
+    assert threads.hold(channel, "one", 100)
+    assert not threads.hold(channel, "two", 105)
+    assert threads.hold(channel, "one", 108)
+    assert not threads.hold(channel, "two", 115)
+    assert threads.hold(channel, "two", 119)
+    assert not threads.hold(channel, "one", 120)
 
 
 def test_a_knight_is_pinged_on_later_nights_until_they_say_not(night, host, discord, poster):
@@ -335,11 +340,7 @@ def test_a_host_is_told_beforehand_that_a_new_tourney_will_be_posted(night, host
     ],
 )
 def test_the_draw_has_each_pool_each_line_up_and_a_series_once(host, discord, poster, chosen, told):
-    night = host.tourney(**chosen)
-    for number in range(6):
-        night.enter(f"Knight {number}", house=["York", "Lancaster"][number % 2])
-    night.do("discord", webhook=WEBHOOK)
-    night.do("start", seeding="entry")
+    night = six_knights_drawn(host, **chosen)
     night.rule_out()
     poster.finish()
     (draw,) = discord.having("## The draw")

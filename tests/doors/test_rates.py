@@ -10,7 +10,7 @@ from tests.doors.callers import PASSWORD, Browser
 from tests.guild import Refused
 from tilts.access import rates
 from tilts.commands import hosts
-from tilts.live import hub, visit
+from tilts.live import hub
 
 HALL = "203.0.113.9"
 
@@ -77,7 +77,7 @@ def test_typed_lines_are_limited_for_each_knight(host):
 
 
 def test_cheers_that_come_too_fast_count_once(connect, company, monkeypatch):
-    monkeypatch.setattr(visit, "CHEER_SECONDS", time.monotonic() - 1)  # the longest that lets a first one by
+    monkeypatch.setattr("tilts.live.viewer.CHEER_SECONDS", time.monotonic() - 1)  # the longest that lets a first one by
     socket = connect(company.socket("crowd"))
     for _ in range(20):
         socket.say({"cheer": company.jouster})

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.doors.company import SCREENS
-from tilts.live import consumers, visit
+from tilts.live import consumers
 
 GONE, FLOODED = 4404, 1008
 
@@ -63,7 +63,7 @@ def test_a_ploy_is_sealed_over_the_socket_and_a_late_one_is_refused(connect, com
 
 
 def test_a_flood_of_frames_closes_the_socket(connect, company, monkeypatch):
-    monkeypatch.setattr(visit, "FLOOD_SECONDS", 600)
+    monkeypatch.setattr("tilts.live.viewer.FLOOD_SECONDS", 600)
     socket = connect(company.socket("crowd"))
     assert all("pong" in socket.ask({"ping": 1}) for _ in range(200))
     socket.say({"ping": 1})

@@ -25,8 +25,8 @@ def night(host):
 
 @pytest.fixture
 def limit():
-    yield lambda most: room.room.limit("a test", most)
-    room.room.limit("a test", None)
+    yield room.room.limit
+    room.room.limit(None)
 
 
 def priority(key="", cookie=""):

@@ -11,7 +11,8 @@ from django.db.backends.utils import CursorWrapper
 from tests.live.stands import stands_at, until
 from tilts import notify, workers
 from tilts.boards import regions, screens
-from tilts.live import audience, hub, visit
+from tilts.live import audience, hub
+from tilts.live.viewer import FLOOD_FRAMES
 from tilts.models import Jouster
 from tilts.models.picks import Fan
 from tilts.notify import presence
@@ -176,10 +177,10 @@ async def test_a_malformed_frame_is_answered_and_the_socket_still_works(night, b
 async def test_a_flood_closes_the_socket(night):
     async with stands_at(night) as stands:
         viewer = await stands.join()
-        for _ in range(visit.FLOOD_FRAMES + 1):
+        for _ in range(FLOOD_FRAMES + 1):
             viewer.send(json.dumps({"ping": 1}))
         await until(lambda: viewer.closed)
-        assert (viewer.closed, len(viewer.answers)) == (1008, visit.FLOOD_FRAMES)
+        assert (viewer.closed, len(viewer.answers)) == (1008, FLOOD_FRAMES)
 
 
 @on_a_loop
@@ -236,7 +237,7 @@ async def test_a_hub_that_nobody_uses_is_closed(night, monkeypatch):
 
 @on_a_loop
 async def test_a_socket_is_one_fan_and_jousters_hear_the_cheers(night, bout, monkeypatch):
-    monkeypatch.setattr(visit, "CHEER_SECONDS", 0)
+    monkeypatch.setattr("tilts.live.viewer.CHEER_SECONDS", 0)
     async with stands_at(night) as stands:
         phone = await stands.join("ride", night.keys[bout["a"]])
         for tokens in (["anne", "bors"], ["anne"], [7, "kay"], ["not one"]):

@@ -23,8 +23,8 @@ def night(host):
 
 @pytest.fixture
 def room_for():
-    yield lambda most: room.limit("test", most)
-    room.limit("test", None)
+    yield room.limit
+    room.limit(None)
 
 
 async def poll(night, query=""):

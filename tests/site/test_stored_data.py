@@ -13,7 +13,7 @@ import pytest
 
 from tests.guild import Refused
 from tests.site.processes import LOOPBACK, ROOT, Server, refusal, serving, sql, tiltyard
-from tourney_site import stopping
+from tourney_site import signals
 
 DATABASE = "tiltyard.sqlite3"
 
@@ -120,9 +120,9 @@ def test_closing_the_terminal_leaves_everything_in_the_one_file(site, tmp_path):
 def test_windows_closing_its_console_asks_for_the_same_stop(monkeypatch):
     raised = []
     monkeypatch.setattr(signal, "raise_signal", raised.append)
-    monkeypatch.setattr(stopping, "WINDOWS_GRACE_SECONDS", 0)
+    monkeypatch.setattr(signals, "WINDOWS_GRACE_SECONDS", 0)
     control_c, close = 0, 2
-    assert [stopping.on_console_event(event) for event in (control_c, close)] == [False, True]
+    assert [signals.on_console_event(event) for event in (control_c, close)] == [False, True]
     assert raised == [signal.SIGTERM]
 
 

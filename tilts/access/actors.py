@@ -1,6 +1,7 @@
 """An `Actor` is what a request proves. A `Party` is what that amounts to in one tourney, as it now stands."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import Flag, auto
 from typing import NamedTuple
 
@@ -31,14 +32,16 @@ class Role(Flag):
 
     @property
     def wording(self) -> str:
-        names = [
-            "the host" if Role.COHOST in self else "the host who made the tourney" if Role.OWNER in self else "",
-            "the herald" if Role.HERALD in self else "",
-            "the knight concerned" if Role.JOUSTER in self else "",
-            "the token's giver" if Role.GIVER in self else "",
-            "a jouster, or a spectator who has given a name" if Role.PICKER in self else "",
-        ]
-        return "anyone" if Role.ANYONE in self else " or ".join(filter(None, names))
+        if Role.ANYONE in self:
+            return "anyone"
+        names = {
+            Role.OWNER: "the host" if Role.COHOST in self else "the host who made the tourney",
+            Role.HERALD: "the herald",
+            Role.JOUSTER: "the knight concerned",
+            Role.GIVER: "the token's giver",
+            Role.PICKER: "a jouster, or a spectator who has given a name",
+        }
+        return " or ".join(name for role, name in names.items() if role in self)
 
 
 class Actor(NamedTuple):
@@ -49,7 +52,8 @@ class Actor(NamedTuple):
 
 
 def from_browser(user: User | AnonymousUser | None, cookies: Mapping[str, str], address: str) -> Actor:
-    badges = tuple(badge for name in COOKIES.values() if (badge := read_badge(cookies.get(name, ""))))
+    keys = [cookies.get(name, "") for name in COOKIES.values()]
+    badges = tuple(filter(None, map(read_badge, keys)))
     if user is not None and user.is_authenticated:
         return Actor(user.pk, user.username, badges, address)
     return Actor(None, "", badges, address)
@@ -57,7 +61,8 @@ def from_browser(user: User | AnonymousUser | None, cookies: Mapping[str, str], 
 
 def from_key(key: str, address: str) -> Actor:
     if key.startswith(API_PREFIX):
-        for host_id, name in ApiKey.objects.filter(digest=digest(key)).values_list("host_id", "host__username"):
+        with suppress(ApiKey.DoesNotExist):
+            host_id, name = ApiKey.objects.values_list("host_id", "host__username").get(digest=digest(key))
             return Actor(host_id, name, (), address)
     elif badge := read_badge(key):
         return Actor(None, "", (badge,), address)
@@ -75,14 +80,15 @@ class Party(NamedTuple):
     @property
     def posts(self) -> tuple[str, ...]:
         """As `Jouster.staff` spells them."""
-        held = {f"host:{self.actor.host_id}": self.roles & Role.HOST, HERALD_POST: self.roles & Role.HERALD}
-        return tuple(post for post, holds in held.items() if holds)
+        posts = {Role.HOST: f"host:{self.actor.host_id}", Role.HERALD: HERALD_POST}
+        return tuple(post for role, post in posts.items() if self.roles & role)
 
     def refusal(self, allowed: Role) -> Refusal:
         if self.revoked:
             return Unidentified("That private link has been replaced. Ask the host for the new one.")
         stranger = self.actor.host_id is None and not self.actor.badges
-        return (Unidentified if stranger else Forbidden)(f"Only {allowed.wording} can do that.")
+        kind = Unidentified if stranger else Forbidden
+        return kind(f"Only {allowed.wording} can do that.")
 
     def require(self, allowed: Role) -> None:
         if not self.roles & allowed:

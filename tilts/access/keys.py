@@ -47,7 +47,8 @@ def read_badge(key: str) -> Badge | None:
     parts = key[1:].split(".")
     if len(parts) != 3 or not key.isascii() or key[0] not in tuple(Holder):
         return None
-    badge = Badge(Holder(key[0]), parts[0], parts[1])
+    row_id, generation, _ = parts
+    badge = Badge(Holder(key[0]), row_id, generation)
     return badge if constant_time_compare(badge.key, key) else None
 
 

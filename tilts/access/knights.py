@@ -27,11 +27,9 @@ class Proof(NamedTuple):
 
 
 def proof_of(badge: Badge | None) -> Proof | None:
-    proof = None
-    if badge and badge.holder is Holder.KNIGHT:
-        proof = _by_own_link(badge)
-    elif badge and badge.holder in (Holder.JOUSTER, Holder.DEVICE):
-        proof = _by_entry(badge)
+    if badge is None or badge.holder not in (Holder.KNIGHT, Holder.JOUSTER, Holder.DEVICE):
+        return None
+    proof = _by_own_link(badge) if badge.holder is Holder.KNIGHT else _by_entry(badge)
     return proof if proof and proof.knight.state != KnightState.DELETED else None
 
 

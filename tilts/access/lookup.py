@@ -1,6 +1,7 @@
 """From a code or an id, as a stranger gave it, to its tourney."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
 
@@ -49,8 +50,8 @@ def admit(code: str, actor: Actor) -> str:
 @lru_cache(maxsize=4096)
 def code_of(kind: type[Part], row_id: str) -> str:
     if row_id.isalnum():
-        for code in kind._default_manager.filter(id=row_id).values_list("tourney_id", flat=True):
-            return str(code)
+        with suppress(kind.DoesNotExist):
+            return str(kind._default_manager.values_list("tourney_id", flat=True).get(id=row_id))
     raise no_such(kind)
 
 

@@ -4,6 +4,6 @@ No command waits for any of it. `messages` says what the channel should hold, th
 `Courier` sends the difference. So whatever an outage or a restart interrupts is simply still to be done.
 """
 
-from .rounds import tend
+from .threads import tend
 
 __all__ = ["tend"]

@@ -16,10 +16,10 @@ from tilts.models.discord import DiscordChannel, DiscordPost, discord_id_of
 from tilts.models.night import load
 from tilts.refusals import Unavailable
 
-from .delay import Delay, Edition
+from .delay import Delay, Snapshot
 from .faults import Gone, MessageDeleted, Rejected, TooFast, Unreachable
-from .messages import Message, Scribe
-from .pace import Pace
+from .messages import Composer, Message
+from .throttle import Throttle
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ LONGEST_REST_SECONDS = 15
 CALL_IS_FRESH = timedelta(minutes=1)
 
 
-class Errand(NamedTuple):
+class Change(NamedTuple):
     """A message to post, a post to edit or, with no message, a post to take back."""
 
     message: Message | None
@@ -45,12 +45,12 @@ def state_of(version: int, test_messages: int) -> str:
 
 
 class Courier:
-    """There must be only one for a channel: see `rounds`."""
+    """There must be only one for a channel: see `threads`."""
 
-    def __init__(self, channel: DiscordChannel, pace: Pace, clock: Callable[[], float] = time.time) -> None:
-        self._pace = pace
+    def __init__(self, channel: DiscordChannel, throttle: Throttle, clock: Callable[[], float] = time.time) -> None:
+        self._throttle = throttle
         self._clock = clock
-        self._scribe = Scribe()
+        self._composer = Composer()
         self._delay = Delay()
         self._state = ""
         self._failures = 0
@@ -62,44 +62,44 @@ class Courier:
         """Makes at most one call. Gives whether anything is left to do."""
         self._save()
         self._look(channel)
-        edition = self._delay.shown(self._clock())
+        snapshot = self._delay.shown(self._clock())
         if channel.settled_at and channel.settled == self._state:
             return False
-        if edition is None:
+        if snapshot is None:
             return True
-        errand = self._next(edition.messages)
-        if errand is None:
-            if edition.state == self._state:
-                _note(channel, settled=edition.state, settled_at=timezone.now())
-        elif self._pace.allows(self._clock(), is_news=errand.is_news):
-            self._attempt(channel, errand)
+        change = self._next(snapshot.messages)
+        if change is None:
+            if snapshot.state == self._state:
+                _note(channel, settled=snapshot.state, settled_at=timezone.now())
+        elif self._throttle.allows(self._clock(), is_news=change.is_news):
+            self._attempt(channel, change)
         return True
 
     def _look(self, channel: DiscordChannel) -> None:
         night = load(channel.tourney_id)
         state = state_of(night.tourney.version, channel.test_messages)
         if state != self._state:
-            self._delay.add(Edition(state, self._scribe.messages(night, channel)), night, self._clock())
+            self._delay.add(Snapshot(state, self._composer.messages(night, channel)), night, self._clock())
             self._state = state
 
-    def _next(self, messages: list[Message]) -> Errand | None:
+    def _next(self, messages: list[Message]) -> Change | None:
         """A result goes before what follows from it, and the passes of live bouts go last."""
         wanted = {message.key: message for message in messages}
-        edits = [Errand(wanted.get(key), post) for key, post in self._posts.items() if _differs(post, wanted.get(key))]
+        edits = [Change(wanted.get(key), post) for key, post in self._posts.items() if _differs(post, wanted.get(key))]
         results = [edit for edit in edits if edit.is_news]
         unposted = [message for message in messages if message.key not in self._posts]
         if unposted and (not results or _pings(unposted[0])):
-            return Errand(unposted[0], None)
+            return Change(unposted[0], None)
         return next(iter(results or edits), None)
 
-    def _attempt(self, channel: DiscordChannel, errand: Errand) -> None:
+    def _attempt(self, channel: DiscordChannel, change: Change) -> None:
         try:
-            self._run(channel, errand)
+            self._run(channel, change)
         except TooFast as limit:
-            self._pace.rest_until(self._clock() + limit.seconds)
+            self._throttle.rest_until(self._clock() + limit.seconds)
         except Unreachable:
             self._failures += 1
-            self._pace.rest_until(self._clock() + min(LONGEST_REST_SECONDS, self._failures))
+            self._throttle.rest_until(self._clock() + min(LONGEST_REST_SECONDS, self._failures))
             if not channel.is_unreachable:
                 logger.warning("Discord cannot be reached. Its messages will be posted when it can.")
                 _note(channel, is_unreachable=True)
@@ -110,10 +110,10 @@ class Courier:
             if channel.is_unreachable:
                 _note(channel, is_unreachable=False)
         finally:
-            self._pace.count(self._clock())
+            self._throttle.count(self._clock())
 
-    def _run(self, channel: DiscordChannel, errand: Errand) -> None:
-        message, post = errand
+    def _run(self, channel: DiscordChannel, change: Change) -> None:
+        message, post = change
         if message is None:
             assert post is not None
             _edit(channel, post, TAKEN_BACK, drop_picture=True)
@@ -126,7 +126,8 @@ class Courier:
         else:
             _edit(channel, post, message.text)
         self._posts.pop(post.key, None)
-        self._posts[post.key] = self._unsaved = post
+        self._posts[post.key] = post
+        self._unsaved = post
         self._save()
 
     def _save(self) -> None:

@@ -11,7 +11,7 @@ from .messages import Message
 SCENE_SECONDS = 6  # the longest in static/js/scene.js
 
 
-class Edition(NamedTuple):
+class Snapshot(NamedTuple):
     """All that the channel should hold, as things stood at one moment."""
 
     state: str
@@ -24,26 +24,31 @@ def _dice_moves(night: Night) -> dict[str, int]:
     return {bout.id: len(bout.moves) for bout in begun if not GAMES[bout.setup["game"]].is_typed}
 
 
+class _Held(NamedTuple):
+    until: float
+    snapshot: Snapshot
+
+
 class Delay:
     """The whole night waits, since a call or the honours would give the last result away too."""
 
     def __init__(self) -> None:
-        self._waiting: deque[tuple[float, Edition]] = deque()
-        self._shown: Edition | None = None
+        self._waiting: deque[_Held] = deque()
+        self._shown: Snapshot | None = None
         self._moves: dict[str, int] = {}
         self._scenes_end = 0.0
 
-    def add(self, edition: Edition, night: Night, now: float) -> None:
+    def add(self, snapshot: Snapshot, night: Night, now: float) -> None:
         moves = _dice_moves(night)
         if any(count != self._moves.get(bout_id) for bout_id, count in moves.items()):
             # A screen finishes the scene that it is playing, and then plays only the latest.
             begins = min(max(now, self._scenes_end), now + SCENE_SECONDS)
             self._scenes_end = begins + SCENE_SECONDS
         self._moves = moves
-        self._waiting.append((self._scenes_end, edition))
+        self._waiting.append(_Held(self._scenes_end, snapshot))
 
-    def shown(self, now: float) -> Edition | None:
+    def shown(self, now: float) -> Snapshot | None:
         """The latest that the crowd has seen."""
-        while self._waiting and self._waiting[0][0] <= now:
-            _, self._shown = self._waiting.popleft()
+        while self._waiting and self._waiting[0].until <= now:
+            self._shown = self._waiting.popleft().snapshot
         return self._shown

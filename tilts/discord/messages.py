@@ -142,7 +142,7 @@ def _of_words(night: Night, cry: Cry) -> list[Message]:
     return _split(f"{cry.kind}.{cry.id}", [lead + plain(cries.tell(night, cry).text)])
 
 
-class Scribe:
+class Composer:
     """Writes out one night again and again, and keeps what has not changed."""
 
     def __init__(self) -> None:
@@ -177,7 +177,9 @@ class Scribe:
         return story
 
     def _keep(self, cry: Cry, valid_for: Hashable, write: Callable[[], list[Message]]) -> list[Message]:
-        if cry.id not in self._kept or self._kept[cry.id][0] != valid_for:
+        kept_for, messages = self._kept.get(cry.id, (None, []))
+        if kept_for != valid_for:
             give_way()
-            self._kept[cry.id] = (valid_for, write())
-        return self._kept[cry.id][1]
+            messages = write()
+            self._kept[cry.id] = (valid_for, messages)
+        return messages

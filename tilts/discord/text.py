@@ -23,5 +23,8 @@ def _pieces(line: str) -> list[str]:
     if length(line) <= ROOM:
         return [line]
     middle = len(line) // 2
-    cut = line.rfind(" ", middle // 2, middle) + 1 or len(line[:middle].rstrip("\\")) or middle // 2 * 2
+    after_a_space = line.rfind(" ", middle // 2, middle) + 1
+    before_an_escape = len(line[:middle].rstrip("\\"))
+    between_escapes = middle // 2 * 2  # of a line that is all backslashes
+    cut = after_a_space or before_an_escape or between_escapes
     return [*_pieces(line[:cut]), *_pieces(line[cut:])]

@@ -1,9 +1,7 @@
 """The private sockets, which are Channels consumers, and the crowd's, which is not."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext, suppress
-from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
@@ -16,16 +14,15 @@ from tilts.access import actors, lookup, rates
 from tilts.access.actors import Actor, Party, Role, party_to
 from tilts.access.priority import Priority
 from tilts.boards.screens import SCREENS
-from tilts.callers import Caller, Job, bearer_key, caller_of, header, logged_in
+from tilts.callers import Caller, Job, Receive, Scope, bearer_key, caller_of, header, logged_in
 from tilts.models.night import Night, held
 from tilts.refusals import Forbidden, Refusal, Unavailable
 
 from . import hub
 from .audience import Send
-from .room import Holder
-from .visit import Message, Visit
+from .room import Occupant
+from .viewer import Message, Viewer
 
-Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 SESSION_CHECK_SECONDS = 5.0
 
 
@@ -36,13 +33,13 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     session_check: "asyncio.Task[None] | None" = None
 
-    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.screen = scope["url_route"]["kwargs"]["screen"]
-        self.visit = Visit(scope, send)
+        self.viewer = Viewer(scope, send)
         try:
             await super().__call__(scope, receive, send)
         finally:  # `disconnect` would not be called after a fault
-            self.visit.leave()
+            self.viewer.leave()
             if self.session_check:
                 self.session_check.cancel()
                 self.session_check = None  # or it would keep this socket's hub until a full collection
@@ -53,35 +50,35 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def connect(self) -> None:
         try:
-            self.visit.check_origin()
+            self.viewer.check_origin()
             caller = await caller_of(self.scope)
             self.actor, night = await caller.serve(Job.READ, self._authorise)
             found = await hub.hub_of(night.code)  # last, because a hub that is left waiting with nobody in it closes
             found.learn(night)
-            holder = Holder(_holder_name(night, party_to(night, self.actor)), self._priority)
-            await self.visit.join(found, self.screen, self.actor, holder)
+            occupant = Occupant(_occupant_name(night, party_to(night, self.actor)), self._priority)
+            await self.viewer.join(found, self.screen, self.actor, occupant)
             self._set_pace()
         except Refusal as refusal:
-            await self.visit.refuse(refusal)
+            await self.viewer.refuse(refusal)
             raise StopConsumer from None
         if self.actor.host_id is not None:
             self.session_check = asyncio.create_task(self._close_once_logged_out())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        await self.visit.hear(text_data, self._obey)
+        await self.viewer.hear(text_data, self._run_command)
         self._set_pace()  # the draw may have seated them since
 
     async def websocket_disconnect(self, message: Message) -> None:
-        raise StopConsumer
+        raise StopConsumer  # Channels would visit its database thread here too
 
-    async def _obey(self, fields: Message) -> commands.Answer:
+    async def _run_command(self, fields: Message) -> commands.Answer:
         name = fields.pop("do")
         subject = fields.pop("id", "")
         caller = self._caller()
         # A stranger's command waits for a lull, and must not keep the jousters' waiting with it.
-        async with self.visit.hub.commands if caller.priority >= Priority.SEATED else nullcontext():
+        async with self.viewer.hub.commands if caller.priority >= Priority.SEATED else nullcontext():
             return await caller.serve(
-                Job.SOCKET, lambda: commands.run(name, self._identify(), self.visit.code, subject, fields)
+                Job.SOCKET, lambda: commands.run(name, self._identify(), self.viewer.code, subject, fields)
             )
 
     async def _close_once_logged_out(self) -> None:
@@ -92,35 +89,35 @@ class PrivateConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 with suppress(Unavailable):  # an outage logs nobody out
                     await self._caller().serve(Job.READ, self._authorise)
         except Refusal as refusal:
-            await self.visit.refuse(refusal)
+            await self.viewer.refuse(refusal)
 
     def _identify(self) -> Actor:
         key = bearer_key(header(self.scope, b"authorization"))
         if key is not None:
-            return actors.from_key(key, self.visit.address)
+            return actors.from_key(key, self.viewer.address)
         cookies = parse_cookie(header(self.scope, b"cookie"))
         user = None if self.screen == "ride" else logged_in(cookies.get(settings.SESSION_COOKIE_NAME, ""))
-        return actors.from_browser(user, cookies, self.visit.address)
+        return actors.from_browser(user, cookies, self.viewer.address)
 
     def _authorise(self) -> tuple[Actor, Night]:
         actor = self._identify()
-        night = lookup.find(self.visit.code, actor)
+        night = lookup.find(self.viewer.code, actor)
         party_to(night, actor).require(SCREENS[self.screen].allowed)
         return actor, night
 
     def _set_pace(self) -> None:
-        if wire := self.visit.socket.wire:
+        if wire := self.viewer.socket.wire:
             wire.pace(self._priority() < Priority.SEATED)
 
     def _priority(self) -> Priority:
         return self._caller().priority
 
     def _caller(self) -> Caller:
-        night = held(self.visit.code) or self.visit.hub.night
-        return Caller.of(night, party_to(night, self.actor), self.visit.address)
+        night = held(self.viewer.code) or self.viewer.hub.night
+        return Caller.of(night, party_to(night, self.actor), self.viewer.address)
 
 
-def _holder_name(night: Night, party: Party) -> str:
+def _occupant_name(night: Night, party: Party) -> str:
     if party.roles & Role.STAFF:
         return f"{night.code} {party.posts[0]}"
     row = party.jouster or party.favour
@@ -128,28 +125,28 @@ def _holder_name(night: Night, party: Party) -> str:
     return row.id
 
 
-async def crowd(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+async def crowd(scope: Scope, receive: Receive, send: Send) -> None:
     """A bare ASGI callable: a consumer would add a task and its memory to each of ten thousand sockets."""
     await receive()
-    visit = Visit(scope, send)
+    viewer = Viewer(scope, send)
     try:
-        visit.check_origin()
-        if not (hub.is_open(visit.code) and rates.has_tried(visit.address, visit.code)):
+        viewer.check_origin()
+        if not (hub.is_open(viewer.code) and rates.has_tried(viewer.address, viewer.code)):
             caller = await caller_of(scope)
-            await caller.serve(Job.READ, lambda: lookup.find(visit.code, Actor(address=visit.address)))
-        await visit.join(await hub.hub_of(visit.code), "crowd", Actor())
+            await caller.serve(Job.READ, lambda: lookup.find(viewer.code, Actor(address=viewer.address)))
+        await viewer.join(await hub.hub_of(viewer.code), "crowd", Actor())
         while (message := await receive())["type"] == "websocket.receive":
-            await visit.hear(message.get("text"), _take_no_commands)
+            await viewer.hear(message.get("text"), _take_no_commands)
     except Refusal as refusal:
-        await visit.refuse(refusal)
+        await viewer.refuse(refusal)
     finally:
-        visit.leave()
+        viewer.leave()
 
 
 async def _take_no_commands(fields: Message) -> Message:
     raise Forbidden("The crowd's socket takes no commands.")
 
 
-async def nowhere(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+async def nowhere(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
     await send({"type": "websocket.close"})

@@ -10,7 +10,6 @@ from django.http import QueryDict
 from django.urls import resolve
 
 from tilts.access import lookup
-from tilts.callers import address_of
 from tilts.refusals import Refusal
 
 from . import hub
@@ -40,7 +39,7 @@ async def wait_for_news(scope: Mapping[str, Any]) -> bool:
     place = Socket(give_way, None)
     _waiting.add(place)
     try:
-        enter_rooms(place, scope, address_of(scope))
+        enter_rooms(place, scope)
         found = await hub.hub_of(lookup.spelt(page.kwargs["code"]))
         with suppress(TimeoutError):
             async with asyncio.timeout(min(int(wait), LONGEST_SECONDS)):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tilts.access import rates
 from tilts.access.priority import Priority
 from tilts.addresses import THROUGH_TUNNEL, is_loopback
+from tilts.callers import address_of
 from tilts.refusals import Unavailable
 
 from .audience import Socket
@@ -19,7 +20,7 @@ MOST_FOR_A_POST = 64  # a herald's link may be shared, and a host has several sc
 MOST_FROM_AN_ADDRESS = 2000
 
 
-class Holder(NamedTuple):
+class Occupant(NamedTuple):
     """Whoever opened a private socket."""
 
     name: str
@@ -28,10 +29,10 @@ class Holder(NamedTuple):
 
 class Room:
     def __init__(self) -> None:
-        self._ceilings: dict[str, int] = {}
+        self._ceiling: float = math.inf
         self._crowd: dict[Socket, None] = {}  # each of these is in order of arrival
-        self._private: dict[Socket, Holder] = {}
-        self._by_holder: defaultdict[str, list[Socket]] = defaultdict(list)
+        self._private: dict[Socket, Occupant] = {}
+        self._by_occupant: defaultdict[str, list[Socket]] = defaultdict(list)
         self._households: dict[Socket, str] = {}
         self._from_household: defaultdict[str, int] = defaultdict(int)
         self._closing: set[asyncio.Task[None]] = set()
@@ -39,41 +40,37 @@ class Room:
     def __len__(self) -> int:
         return len(self._crowd) + len(self._private)
 
-    @property
-    def ceiling(self) -> float:
-        return min(self._ceilings.values(), default=math.inf)
-
-    def limit(self, reason: str, most: int | None) -> None:
-        """Hold at most so many sockets for this reason; None lifts it. Once serving, call it on the event loop."""
-        if most is None:
-            self._ceilings.pop(reason, None)
-        else:
-            self._ceilings[reason] = most
-        while len(self) > self.ceiling and (socket := self._gives_way_to(Priority.SEATED)):
+    def limit(self, most: int | None) -> None:
+        """Hold at most so many sockets; None lifts the limit. Once serving, call it on the event loop."""
+        self._ceiling = math.inf if most is None else most
+        while len(self) > self._ceiling:
+            socket = self._gives_way_to(Priority.SEATED)
+            if socket is None:
+                return
             self._turn_out(socket)
 
-    def enter(self, socket: Socket, address: str, holder: Holder | None = None) -> None:
+    def enter(self, socket: Socket, address: str, occupant: Occupant | None = None) -> None:
         """Raises `Unavailable` if there is no room, but never for a seated jouster or staff."""
-        priority = holder.priority() if holder else Priority.STRANGER
+        priority = occupant.priority() if occupant else Priority.STRANGER
         household = rates.household(address)
-        if holder:
-            theirs = self._by_holder.get(holder.name, [])
+        if occupant:
+            theirs = self._by_occupant.get(occupant.name, [])
             if len(theirs) >= (MOST_FOR_A_POST if priority is Priority.STAFF else MOST_FOR_A_KEY):
                 self._turn_out(theirs[0])  # the oldest, which may be a sleeping phone's
         # Loopback is this computer, or a proxy that has not said whom it speaks for.
         greedy = self._from_household.get(household, 0) >= MOST_FROM_AN_ADDRESS and not is_loopback(address)
         if greedy and priority is Priority.STRANGER:
             raise Unavailable("This address has as many live connections as one may.")
-        if len(self) >= self.ceiling:
+        if len(self) >= self._ceiling:
             if lesser := self._gives_way_to(priority):
                 self._turn_out(lesser)
             elif priority < Priority.SEATED:
                 raise Unavailable("The server has as many live connections as it can hold.")
         self._households[socket] = household
         self._from_household[household] += 1
-        if holder:
-            self._private[socket] = holder
-            self._by_holder[holder.name].append(socket)
+        if occupant:
+            self._private[socket] = occupant
+            self._by_occupant[occupant.name].append(socket)
         else:
             self._crowd[socket] = None
 
@@ -85,10 +82,10 @@ class Room:
         if not self._from_household[household]:
             del self._from_household[household]
         self._crowd.pop(socket, None)
-        if holder := self._private.pop(socket, None):
-            self._by_holder[holder.name].remove(socket)
-            if not self._by_holder[holder.name]:
-                del self._by_holder[holder.name]
+        if occupant := self._private.pop(socket, None):
+            self._by_occupant[occupant.name].remove(socket)
+            if not self._by_occupant[occupant.name]:
+                del self._by_occupant[occupant.name]
 
     def _gives_way_to(self, priority: Priority) -> Socket | None:
         """The latest spectator; else the latest of the lowest priority; else a knight's second socket."""
@@ -96,11 +93,11 @@ class Room:
             return None
         if self._crowd:
             return next(reversed(self._crowd))
-        priorities = {socket: holder.priority() for socket, holder in reversed(self._private.items())}
+        priorities = {socket: occupant.priority() for socket, occupant in reversed(self._private.items())}
         lowest = min(priorities, key=priorities.__getitem__, default=None)
         if lowest and priorities[lowest] < min(priority, Priority.SEATED):
             return lowest
-        for oldest, *others in self._by_holder.values():
+        for oldest, *others in self._by_occupant.values():
             if others and priorities[oldest] <= min(priority, Priority.SEATED):
                 return oldest
         return None
@@ -116,12 +113,13 @@ room = Room()
 tunnel_room = Room()  # those of them that came by the tunnel, whose ceiling does not bind the room's Wi-Fi
 
 
-def enter_rooms(socket: Socket, scope: Mapping[str, Any], address: str, holder: Holder | None = None) -> None:
+def enter_rooms(socket: Socket, scope: Mapping[str, Any], occupant: Occupant | None = None) -> None:
     """Call `leave_rooms` afterwards, even if this raises."""
+    address = address_of(scope)
     if tunnel := scope.get(THROUGH_TUNNEL):
-        tunnel_room.limit("tunnel", tunnel.most_sockets)
-        tunnel_room.enter(socket, address, holder)
-    room.enter(socket, address, holder)
+        tunnel_room.limit(tunnel.most_sockets)
+        tunnel_room.enter(socket, address, occupant)
+    room.enter(socket, address, occupant)
 
 
 def leave_rooms(socket: Socket) -> None:

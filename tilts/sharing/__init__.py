@@ -45,7 +45,8 @@ class _Site:
 
     def close(self) -> None:
         if self.keeper:
-            self.dropped_at = time.time() if self.keeper.status.url else self.keeper.dropped_at or self.dropped_at
+            dropped_at = time.time() if self.keeper.status.url else self.keeper.dropped_at
+            self.dropped_at = dropped_at or self.dropped_at
             self.keeper.close()
             self.keeper = None
 
@@ -63,13 +64,13 @@ def available(
     It never waits for the link. `announce` is called, on another thread, whenever one opens or fails.
     """
     global _site
-    _site = site = _Site(_origin(port), announce)
+    site = _Site(_origin(port), announce)
+    _site = site
     try:
-        if reason := obstacle():
-            if open_now:
-                announce(Status("failed", detail=reason))
-        else:
+        if not obstacle():
             _start(site, open_now=open_now)
+        elif open_now:
+            announce(Status("failed", detail=obstacle()))
         yield
     finally:
         outages.watch = None

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 
 from tilts.live.cohorts import WINDOW
+from tilts.refusals import TooLarge
 
 NAME = "permessage-deflate"
 RAW = -zlib.MAX_WBITS
@@ -19,10 +20,6 @@ AGREEABLE: dict[str, list[object]] = {
 }
 
 Offer = tuple[str, Mapping[str, list[str | bool]]]
-
-
-class TooLarge(Exception):
-    pass
 
 
 def agree(offers: Iterable[Offer]) -> str | None:
@@ -55,7 +52,7 @@ class Inflater:
         """Raises `TooLarge` or `zlib.error`."""
         message = zlib.decompressobj(RAW, zdict=self._history).decompress(payload + FLUSH_MARK, most + 1)
         if len(message) > most:
-            raise TooLarge
+            raise TooLarge("That message is too large")
         self._history = (self._history + message)[-WINDOW:]
         return message
 

@@ -4,6 +4,7 @@
 # mypy: allow-untyped-calls
 
 import asyncio
+import json
 import math
 import time
 from http import HTTPStatus
@@ -202,7 +203,7 @@ class Channel(HTTPChannel):
         self.refused = True
         self.factory.bodies.release(self)
         self.requests[-1].content = None
-        body = bodies.detail(refusal)
+        body = json.dumps(refusal.body).encode()
         head = (
             f"HTTP/1.1 {refusal.status} {HTTPStatus(refusal.status).phrase}\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close\r\n\r\n"

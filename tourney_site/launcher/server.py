@@ -59,7 +59,7 @@ class Launcher(Server):  # type: ignore[misc]
     def __init__(self, application: Callable[..., Awaitable[None]], *, open_files: int) -> None:
         super().__init__(application, endpoints=["see listen()"], request_buffer_size=256 * 1024)
         self.counted = Connections(open_files - SPARE_FILES)
-        room.limit("open files", self.counted.most - SPARE_FOR_PAGES)
+        room.limit(self.counted.most - SPARE_FOR_PAGES)
         self.connections: dict[Any, dict[str, Any]] = {}
         self.ws_factory = WebSocketFactory(self, server=self.server_name)
         self.ws_factory.connections = self.counted

@@ -12,7 +12,8 @@ from autobahn.websocket.types import ConnectionDeny
 from daphne.ws_protocol import WebSocketProtocol
 
 from tilts.live.room import TRY_LATER
-from tilts.live.visit import FLOODED
+from tilts.live.viewer import FLOODED
+from tilts.refusals import TooLarge
 
 from . import deflate
 from .http import GRACE_TO_BE_ANSWERED
@@ -122,8 +123,8 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
             if self._isMessageCompressed:
                 payload = self._perMessageCompress.inflate(payload, self.maxMessagePayloadSize)
             self._pass_on(payload, isBinary)
-        except deflate.TooLarge:
-            self._fail_connection(TOO_LARGE, "That message is too large")
+        except TooLarge as refusal:
+            self._fail_connection(TOO_LARGE, str(refusal))
         except (zlib.error, UnicodeDecodeError):
             self._fail_connection(UNREADABLE, "That message cannot be read")
 

@@ -19,7 +19,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def begin(self) -> None:
         self.begins_late = False
-        if hurried := DatabaseWrapper.locked_out:
+        hurried = DatabaseWrapper.locked_out
+        if hurried:
             self._wait_at_most(SECOND_WAIT_SECONDS)
         try:
             super()._start_transaction_under_autocommit()  # type: ignore[misc]

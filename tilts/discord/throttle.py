@@ -8,7 +8,7 @@ _FOR_NEWS = ((4, 2.2), (30, 61))
 _FOR_PROGRESS = ((1, 1), (5, 12), (24, 61))
 
 
-class Pace:
+class Throttle:
     def __init__(self) -> None:
         self._calls: deque[float] = deque(maxlen=30)
         self._rests_until = 0.0

@@ -18,7 +18,7 @@ from tilts.models.tourney import new_id
 from tilts.refusals import Refusal
 
 from .courier import Courier, state_of
-from .pace import Pace
+from .throttle import Throttle
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ AFTERMATH = timedelta(days=1)
 
 _this_process = new_id()
 _threads: dict[int, threading.Thread] = {}
-_paces: defaultdict[str, Pace] = defaultdict(Pace)  # by webhook, which two tourneys may share
+_throttles: defaultdict[str, Throttle] = defaultdict(Throttle)  # by webhook, which two tourneys may share
 
 
 def with_news() -> list[int]:
@@ -95,7 +95,7 @@ def _step_until_idle(channel_id: int) -> None:
             channel = ours.first()
             if channel is None:
                 return
-            courier = courier or Courier(channel, _paces[channel.webhook_id])
+            courier = courier or Courier(channel, _throttles[channel.webhook_id])
             if channel.held_until > time.time() and courier.step(channel):
                 busy_at = time.monotonic()
         except (Refusal, OperationalError):

@@ -17,7 +17,7 @@ from tilts.refusals import Forbidden, Invalid, Refusal, TooOften, Unavailable
 
 from .audience import Audience, Send, Socket
 from .hub import GONE, Hub
-from .room import TRY_LATER, Holder, enter_rooms, leave_rooms
+from .room import TRY_LATER, Occupant, enter_rooms, leave_rooms
 
 Message = dict[str, Any]
 FLOOD_FRAMES = 200
@@ -29,19 +29,8 @@ FAN_LENGTH = 32
 DEFLATED_SCREENS = ("crowd", "ride")
 
 
-class Visit:
-    __slots__ = (
-        "_audience",
-        "_cheered_at",
-        "_counting_since",
-        "_fan",
-        "_frames",
-        "address",
-        "code",
-        "hub",
-        "scope",
-        "socket",
-    )
+class Viewer:
+    __slots__ = ("_audience", "_cheered_at", "_fan", "_frames", "_since", "address", "code", "hub", "scope", "socket")
     hub: Hub
 
     def __init__(self, scope: dict[str, Any], send: Send) -> None:
@@ -52,8 +41,8 @@ class Visit:
         self._audience: Audience | None = None
         self._cheered_at = 0.0
         self._fan = ""
-        self._counting_since = time.monotonic()
-        self._frames = 0
+        self._since = time.monotonic()
+        self._frames = 0  # heard since then
 
     def check_origin(self) -> None:
         """A browser always names the page that opens a socket. A program need not."""
@@ -62,9 +51,9 @@ class Visit:
         if origin not in ("", public_url(), f"http://{host}", f"https://{host}"):
             raise Forbidden("That socket was opened by another site.")
 
-    async def join(self, hub: Hub, screen: str, actor: Actor, holder: Holder | None = None) -> None:
+    async def join(self, hub: Hub, screen: str, actor: Actor, occupant: Occupant | None = None) -> None:
         self.hub = hub
-        enter_rooms(self.socket, self.scope, self.address, holder)
+        enter_rooms(self.socket, self.scope, occupant)
         if self.socket.wire:
             self.socket.wire.may_deflate = screen in DEFLATED_SCREENS
         await self.socket.send({"type": "websocket.accept"})
@@ -79,37 +68,37 @@ class Visit:
             self.hub.release(self._audience, self.socket)
             self._audience = None
 
-    async def hear(self, text: str | None, obey: Callable[[Message], Awaitable[Message]]) -> None:
-        """Answers pings and cheers itself, and hands anything else to `obey`."""
+    async def hear(self, text: str | None, run_command: Callable[[Message], Awaitable[Message]]) -> None:
+        """Answers pings and cheers itself, and hands anything else to `run_command`."""
         if self._audience is None:
             return  # it has been closed, and these were on their way
         if self._is_flooding():
             self.leave()
             await self.socket.close(FLOODED)
-        elif answer := await self._answer(text, obey):
+        elif answer := await self._answer(text, run_command):
             await self.socket.say(encode(answer))
 
     def _is_flooding(self) -> bool:
         now = time.monotonic()
-        if now - self._counting_since > FLOOD_SECONDS:
-            self._counting_since = now
+        if now - self._since > FLOOD_SECONDS:
+            self._since = now
             self._frames = 0
         self._frames += 1
         return self._frames > FLOOD_FRAMES
 
-    async def _answer(self, text: str | None, obey: Callable[[Message], Awaitable[Message]]) -> Message | None:
+    async def _answer(self, text: str | None, run_command: Callable[[Message], Awaitable[Message]]) -> Message | None:
         ref = None
         try:
             message = _read(text)
-            ref = given if isinstance(given := message.pop("ref", None), int) else None
+            ref = _take_ref(message)
             if "ping" in message:
                 return {"pong": round(time.time(), 2)}
-            if isinstance(knight := message.get("cheer"), str):
-                self._cheer(knight, message.get("fan"))
+            if isinstance(message.get("cheer"), str):
+                self._cheer(message["cheer"], message.get("fan"))
                 return None
             if not (isinstance(message.get("do"), str) and isinstance(message.get("id", ""), str)):
                 raise Invalid("A message must name its command in `do`, and what it is about in `id`.")
-            return {"ref": ref, **await obey(message)}
+            return {"ref": ref, **await run_command(message)}
         except Refusal as refusal:
             return {"ref": ref, "status": refusal.status, **refusal.body}
 
@@ -119,6 +108,11 @@ class Visit:
         if now - self._cheered_at >= CHEER_SECONDS:
             self._cheered_at = now
             self.hub.cheer(jouster_id, self.address, self._fan)
+
+
+def _take_ref(message: Message) -> int | None:
+    ref = message.pop("ref", None)
+    return ref if isinstance(ref, int) else None
 
 
 def _fan_named(token: object) -> str:
