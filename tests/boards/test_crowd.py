@@ -59,6 +59,15 @@ def test_the_latest_results_follow_play_and_corrections(host):
     assert shown() == ([bout["number"] for bout in ruled[:8]], True)
 
 
+def test_an_earlier_version_is_not_shown_a_later_ones_results(host):
+    night = host.tourney(8, start=True, format="round_robin")
+    first = rule(night)
+    earlier = load(night.code)
+    rule(night)
+    assert len(results.latest(load(night.code)).children) == 2
+    assert [row.view.number for row in results.latest(earlier).children] == [first["number"]]
+
+
 @pytest.mark.parametrize(
     ("format", "expected"),
     [("knockout", "Knight 1 or Knight 4 v Knight 2 or Knight 3"), ("swiss", "paired when this one ends")],

@@ -79,6 +79,7 @@ def latest(night: Night) -> Region:
         kept = min(MOST_KEPT, max(FEWEST_KEPT, len(night.tourney.seats) // 2))
         # A corrected bout is news again, however long ago it ended.
         corrected = night.remember("lately corrected", night.history_stamp, lambda: _newest(_met(night)))
+        # The memory is shared between versions, so a thread that is behind may be given bouts that end after its own.
         standing = (bout for bout in corrected if bout.id in night.finished().by_id)
         met = _newest({*islice(_met(night), kept + 1), *standing})
         view = Results(any=bool(met), more=len(met) > kept)
