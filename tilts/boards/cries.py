@@ -15,6 +15,15 @@ from . import play_by_play
 from .games import board_of
 from .knights import names
 
+_TITLES = {
+    CryKind.WELCOME: "The welcome",
+    CryKind.PARADE: "The parade",
+    CryKind.DRAW: "The draw",
+    CryKind.ROUND: "A new round",
+    CryKind.NOTICE: "From the marshal",
+    CryKind.HONOURS: "The honours",
+}
+
 
 class Told(NamedTuple):
     kind: CryKind
@@ -25,11 +34,6 @@ class Told(NamedTuple):
     undone: bool
     said: bool
     shorter: tuple[str, ...]  # the same in ever fewer words, for a chat in which the text would take several lines
-
-
-class _Words(NamedTuple):
-    forms: tuple[str, ...]  # the fullest first
-    dice: str = ""
 
 
 def _bout(night: Night, cry: Cry) -> Bout:
@@ -43,112 +47,103 @@ def _with_reason(text: str, why: str) -> str:
     return f"{text} The reason: {why}{stop}"
 
 
-def _welcome(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words((ceremony.welcome(night), f"Welcome to {night.tourney.name}!"))
-
-
-def _parade(night: Night, cry: Cry, telling: Telling) -> _Words:
-    return _Words((ceremony.presentation(night, cry.knights[0]) or night.label(cry.knights[0]),))
-
-
-def _draw(night: Night, cry: Cry, telling: Telling) -> _Words:
+def _draw(night: Night, cry: Cry) -> list[str]:
     plain = "The draw is made."
-    if cry.undone:
-        return _Words((plain,))
-    return _Words((ceremony.draw(night), ceremony.draw(night, brief=True), plain))
+    return [plain] if cry.undone else [ceremony.draw(night), ceremony.draw(night, brief=True), plain]
 
 
-def _round(night: Night, cry: Cry, telling: Telling) -> _Words:
+def _round(night: Night, cry: Cry) -> list[str]:
     bout = _bout(night, cry)
-    opening = "" if cry.undone else ceremony.new_round(night, bout)
-    return _Words((opening, f"Next comes: {bout.title}."))
+    plain = f"Next comes: {bout.title}."
+    return [plain] if cry.undone else [ceremony.new_round(night, bout), plain]
 
 
-def _call(night: Night, cry: Cry, telling: Telling) -> _Words:
-    bout = _bout(night, cry)
+def _call(night: Night, bout: Bout) -> list[str]:
     a, b = names(night, bout)
     plain = f"{bout.title}: {a} v {b}."
     if bout.id not in night.bouts:
-        return _Words((plain,))  # the draw that set its stakes is gone
-    return _Words((play_by_play.summons(night, bout), play_by_play.summons(night, bout, brief=True), plain))
+        return [plain]  # the draw that set its stakes is gone
+    return [play_by_play.summons(night, bout), play_by_play.summons(night, bout, brief=True), plain]
 
 
-def _play(night: Night, cry: Cry, telling: Telling) -> _Words:
+def _play(night: Night, cry: Cry, telling: Telling) -> tuple[list[str], str]:
+    """Its wordings, and its dice."""
     bout = _bout(night, cry)
+    game = board_of(bout)
     start = cry.start if telling == "full" else 0
-    beats = board_of(bout).beats(night, bout, cry.stage)[start : cry.end]
+    beats = game.beats(night, bout, cry.stage)[start : cry.end]
     dice = " · ".join(beat.dice for beat in beats if beat.dice)
     text = joined(*(beat.text for beat in beats)) or f"{dice}."
     if telling == "full" or len(beats) == 1:
-        return _Words((text,), dice)
+        return [text], dice
     barest = f"Pass {cry.stage + 1}. {beats[-1].text}"
-    return _Words((text, play_by_play.briefs(night, bout)[cry.stage], barest), dice)
+    return [text, game.briefs(night, bout)[cry.stage], barest], dice
 
 
-def _result(night: Night, cry: Cry, telling: Telling) -> _Words:
+def _result(night: Night, cry: Cry) -> list[str]:
     bout = _bout(night, cry)
     if bout.winner_id is None:
-        both = Happening(
-            What.BOTH_FORFEITED if bout.by == By.FORFEIT else What.BOTH_LEFT, bout.knights, bout.round_name
-        )
-        text = f"{wording.told(night, both)} Neither {'wins' if night.format.is_table else 'goes on'}."
-        return _Words((_with_reason(text, cry.why),))
-    plain = _with_reason(f"{' v '.join(names(night, bout))}: {play_by_play.verdict(night, bout)}.", cry.why)
+        what = What.BOTH_FORFEITED if bout.by == By.FORFEIT else What.BOTH_LEFT
+        both = wording.told(night, Happening(what, bout.knights, bout.round_name))
+        neither = "Neither wins." if night.format.is_table else "Neither goes on."
+        return [_with_reason(f"{both} {neither}", cry.why)]
+    a, b = names(night, bout)
+    plain = _with_reason(f"{a} v {b}: {play_by_play.verdict(night, bout)}.", cry.why)
     outcome = play_by_play.outcome(night, bout)
     explained = _with_reason(outcome, cry.why)
     if cry.undone:
-        return _Words((explained, plain))  # it no longer decides anything
+        return [explained, plain]  # it no longer decides anything
     sequel = play_by_play.victory(night, bout).removeprefix(outcome).strip()
     score = play_by_play.contest_score(night, bout)
-    return _Words((joined(explained, sequel, score), joined(explained, score), explained, plain))
+    return [joined(explained, sequel, score), joined(explained, score), explained, plain]
 
 
-def _notice(night: Night, cry: Cry, telling: Telling) -> _Words:
-    notice = night.rows(Notice)[cry.subject]
-    return _Words((_with_reason(wording.notice_text(night, notice), notice.why),))
-
-
-def _honours(night: Night, cry: Cry, telling: Telling) -> _Words:
+def _honours(night: Night, cry: Cry) -> list[str]:
     if not cry.knights:
-        return _Words(("The tourney is over, with no champion.",))
+        return ["The tourney is over, with no champion."]
     plain = wording.told(night, Happening(What.CROWNED, tuple(cry.knights)))
-    return _Words((plain,) if cry.undone else (ceremony.honours(night), plain))
+    return [plain] if cry.undone else [ceremony.honours(night), plain]
 
 
-_WORDS = {
-    CryKind.WELCOME: _welcome,
-    CryKind.PARADE: _parade,
-    CryKind.DRAW: _draw,
-    CryKind.ROUND: _round,
-    CryKind.CALL: _call,
-    CryKind.PLAY: _play,
-    CryKind.RESULT: _result,
-    CryKind.NOTICE: _notice,
-    CryKind.HONOURS: _honours,
-}
-_TITLES = {
-    CryKind.WELCOME: "The welcome",
-    CryKind.PARADE: "The parade",
-    CryKind.DRAW: "The draw",
-    CryKind.ROUND: "A new round",
-    CryKind.NOTICE: "From the marshal",
-    CryKind.HONOURS: "The honours",
-}
+def _wordings(night: Night, cry: Cry) -> list[str]:
+    """Of any cry but a play, the fullest first. Some may be empty, but never all."""
+    match cry.kind:
+        case CryKind.WELCOME:
+            return [ceremony.welcome(night), f"Welcome to {night.tourney.name}!"]
+        case CryKind.PARADE:
+            return [ceremony.presentation(night, cry.knights[0]) or night.label(cry.knights[0])]
+        case CryKind.DRAW:
+            return _draw(night, cry)
+        case CryKind.ROUND:
+            return _round(night, cry)
+        case CryKind.CALL:
+            return _call(night, _bout(night, cry))
+        case CryKind.RESULT:
+            return _result(night, cry)
+        case CryKind.NOTICE:
+            notice = night.rows(Notice)[cry.subject]
+            return [_with_reason(wording.notice_text(night, notice), notice.why)]
+        case CryKind.HONOURS:
+            return _honours(night, cry)
+    raise ValueError(f"There are no words for a cry of the kind {cry.kind!r}.")
 
 
 def tell(night: Night, cry: Cry, telling: Telling = "full") -> Told:
     kind = CryKind(cry.kind)
-    if all(knight in night.jousters for knight in cry.knights):
-        words = _WORDS[kind](night, cry, telling)
+    dice = ""
+    if any(knight not in night.jousters for knight in cry.knights):
+        wordings = ["A knight who was to ride is no longer entered."]
+    elif kind is CryKind.PLAY:
+        wordings, dice = _play(night, cry, telling)
     else:
-        words = _Words(("A knight who was to ride is no longer entered.",))
-    text, *shorter = filter(None, words.forms)
+        wordings = _wordings(night, cry)
+    text, *shorter = filter(None, wordings)
     return Told(
         kind=kind,
         bout=cry.subject if kind in OF_A_BOUT else "",
         knights=tuple(cry.knights),
         text=text,
-        dice=words.dice,
+        dice=dice,
         undone=cry.undone,
         said=bool(cry.said),
         shorter=tuple(shorter),

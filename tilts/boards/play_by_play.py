@@ -14,11 +14,6 @@ def summons(night: Night, bout: Bout, *, brief: bool = False) -> str:
     return say(bouts.speaker_for(night, bout), night, bout)
 
 
-def briefs(night: Night, bout: Bout) -> list[str]:
-    """One chat message for each complete pass, or each point."""
-    return board_of(bout).briefs(night, bout) if bout.setup else []
-
-
 def replay(night: Night, bout: Bout) -> list[Region]:
     """Every pass or exchange so far."""
     if not bout.setup:
