@@ -1,6 +1,7 @@
 """The draw: brackets, or rounds and a table, and the tally by house."""
 
 from collections import defaultdict
+from operator import attrgetter
 from typing import NamedTuple
 
 from tilts.models import Bout, BoutState, By, Kind
@@ -10,7 +11,7 @@ from tilts.paths import url
 from tilts.rules.draws import Group, Pairing, Qualifier, Series, Source, Standing, pools
 from tilts.rules.draws.terms import Placing
 from tilts.rules.names import folded
-from tilts.rules.sides import SIDES
+from tilts.rules.sides import SIDES, Side
 from tilts.voice import stakes
 
 from . import contests
@@ -64,12 +65,6 @@ class Round(NamedTuple):
     onward: str = ""  # how its lines run to the next round: "merges" in pairs, or "runs" straight
 
 
-class Section(NamedTuple):
-    title: str
-    is_tree: bool
-    left_out: "LeftOut | None" = None
-
-
 class LeftOut(NamedTuple):
     """What a large draw does not show, and where to find it."""
 
@@ -77,9 +72,28 @@ class LeftOut(NamedTuple):
     href: str
 
 
+class Section(NamedTuple):
+    title: str
+    is_tree: bool
+    left_out: LeftOut | None = None
+
+
+class TableRow(NamedTuple):
+    knight: Nameplate
+    rank: int
+    wins: int
+    losses: int
+    byes: int
+    margin: tuple[int, ...]
+    margin_text: str
+    why: str
+    placed_by: str
+    gone: bool
+
+
 class Pool(NamedTuple):
     letter: str
-    rows: tuple["TableRow", ...]
+    rows: tuple[TableRow, ...]
     going_on: frozenset[str]
 
 
@@ -104,46 +118,36 @@ class House(NamedTuple):
     wins: int
 
 
-class TableRow(NamedTuple):
-    knight: Nameplate
-    rank: int
-    wins: int
-    losses: int
-    byes: int
-    margin: tuple[int, ...]
-    margin_text: str
-    why: str
-    placed_by: str
-    gone: bool
-
-
 def bouts_by_key(night: Night) -> dict[str, Bout]:
     """A live one may be some moves behind."""
     return night.remember("by key", night.draw_stamp, night.by_key)
 
 
-def slot(night: Night, bout: Bout, notes: tuple[str, ...] = ("", ""), note: str = "") -> Slot:
-    knights = nameplates(night)
-    done = bout.state == BoutState.DONE
-    places = tuple(
-        Place(
-            knights.get(bout.knights[side]),
-            notes[side],
-            None if bout.seats[side] is None else bout.seats[side] + 1,
-            bout.score[side] if bout.by in FOUGHT else None,
-            bout.side_of(bout.winner_id) is side if done else None,
-        )
-        for side in SIDES
+def _place(night: Night, bout: Bout, side: Side, note: str) -> Place:
+    seat = bout.seats[side]
+    has_won = bout.side_of(bout.winner_id) is side
+    return Place(
+        knight=nameplates(night).get(bout.knights[side]),
+        note=note,
+        seed=None if seat is None else seat + 1,
+        score=bout.score[side] if bout.by in FOUGHT else None,
+        won=has_won if bout.state == BoutState.DONE else None,
     )
-    how = By(bout.by).label if done else ""
+
+
+def slot(night: Night, bout: Bout, origins: tuple[str, ...] = ("", ""), note: str = "") -> Slot:
+    places = tuple(_place(night, bout, side, origins[side]) for side in SIDES)
+    how = By(bout.by).label if bout.state == BoutState.DONE else ""
     return Slot(places, bout.state, bout.number, how, url("bout", night.code, bout.id), note)
 
 
 def origin(source: Source | Qualifier | None, by_key: dict[str, Bout]) -> str:
+    if source is None:
+        return ""
     if isinstance(source, Qualifier):
         pool = f"pool {pools.letter(source.pool)}"
         return f"Winner of {pool}" if source.place == 1 else f"Number {source.place} in {pool}"
-    return f"{'Winner' if source.winner else 'Loser'} of bout {by_key[source.key].number}" if source else ""
+    return f"{'Winner' if source.winner else 'Loser'} of bout {by_key[source.key].number}"
 
 
 def _as_series(view: Slot, series: Series) -> Slot:
@@ -153,22 +157,30 @@ def _as_series(view: Slot, series: Series) -> Slot:
     return view._replace(places=places, how="" if series.is_won else view.how, note=f"best of {series.best_of}")
 
 
+def _bye(night: Night, pairing: Pairing, origins: tuple[str, ...]) -> Slot:
+    places = []
+    for seat, note in zip(pairing.seats, origins, strict=True):
+        knight = None if seat is None else nameplates(night).get(night.tourney.seats[seat])
+        if knight or note:
+            places.append(Place(knight, note))
+    return Slot(tuple(places))
+
+
 def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Region:
     bout = by_key.get(pairing.key)
-    notes = tuple(origin(source, by_key) for source in pairing.sources)
+    origins = tuple(origin(source, by_key) for source in pairing.sources)
 
     def build() -> Region:
-        if bout and not pairing.bye:
-            view = slot(night, bout, notes, _NOTES.get(pairing.note, ""))
+        if bout is None or pairing.bye:
+            view = _bye(night, pairing, origins)
+        else:
+            view = slot(night, bout, origins, _NOTES.get(pairing.note, ""))
             if series := stakes.series_of(night, bout):
                 view = _as_series(view, series)
-        else:
-            holders = (None if seat is None else night.tourney.seats[seat] for seat in pairing.seats)
-            places = (Place(nameplates(night).get(holder), note) for holder, note in zip(holders, notes, strict=True))
-            view = Slot(tuple(place for place in places if place.knight or place.note))
         return Region(f"slot-{pairing.key}", "draw.slot", view)
 
-    return night.remember(("slot", pairing.key), (night.cast_stamp, bout and bout.version, pairing, notes), build)
+    stamp = (night.cast_stamp, bout.version if bout else None, pairing, origins)
+    return night.remember(("slot", pairing.key), stamp, build)
 
 
 def _when(pairings: list[Pairing], to_come: dict[str, str]) -> str:
@@ -190,36 +202,33 @@ def round_title(night: Night, pairing: Pairing) -> str:
     return f"{pairing.title} of {night.plan().rounds}" if is_counted else pairing.title
 
 
+def _around_now(rounds: list[list[Pairing]], whens: list[str]) -> range:
+    """Which of a long table's rounds to show: the one before the present, and as many more as there is room for."""
+    current = next((index for index, when in enumerate(whens) if when != "past"), len(rounds) - 1)
+    first = max(0, current - 1)
+    count = max(2, SLOTS_SHOWN // len(rounds[0]))
+    return range(first, min(first + count, len(rounds)))
+
+
 def _section(night: Night, name: str, rounds: list[list[Pairing]], by_key: dict[str, Bout]) -> Region:
-    tree = name in night.format.trees
-    if night.format.between_houses:
+    is_tree = name in night.format.trees
+    if night.format.between_houses:  # each of a war's rounds is one bout, so they share a column
         rounds = [[pairing._replace(round_name="", place=pairing.round) for each in rounds for pairing in each]]
     to_come = {bout.key: bout.state for bout in night.unfinished()}
     whens = [_when(pairings, to_come) for pairings in rounds]
-    shown = range(len(rounds))
+    is_too_long = not is_tree and sum(map(len, rounds)) > SLOTS_SHOWN
+    shown = _around_now(rounds, whens) if is_too_long else range(len(rounds))
     left_out = None
-    if not tree and sum(map(len, rounds)) > SLOTS_SHOWN:
-        current = next((index for index, when in enumerate(whens) if when != "past"), len(rounds) - 1)
-        first = max(0, current - 1)
-        count = max(2, SLOTS_SHOWN // len(rounds[0]))
-        shown = shown[first : first + count]
-        text = f"Rounds {shown[0] + 1} to {shown[-1] + 1} are shown here."
-        left_out = LeftOut(text, url("chronicle", night.code)) if len(shown) < len(rounds) else None
-    columns = [
-        Region(
-            f"round-{name}-{index}",
-            "draw.round",
-            Round(
-                round_title(night, rounds[index][0]),
-                whens[index],
-                len(rounds[index]),
-                _onward(rounds, index) if tree else "",
-            ),
-            [_slot_region(night, pairing, by_key) for pairing in sorted(rounds[index], key=lambda each: each.place)],
-        )
-        for index in shown
-    ]
-    return Region(f"section-{name}", "draw.section", Section(_SECTIONS.get(name, ""), tree, left_out), columns)
+    if len(shown) < len(rounds):
+        left_out = LeftOut(f"Rounds {shown.start + 1} to {shown.stop} are shown here.", url("chronicle", night.code))
+    columns = []
+    for index in shown:
+        pairings = rounds[index]
+        onward = _onward(rounds, index) if is_tree else ""
+        view = Round(round_title(night, pairings[0]), whens[index], len(pairings), onward)
+        slots = [_slot_region(night, each, by_key) for each in sorted(pairings, key=attrgetter("place"))]
+        columns.append(Region(f"round-{name}-{index}", "draw.round", view, slots))
+    return Region(f"section-{name}", "draw.section", Section(_SECTIONS.get(name, ""), is_tree, left_out), columns)
 
 
 def _pools(night: Night, by_key: dict[str, Bout]) -> Region:

@@ -52,7 +52,7 @@ class Gear(NamedTuple):
     favour: str
 
 
-class Stage(NamedTuple):
+class TimedProgress(NamedTuple):
     progress: Progress
     clock: Clock | None
 
@@ -72,8 +72,11 @@ def _corner(night: Night, bout: Bout, side: Side) -> Region:
     """What changes has regions of its own, so that the name and arms are sent once."""
     knight = bout.knights[side]
     favour = night.worn_by(knight)
-    tally = Tally(bout.outcome.score[side], board_of(bout).unit) if bout.setup else Tally(0, "point")
-    kit = board_of(bout).kit(bout, side) if bout.setup else None
+    tally = Tally(0, "point")
+    kit = None
+    if bout.setup:
+        tally = Tally(bout.outcome.score[side], board_of(bout).unit)
+        kit = board_of(bout).kit(bout, side)
     sealed = bout.state == BoutState.LIVE and bool(bout.sealed[side])
     whose = f"{bout.number}{side.letter}"
     parts = [
@@ -92,9 +95,9 @@ def _progress(night: Night, bout: Bout) -> Progress:
 
 def score(night: Night, bout: Bout) -> Region:
     corners = [_corner(night, bout, side) for side in SIDES]
-    stage = Region(f"progress-{bout.number}", "cards.progress", Stage(_progress(night, bout), clock(bout)))
+    progress = Region(f"progress-{bout.number}", "cards.progress", TimedProgress(_progress(night, bout), clock(bout)))
     view = Score(bout.side_of(bout.winner_id), is_ruled=bout.by in RULED)
-    return Region(f"score-{bout.number}", "cards.score", view, [*corners, stage])
+    return Region(f"score-{bout.number}", "cards.score", view, [*corners, progress])
 
 
 def _play(night: Night, bout: Bout) -> Region:

@@ -18,7 +18,7 @@ from tilts.refusals import Missing
 from tilts.rules import games
 from tilts.rules.draws import FORMATS
 from tilts.rules.draws.round_names import title_of
-from tilts.rules.sides import SIDES
+from tilts.rules.sides import Side
 
 RIVALS = 8
 NIGHTS = 50
@@ -27,7 +27,7 @@ BOUTS_FOR_PLOYS = 100  # the latest
 _HELD_AT = Coalesce("tourney__starts_at", "tourney__created_at")
 
 
-class View(NamedTuple):
+class Scope(NamedTuple):
     """What a visitor has the code of."""
 
     host_id: int
@@ -87,7 +87,7 @@ class _Entry(NamedTuple):
     code: str
     version: int  # of the tourney
     is_champion: bool
-    is_in_view: bool  # or else it is only listed
+    is_in_scope: bool  # or else it is only listed
 
 
 class _Meeting(NamedTuple):
@@ -101,28 +101,30 @@ class _Meeting(NamedTuple):
     by: str
 
 
-def from_tourney(night: Night) -> View:
+def from_tourney(night: Night) -> Scope:
     """A tourney's page links to its season, whose page links to the season's other nights."""
     season = night.options.season
     in_season = Q(tourney__chosen__season=season) if season else Q()
-    return View(night.tourney.host_id, Q(tourney_id=night.code) | in_season)
+    return Scope(night.tourney.host_id, Q(tourney_id=night.code) | in_season)
 
 
-def from_season(season: Season) -> View:
-    return View(season.host_id, Q(tourney__chosen__season=season.code))
+def from_season(season: Season) -> Scope:
+    return Scope(season.host_id, Q(tourney__chosen__season=season.code))
 
 
-def of_host(host_id: int) -> View:
-    return View(host_id, Q(tourney__host_id=host_id))
+def of_host(host_id: int) -> Scope:
+    return Scope(host_id, Q(tourney__host_id=host_id))
 
 
-def _entries(view: View, knight_id: str) -> list[_Entry]:
+def _entries(scope: Scope, knight_id: str) -> list[_Entry]:
     """Those that this visitor could open, the latest first."""
-    visible = counted_entries([knight_id]).exclude(status=Status.PENDING).filter(view.entries | Q(tourney__listed=True))
-    in_view = ExpressionWrapper(view.entries, BooleanField())
-    columns = ("id", "tourney_id", "tourney__version", "tourney__champion_id", in_view)
+    visible = (
+        counted_entries([knight_id]).exclude(status=Status.PENDING).filter(scope.entries | Q(tourney__listed=True))
+    )
+    in_scope = ExpressionWrapper(scope.entries, BooleanField())
+    columns = ("id", "tourney_id", "tourney__version", "tourney__champion_id", in_scope)
     rows = visible.order_by(_HELD_AT.desc()).values_list(*columns)
-    return [_Entry(id, code, version, id == champion, is_in_view) for id, code, version, champion, is_in_view in rows]
+    return [_Entry(id, code, version, id == champion, is_in_scope) for id, code, version, champion, is_in_scope in rows]
 
 
 def _meetings(entries: Sequence[_Entry]) -> list[_Meeting]:
@@ -152,8 +154,9 @@ def _ploys(ridden: list[_Meeting]) -> dict[str, int]:
     own = {each.bout: each.own for each in ridden[:BOUTS_FOR_PLOYS]}
     ploys = []
     for bout_id, a, setup, moves in Bout.objects.filter(id__in=own).values_list("id", "a_id", "setup", "moves"):
+        side = Side.A if a == own[bout_id] else Side.B
         if setup:
-            ploys += games.of(setup).ploys(moves, SIDES[a != own[bout_id]])
+            ploys += games.of(setup).ploys(moves, side)
     return dict(Counter(ploys).most_common())
 
 
@@ -198,12 +201,12 @@ def _own_house(entries: Sequence[_Entry]) -> str:
     return str(next((house for house, format in houses if format not in wars), earliest))
 
 
-def career(view: View, knight_id: str) -> Career:
+def career(scope: Scope, knight_id: str) -> Career:
     """They look as they did in the latest tourney that this visitor can see."""
-    roll = LastingKnight.objects.filter(host_id=view.host_id).exclude(state=KnightState.DELETED)
+    roll = LastingKnight.objects.filter(host_id=scope.host_id).exclude(state=KnightState.DELETED)
     found = roll.filter(id=knight_id).first() if knight_id.isalnum() else None
-    entries = _entries(view, found.as_merged().id) if found else []
-    if not any(each.is_in_view for each in entries):
+    entries = _entries(scope, found.as_merged().id) if found else []
+    if not any(each.is_in_scope for each in entries):
         raise Missing("There is no such knight here.")
     return _career(tuple(entries))
 

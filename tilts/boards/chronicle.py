@@ -76,6 +76,8 @@ class Chronicle(NamedTuple):
 
 
 def _third(night: Night) -> Nameplate | None:
+    if night.format.between_houses:
+        return None
     tourney = night.tourney
     honoured = {tourney.champion_id, tourney.runner_up_id}
     others = [row for row in night.standings() if tourney.seats[row.seat] not in honoured]
@@ -112,8 +114,8 @@ def _honours(night: Night, won: crowd.Honours) -> Iterator[Honour]:
         yield Honour("Victor of the Melee", won.melee_victor.name, won.melee_victor.arms)
     if won.runner_up:
         yield Honour("Runner-up", won.runner_up.name, won.runner_up.arms, _final_series(night))
-    if won.runner_up and not night.format.between_houses and (third := _third(night)):
-        yield Honour("Third", third.name, third.arms)
+        if third := _third(night):
+            yield Honour("Third", third.name, third.arms)
     for each in picks.honours(night):
         yield Honour(each.title, each.name, note=each.detail)
 
@@ -146,13 +148,13 @@ def front(night: Night) -> Front:
 
 def _tale(night: Night, bout: Bout, contest: str) -> Tale:
     return Tale(
-        bout.number,
-        url("bout", night.code, bout.id),
-        tuple(nameplates(night)[knight] for knight in bout.knights),
-        bout.side_of(bout.winner_id),
-        tuple(board_of(bout).stories(night, bout)) if bout.setup else (),
-        play_by_play.victory(night, bout) or "This bout is still being fought.",
-        contest,
+        number=bout.number,
+        href=url("bout", night.code, bout.id),
+        knights=tuple(nameplates(night)[knight] for knight in bout.knights),
+        won=bout.side_of(bout.winner_id),
+        passages=tuple(board_of(bout).stories(night, bout)) if bout.setup else (),
+        ending=play_by_play.victory(night, bout) or "This bout is still being fought.",
+        contest=contest,
     )
 
 

@@ -23,7 +23,7 @@ class Asking(NamedTuple):
 class Waiting(NamedTuple):
     claims: tuple[Asking, ...]
     more: int
-    plain: tuple[str, ...]  # the ids of those for a seat that nobody else has open or asks for
+    undisputed: tuple[str, ...]  # the ids of those for a seat that nobody else has open or asks for
     spectators: tuple[Asking, ...]  # apart from the rest, since they are many and hold up no bout
 
 
@@ -51,5 +51,6 @@ def requests(night: Night, present: frozenset[str], *, host: bool) -> Region:
     spectators = tuple(each for each in everyone if each.place == "spectator")
     found = [each for each in everyone if each.place != "spectator"]
     shown = tuple(found[:SHOWN])
-    plain = tuple(each.id for each in shown if each.place == "jouster" and not (each.connected or each.contested))
-    return Region("claims", "claims.requests", Waiting(shown, len(found[SHOWN:]), plain, spectators))
+    seats = [each for each in shown if each.place == "jouster"]
+    undisputed = tuple(each.id for each in seats if not (each.connected or each.contested))
+    return Region("claims", "claims.requests", Waiting(shown, len(found) - len(shown), undisputed, spectators))

@@ -18,6 +18,12 @@ class Warrior(NamedTuple):
     has_left: bool
     is_up: bool  # riding now, or next
 
+    @property
+    def state(self) -> str:
+        if self.is_out:
+            return "out"
+        return "up" if self.is_up else ""
+
 
 class Army(NamedTuple):
     house: str

@@ -61,7 +61,7 @@ class Meeting(NamedTuple):
 
 class UpNext(NamedTuple):
     any: bool
-    prospect: str  # what can be said while no bout is drawn
+    what_follows: str  # what can be said while no bout is drawn
 
 
 class Tie(NamedTuple):
@@ -101,45 +101,35 @@ def _stage_reached(night: Night) -> str:
 
 def banner(night: Night) -> Region:
     tourney = night.tourney
-    whole = tourney.kind == Kind.TOURNEY
-    open_now = whole and tourney.phase != Phase.DONE
+    is_tourney = tourney.kind == Kind.TOURNEY
     view = Banner(
-        tourney.name,
-        tourney.phase,
-        _stage_reached(night) if whole else night.game.name,
-        tourney.starts_at if tourney.phase == Phase.PAGEANT else None,
-        open_now and tourney.signups_open,
-        not night.no_tokens_because(),
+        name=tourney.name,
+        phase=tourney.phase,
+        label=_stage_reached(night) if is_tourney else night.game.name,
+        starts_at=tourney.starts_at if tourney.phase == Phase.PAGEANT else None,
+        joinable=is_tourney and tourney.phase != Phase.DONE and tourney.signups_open,
+        favours=not night.no_tokens_because(),
     )
     return Region("banner", "crowd.banner", view)
 
 
 def invitation_leaves(night: Night) -> Region:
-    def build() -> Region:
-        return Region("leaves", "crowd.leaves", invitation(night))
-
-    return night.remember("leaves", (night.options, night.tourney.starts_at), build)
+    stamp = (night.options, night.tourney.starts_at)
+    return night.remember("leaves", stamp, lambda: Region("leaves", "crowd.leaves", invitation(night)))
 
 
 def honours(night: Night) -> Honours:
     tourney = night.tourney
     named = nameplates(night)
-    champion = night.jousters.get(tourney.champion_id or "")
-    runner_up = named.get(tourney.runner_up_id)
-    victor = named.get(night.melee.winner_id) if night.melee else None
-    single = tourney.kind != Kind.TOURNEY
-    story = ceremony.honours(night)
-    borne = tuple(portrait(night, each) for each in night.jousters.values() if night.worn_by(each.id))
-    crowned = portrait(night, champion) if champion else None
     return Honours(
         code=night.code,
-        champion=crowned,
-        runner_up=runner_up,
-        melee_victor=victor,
+        champion=portrait(night, night.jousters[tourney.champion_id]) if tourney.champion_id else None,
+        runner_up=named.get(tourney.runner_up_id),
+        melee_victor=named.get(night.melee.winner_id) if night.melee else None,
         virtue=tourney.virtue,
-        story=story,
-        favours=borne,
-        single=single,
+        story=ceremony.honours(night),
+        favours=tuple(portrait(night, each) for each in night.jousters.values() if night.worn_by(each.id)),
+        single=tourney.kind != Kind.TOURNEY,
         house=contests.winning_house(night),
         of_the_crowd=tuple(picks.honours(night)),
     )
@@ -153,7 +143,7 @@ def _origin(night: Night, source: Source | Qualifier | None) -> str:
     return brackets.origin(source, by_key)
 
 
-def _prospect(night: Night) -> str:
+def _what_follows(night: Night) -> str:
     if night.tourney.phase != Phase.TILT or not night.plan().unlisted or night.tied():
         return ""
     if not night.format.between_houses:
@@ -223,7 +213,7 @@ def spotlight(night: Night) -> Region:
 def up_next(night: Night) -> Region:
     def build() -> Region:
         rows = [Region(f"next-{bout.number}", "crowd.meeting", _meeting(night, bout)) for bout in _coming(night)]
-        return Region("next", "crowd.up_next", UpNext(bool(rows), "" if rows else _prospect(night)), rows)
+        return Region("next", "crowd.up_next", UpNext(bool(rows), "" if rows else _what_follows(night)), rows)
 
     return night.remember("next", night.draw_stamp, build)
 
@@ -232,10 +222,10 @@ def _current_notices(night: Night) -> list[Notice]:
     """What was said of a draw that was taken back is no news once another is made. The chronicle keeps it."""
     current: list[Notice] = []
     for notice in night.rows(Notice).values():
-        if not any(each["what"] == What.DRAW_TAKEN_BACK for each in notice.happenings):
-            current.append(notice)
-        else:
+        if any(each["what"] == What.DRAW_TAKEN_BACK for each in notice.happenings):
             current = [] if night.tourney.is_drawn else [notice]
+        else:
+            current.append(notice)
     return current
 
 

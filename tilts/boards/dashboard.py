@@ -16,7 +16,6 @@ class RegistryRow(NamedTuple):
     attendance: Attendance
     portrait: Portrait
     notes: str
-    cautions: tuple[str, ...]
     words: tuple[str, ...]  # of their own, which approving them lets the herald say
 
 
@@ -28,16 +27,14 @@ class Counts(NamedTuple):
 
 def _registered(night: Night, jouster: Jouster, present: frozenset[str]) -> Region:
     row = desk.attendance(night, jouster, present)
-    seen = portrait(night, jouster)
     words: tuple[str, ...] = ()
     if jouster.status == Status.PENDING:
         approve = Action("Approve", command("jousters.approve", id=jouster.id, seen=jouster.version))
-        words = jouster.own_words
-        refuse = Action(
-            "Refuse", command("jousters.remove", id=jouster.id), ask=f"The entry of {jouster.name} is deleted."
-        )
+        warning = f"The entry of {jouster.name} is deleted."
+        refuse = Action("Refuse", command("jousters.remove", id=jouster.id), ask=warning)
         row = row._replace(actions=(approve, refuse))
-    view = RegistryRow(row, seen, jouster.notes, seen.stats.cautions if seen.stats else (), words)
+        words = jouster.own_words
+    view = RegistryRow(row, portrait(night, jouster), jouster.notes, words)
     return Region(f"entry-{jouster.number}", "host.entry", view)
 
 

@@ -115,8 +115,9 @@ def _controls(night: Night, bout: Bout, present: frozenset[str]) -> Region:
 
     def build() -> Region:
         amend = Action("Put right…", href=f"{url('bout', night.code, bout.id)}#amend")
-        view = Controls(bout.id, tools=(amend,))
-        if bout.state == BoutState.LIVE:
+        if bout.state != BoutState.LIVE:
+            view = Controls(bout.id, tools=(amend,))
+        else:
             game = board_of(bout)
             view = Controls(
                 bout.id,
@@ -198,18 +199,17 @@ def unanswered_offers(night: Night) -> Region:
 
     def build() -> Region:
         offered = [each for each in night.favours.values() if each.state == FavourState.OFFERED]
-        bearers = [(each, night.jousters[each.bearer_id or ""]) for each in offered]
-        view = tuple(
-            UnansweredOffer(favour.id, favour.giver, favour.description, night.label(knight.id))
-            for favour, knight in bearers
-            if knight.phoneless or knight.computer
-        )
-        return Region("offers", "desk.offers", view)
+        offers = []
+        for favour in offered:
+            knight = night.jousters[favour.bearer_id or ""]
+            if knight.phoneless or knight.computer:
+                offers.append(UnansweredOffer(favour.id, favour.giver, favour.description, night.label(knight.id)))
+        return Region("offers", "desk.offers", tuple(offers))
 
     return night.remember("unanswered", night.cast_stamp, build)
 
 
-def _step(night: Night, *, host: bool) -> Region:
+def _what_next(night: Night, *, host: bool) -> Region:
     """In mid-bout the herald's business is that bout, so calling another is left to the queue."""
 
     def build() -> Region:
@@ -232,7 +232,7 @@ def board(night: Night, present: frozenset[str], *, host: bool) -> list[Region]:
         herald_lines.script(night),
         herald_lines.lectern(night),
         crowd.banner(night),
-        _step(night, host=host),
+        _what_next(night, host=host),
         queue(night, present),
         claims.requests(night, present, host=host),
         unanswered_offers(night),

@@ -59,13 +59,15 @@ def outlook(options: Options, format: Format, field: int, *, pasted: bool = True
     if draws.objection(draw):
         return None
     bouts, most, rounds = rules.forecast(draw)
-    likely = most if rules.between_houses else (bouts + most) / 2
     bout = _bout_minutes(options, options.game, pasted=pasted)
-    singly = likely * bout.in_all
-    # However many lists there are, there is one herald.
-    together = min(singly, max(rounds * (bout.riding * SLOWEST_BOUT + CHANGE_OVER), likely * bout.pasting))
-    if rules.between_houses:
-        together = singly
+    if rules.between_houses:  # one bout at a time, and nearly everybody rides
+        singly = together = most * bout.in_all
+    else:
+        likely = (bouts + most) / 2
+        singly = likely * bout.in_all
+        riding = rounds * (bout.riding * SLOWEST_BOUT + CHANGE_OVER)
+        pasting = likely * bout.pasting  # however many lists there are, there is one herald
+        together = min(singly, max(riding, pasting))
     melee = _melee_minutes(options, pasted=pasted)
     return Outlook(
         format,

@@ -87,14 +87,14 @@ def _stats_matter(night: Night) -> bool:
 
 def portrait(night: Night, jouster: Jouster) -> Portrait:
     return Portrait(
-        nameplates(night)[jouster.id],
-        jouster.title,
-        jouster.house,
-        jouster.dedication,
-        night.knight(jouster) if _stats_matter(night) else None,
-        night.virtue_of(jouster),
-        worn_favour(night, jouster),
-        status_label(night, jouster),
+        knight=nameplates(night)[jouster.id],
+        title=jouster.title,
+        house=jouster.house,
+        dedication=jouster.dedication,
+        stats=night.knight(jouster) if _stats_matter(night) else None,
+        virtue=night.virtue_of(jouster),
+        favour=worn_favour(night, jouster),
+        status=status_label(night, jouster),
     )
 
 

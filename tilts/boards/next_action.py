@@ -11,11 +11,14 @@ from tilts.models.night import Night, as_draw
 from tilts.paths import url
 from tilts.rules import draws
 from tilts.rules.plurals import counted
+from tilts.voice.speaker import joined
 
 from . import contests
+from .knights import names
 from .regions import Region
 
 SUSPICIOUSLY_MANY = 40  # sign-ups from one address
+ODD_STATS_NAMED = 3
 
 
 class Action(NamedTuple):
@@ -40,13 +43,13 @@ def command(name: str, **fields: object) -> str:
     return f"{name}?{urlencode(spelt)}"
 
 
-def _draws(night: Night) -> list[Action]:
+def _ways_to_draw(night: Night) -> list[Action]:
     if len(night.having(Status.ENTERED)) < 2:
         return []
-    by_lot = Action("Draw by lot", command("tourneys.start"))
     by_hand = Action("Seed by hand", href=url("seeding", night.code))
-    by_table = [Action("Seed by the season's table", command("tourneys.start", seeding="season"))]
-    others = [by_lot, *by_table] if night.options.season else [by_lot]
+    others = [Action("Draw by lot", command("tourneys.start"))]
+    if night.options.season:
+        others.append(Action("Seed by the season's table", command("tourneys.start", seeding="season")))
     return [by_hand, *others] if night.tourney.hand_seeding else [*others, by_hand]
 
 
@@ -94,10 +97,10 @@ def _check_in(night: Night) -> tuple[str, list[Action]]:
         return "", []
     absent = sum(not jouster.checked_in for jouster in night.having(Status.ENTERED))
     if night.tourney.check_in_open:
-        note = f" {absent} not checked in, who will be left as reserves." if absent else ""
+        note = f"{absent} not checked in, who will be left as reserves." if absent else ""
         return note, [Action("Close check-in", command("tourneys.check-in", open=False))]
     when = " It opens by itself 30 minutes before the start." if night.check_in_opens_at() else ""
-    note = f" Check-in is closed, and {absent} have not checked in.{when}" if absent else ""
+    note = f"Check-in is closed, and {absent} have not checked in.{when}" if absent else ""
     return note, [Action("Open check-in", command("tourneys.check-in", open=True))]
 
 
@@ -105,37 +108,41 @@ def _warnings(night: Night) -> str:
     """What would stop the draw or spoil the night, while there is still time to mend it."""
     field = night.having(Status.ENTERED)
     objection = draws.objection(as_draw.before_any_bout(night, [jouster.id for jouster in field], night.options.format))
-    stats = {jouster.id: night.knight(jouster) for jouster in field if night.asks_for_stats}
+    if not night.asks_for_stats:
+        return objection
+    stats = {jouster.id: night.knight(jouster) for jouster in field}
     odd = [night.label(jouster_id) for jouster_id, knight in stats.items() if knight and knight.cautions]
-    caution = f"Look at the stats of {', '.join(odd[:3])}{' and others' if odd[3:] else ''}." if odd else ""
-    return "".join(f" {sentence}" for sentence in (objection, caution) if sentence)
+    if not odd:
+        return objection
+    others = " and others" if len(odd) > ODD_STATS_NAMED else ""
+    return joined(objection, f"Look at the stats of {', '.join(odd[:ODD_STATS_NAMED])}{others}.")
 
 
 def _pageant(night: Night, *, host: bool) -> Advice:
     tourney = night.tourney
     field = night.having(Status.ENTERED)
-    drawing = _draws(night) if host else []
+    drawing = _ways_to_draw(night) if host else []
     if tourney.presenting_id:
         return _parade(night, drawing)
     if host and night.having(Status.PENDING):
         return _approving(night, drawing)
-    reopen = [Action("Reopen sign-ups", command("tourneys.signups", open=True))]
+    reopen = Action("Reopen sign-ups", command("tourneys.signups", open=True))
     if len(field) < 2:
         can_reopen = host and not tourney.signups_open
         detail = "Jousters sign up with the link or the code. The draw needs two."
-        return Advice("Gather the knights", detail, tuple(reopen) if can_reopen else ())
+        return Advice("Gather the knights", detail, (reopen,) if can_reopen else ())
     entered = f"{counted(len(field), 'knight')} entered"
     parade = Action("Begin the parade", command("tourneys.parade", jouster=field[0].id))
     if not host:
         return Advice(entered, "Present them while the host readies the draw.", (parade,))
     note, check_in = _check_in(night)
-    note += _warnings(night)
+    warnings = _warnings(night)
     if tourney.signups_open:
-        advice = Advice(entered, f"Close sign-ups when everyone is in.{note}")
+        advice = Advice(entered, joined("Close sign-ups when everyone is in.", note, warnings))
         actions = [Action("Close sign-ups", command("tourneys.signups", open=False)), *drawing]
     else:
-        advice = Advice("Make the draw", f"{entered}.{note}")
-        actions = [*drawing, parade, *reopen]
+        advice = Advice("Make the draw", joined(f"{entered}.", note, warnings))
+        actions = [*drawing, parade, reopen]
     must_check_in = not tourney.check_in_open and len(night.drawn_now()) < 2
     actions = [*check_in, *actions] if must_check_in else [*actions, *check_in]
     return advice._replace(actions=(*actions, *_clearing(night)))
@@ -150,9 +157,8 @@ def _lists(night: Night, *, host: bool) -> Advice:
     if not ready:
         return Advice(f"{counted(len(live), 'bout')} under way", "Winners move on by themselves.")
     bout = ready[0]
-    names = [night.label(knight) for knight in bout.knights]
     if night.game_of(bout) is None:
-        wins = zip(names, bout.knights, strict=True)
+        wins = zip(names(night, bout), bout.knights, strict=True)
         actions = [Action(f"{name} won", command("bouts.result", id=bout.id, winner=knight)) for name, knight in wins]
         return Advice("Record the Melee", "It is fought elsewhere.", tuple(actions))
     actions = [Action("Call them to the lists", command("bouts.call", id=bout.id))]
@@ -161,25 +167,26 @@ def _lists(night: Night, *, host: bool) -> Advice:
         actions.append(Action(f"Show {defender.name}'s link", href=f"{url('cards', night.code)}?knight={defender.id}"))
     if len(ready) > 1:
         actions.append(Action(f"Call all {len(ready)} ready bouts", command("tourneys.call-all")))
-    under_way = f" {counted(len(live), 'bout')} under way." if live else ""
-    stage = ". ".join(filter(None, (bout.title, contests.running_score(night, bout))))
-    held = " Its call was undone, so it waits for you to call it." if bout.paused_at else ""
-    if bout.key == MELEE and night.options.auto_lists and not held:
-        held = " It waits for your call, so that they can warm up."
-    return Advice(f"{names[0]} v {names[1]}", f"{stage}.{held}{under_way}", tuple(actions))
+    detail = [f"{bout.title}."]
+    if contest := contests.running_score(night, bout):
+        detail.append(f"{contest}.")
+    if bout.paused_at:
+        detail.append("Its call was undone, so it waits for you to call it.")
+    elif bout.key == MELEE and night.options.auto_lists:
+        detail.append("It waits for your call, so that they can warm up.")
+    if live:
+        detail.append(f"{counted(len(live), 'bout')} under way.")
+    return Advice(" v ".join(names(night, bout)), joined(*detail), tuple(actions))
 
 
 def _decision(night: Night) -> Advice | None:
     """What only the host can settle."""
     if tied := night.tied():
-        names = ", ".join(map(night.label, tied))
+        headline = "Level for a place in the knockout" if night.plan().unlisted else "Level for first"
+        level = ", ".join(map(night.label, tied))
         ride_off = Action("Ride off", command("tourneys.break-tie", by="ride_off"))
         lots = Action("Draw lots", command("tourneys.break-tie", by="lots"))
-        return Advice(
-            "Level for a place in the knockout" if night.plan().unlisted else "Level for first",
-            f"{names}.",
-            (ride_off, lots),
-        )
+        return Advice(headline, f"{level}.", (ride_off, lots))
     challenger = night.challenger
     if night.tourney.phase != Phase.MELEE or night.melee or not challenger:
         return None

@@ -86,11 +86,13 @@ def _ranked(night: Night, pickers: Collection[Mapping[str, Any]], *, host: bool 
 
 def table(night: Night, *, host: bool = False, most: int | None = None) -> tuple[Row, ...]:
     """Everyone, from the database. For a host, struck names come last."""
-    pickers = Picker.objects.filter(tourney_id=night.code).order_by("-points", "number").values()
     if not (host or are_on(night)):
         return ()
+    pickers = Picker.objects.filter(tourney_id=night.code).order_by("-points", "number").values()
     shown = _ranked(night, pickers.exclude(state=NameState.STRUCK)[:most], host=host)
-    struck = _ranked(night, pickers.filter(state=NameState.STRUCK)[:most], host=True) if host else ()
+    if not host:
+        return shown
+    struck = _ranked(night, pickers.filter(state=NameState.STRUCK)[:most], host=True)
     return shown + tuple(row._replace(rank=0) for row in struck)
 
 
@@ -172,7 +174,8 @@ def honours(night: Night) -> list[Honour]:
         best = [row for row in _ranked(night, board.leaders) if row.rank == 1][:BEST_NAMED]
         others = board.level_at_top - len(best)
         names = ", ".join(row.name for row in best)
-        names += f" and {counted(others, 'other')}" if others else ""
+        if others:
+            names += f" and {counted(others, 'other')}"
         title = "Best picker" if board.level_at_top == 1 else "Best pickers"
         found.append(Honour(title, names, counted(best[0].points, "point")))
     favourite = night.jousters.get(board.favourite)

@@ -4,7 +4,7 @@ from tilts.models import Bout, Jouster, Status
 from tilts.models.night import Night
 from tilts.rules.sides import Pair
 
-from .people import Person, short_names, token
+from .people import Person, favour_to_name, short_names
 
 
 def _named(night: Night, knights: list[Jouster]) -> dict[str | None, Person]:
@@ -12,7 +12,7 @@ def _named(night: Night, knights: list[Jouster]) -> dict[str | None, Person]:
     named: dict[str | None, Person] = {}
     for knight, person, short in zip(knights, entered, short_names(entered), strict=True):
         favour = night.worn_by(knight.id)
-        named[knight.id] = person._replace(short=short, favour=token(favour.description) if favour else "")
+        named[knight.id] = person._replace(short=short, favour=favour_to_name(favour.description) if favour else "")
     return named
 
 

@@ -8,7 +8,7 @@ from tilts.models.night import Night
 
 from . import stakes
 from .cast import person
-from .people import honoured, house_to_name, styled, token
+from .people import favour_to_name, honoured, house_to_name, styled
 from .phrases import standard
 from .speaker import Speaker, joined, quotable, stopped
 
@@ -25,8 +25,8 @@ def _speaker(night: Night, turn: int = 0) -> Speaker:
 
 
 def welcome(night: Night) -> str:
-    is_whole = night.tourney.kind == Kind.TOURNEY
-    return _speaker(night).say("night.welcome", tourney=night.tourney.name) if is_whole else ""
+    is_tourney = night.tourney.kind == Kind.TOURNEY
+    return _speaker(night).say("night.welcome", tourney=night.tourney.name) if is_tourney else ""
 
 
 def _present(speaker: Speaker, night: Night, entry: Jouster) -> str:
@@ -45,9 +45,12 @@ def _present(speaker: Speaker, night: Night, entry: Jouster) -> str:
         if whom is None:
             told.append(speaker.say("parade.vow", knight=knight, words=quotable(entry.dedication)))
         else:
-            told.append(speaker.say("parade.dedication" if whom else "parade.unsworn", knight=knight, dedication=whom))
+            key = "parade.dedication" if whom else "parade.unsworn"
+            told.append(speaker.say(key, knight=knight, dedication=whom))
     if favour := night.worn_by(entry.id):
-        told.append(speaker.say("parade.favour", knight=knight, favour=token(favour.description), giver=favour.giver))
+        told.append(
+            speaker.say("parade.favour", knight=knight, favour=favour_to_name(favour.description), giver=favour.giver)
+        )
     return joined(*told)
 
 
@@ -111,14 +114,17 @@ def honours(night: Night) -> str:
     champion = person(night, entry.id)
     told = []
     if night.format.between_houses:
-        houses = (group.standings[0].seat for group in night.groups() if group.has_won)
-        told += [speaker.say("honours.war", house=night.jousters[tourney.seats[seat]].house) for seat in houses]
+        for group in night.groups():
+            if group.has_won:
+                first_in_line = night.jousters[tourney.seats[group.standings[0].seat]]
+                told.append(speaker.say("honours.war", house=first_in_line.house))
     told.append(speaker.say("honours.champion", knight=champion, tourney=tourney.name))
     if whom := honoured(entry.dedication):
         told.append(speaker.say("honours.dedication", knight=champion, dedication=whom))
     if favour := night.worn_by(entry.id):
         told.append(speaker.say("honours.favour", knight=champion, favour=champion.favour, giver=favour.giver))
-    if victor := night.melee.winner_id if night.melee else None:
+    if night.melee and night.melee.winner_id:
+        victor = night.melee.winner_id
         key = "honours.melee_too" if victor == entry.id else "honours.melee"
         told.append(speaker.say(key, knight=person(night, victor)))
     if tourney.runner_up_id:

@@ -102,6 +102,6 @@ def _mid_sentence(words: str) -> str:
     return re.sub(r"^(?:The|An?|Her|His|Their|All) ", lambda found: found[0].lower(), words)
 
 
-def token(description: str) -> str:
+def favour_to_name(description: str) -> str:
     """A favour as it follows "the": "A blue ribbon" gives "blue ribbon"."""
     return re.sub(r"^(?:an?|the|my|her|his|their|our) ", "", description.rstrip(".!"), flags=re.I) or description

@@ -72,7 +72,7 @@ def _roll_off_caption(rolls: tuple[Roll, ...], place: int) -> str:
     faces = roll_off_faces(rolls, place)
     if faces is None:
         return "Sets the mark"
-    if faces[0] == faces[1]:
+    if faces[Side.A] == faces[Side.B]:
         return "Tied, roll again"
     higher = faces[die.side] > faces[die.side.other]
     if die.purpose is Purpose.ORDER:

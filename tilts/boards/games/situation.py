@@ -10,6 +10,7 @@ from tilts.rules.knights import Ploy
 from tilts.rules.odds import PassOdds
 from tilts.rules.sides import Pair, Side
 from tilts.rules.tilt import EXTRA_PASSES, Tilt
+from tilts.voice.speaker import joined
 
 Table: TypeAlias = Mapping[Pair[Ploy], PassOdds]
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -72,10 +73,10 @@ def _wounds(tilt: Tilt, table: Table | None, side: Side) -> str:
     is_frail = tilt.riders[side].wounds == 1 and _can_fell(table, side.other)
     is_foe_frail = tilt.riders[side.other].wounds == 1 and _can_fell(table, side)
     if is_frail and is_foe_frail:
-        return " One wound fells either of you."
+        return "One wound fells either of you."
     if is_frail:
-        return " One wound fells you."
-    return " One wound fells them." if is_foe_frail else ""
+        return "One wound fells you."
+    return "One wound fells them." if is_foe_frail else ""
 
 
 def of_tilt(tilt: Tilt, side: Side, table: Table | None) -> str:
@@ -89,8 +90,9 @@ def of_tilt(tilt: Tilt, side: Side, table: Table | None) -> str:
         when = "on the last pass" if passes_left == 1 else "in an extra pass"
         upshot = _on_the_last_pass(table, side, lead)
     is_last_extra = tilt.number == tilt.rules.passes + EXTRA_PASSES
-    roll_off = " Still level, it goes to a roll-off." if is_last_extra else ""
-    return f"{_standing(lead)} {when}{': ' if upshot else ''}{upshot}.{roll_off}{_wounds(tilt, table, side)}"
+    roll_off = "Still level, it goes to a roll-off." if is_last_extra else ""
+    standing = f"{_standing(lead)} {when}: {upshot}." if upshot else f"{_standing(lead)} {when}."
+    return joined(standing, roll_off, _wounds(tilt, table, side))
 
 
 def of_points(score: Pair[int], to_win: int, side: Side) -> str:
@@ -101,5 +103,6 @@ def of_points(score: Pair[int], to_win: int, side: Side) -> str:
         return "The next point wins."
     if needed == they_need:
         return f"You each need {_counted(needed, 'point', 'points')} to win."
-    own, theirs = (_counted(count, "point", "points") for count in (needed, they_need))
+    own = _counted(needed, "point", "points")
+    theirs = _counted(they_need, "point", "points")
     return f"You need {own} to win, and they need {theirs}."

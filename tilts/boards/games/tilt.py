@@ -71,8 +71,8 @@ class PloyChoice(NamedTuple):
 
 
 def _shown_die(tilt: Tilt, index: int, place: int) -> ShownDie:
-    ploys, _, rolls = tilt.passes[index]
-    roll = rolls[place]
+    ridden = tilt.passes[index]
+    roll = ridden.rolls[place]
     die = roll.die
     breaks_lance = roll.success and die.purpose == tilt.rules.lance_breaks_on
     return ShownDie(
@@ -85,7 +85,7 @@ def _shown_die(tilt: Tilt, index: int, place: int) -> ShownDie:
         again=die.again,
         caption=die_labels.caption(tilt, index, place),
         working=die_labels.working(roll),
-        lances=ploys[die.side].lances if breaks_lance else 0,
+        lances=ridden.ploys[die.side].lances if breaks_lance else 0,
     )
 
 
@@ -101,13 +101,13 @@ def _told(night: Night, bout: Bout) -> list[ToldPass]:
 
 def _shown_pass(bout: Bout, index: int, told: ToldPass) -> ShownPass:
     tilt: Tilt = bout.position
-    ploys, _, rolls = tilt.passes[index]
+    ridden = tilt.passes[index]
     is_last = index == len(tilt.passes) - 1
     sentences = [each for each in told.sentences if each]
     return ShownPass(
         number=index + 1,
-        ploys=tuple(map(ShownPloy, ploys, bout.hands[index])),
-        dice=tuple(_shown_die(tilt, index, place) for place in range(len(rolls))),
+        ploys=tuple(map(ShownPloy, ridden.ploys, bout.hands[index])),
+        dice=tuple(_shown_die(tilt, index, place) for place in range(len(ridden.rolls))),
         story=told.text,
         upshot=sentences[-1],
         complete=not (is_last and tilt.mid_pass),
@@ -133,8 +133,7 @@ class TiltBoard(GameBoard):
     def margin_text(self, margin: tuple[int, ...]) -> str:
         match margin:
             case (unhorsings, lances):
-                falls = "unhorsing" if unhorsings == 1 else "unhorsings"
-                return f"{unhorsings} {falls}, {lances:+} {'lance' if abs(lances) == 1 else 'lances'}"
+                return f"{counted(unhorsings, 'unhorsing')}, {lances:+} {'lance' if abs(lances) == 1 else 'lances'}"
         return ""
 
     def move_in_words(self, move: object, names: dict[str, str]) -> str:
@@ -191,9 +190,8 @@ class TiltBoard(GameBoard):
     def controls(self, night: Night, bout: Bout, side: Side) -> Region:
         tilt: Tilt = bout.position
         if _may_reroll(tilt, side):
-            return Region(
-                "controls", "rider.reroll", RerollChoice(bout.id, bout.step, die_labels.stake(tilt), clock(bout))
-            )
+            offer = RerollChoice(bout.id, bout.step, die_labels.stake(tilt), clock(bout))
+            return Region("controls", "rider.reroll", offer)
         view = PloyChoice(
             bout=bout.id,
             number=tilt.number,

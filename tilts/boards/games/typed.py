@@ -121,7 +121,10 @@ class TypedBoard(GameBoard):
         return Cue("The judge asks: READY?", (_READY, _NAY))
 
     def margin_text(self, margin: tuple[int, ...]) -> str:
-        return f"{margin[0]:+} {'point' if abs(margin[0]) == 1 else 'points'}" if margin else ""
+        if not margin:
+            return ""
+        lead = margin[0]
+        return f"{lead:+} {'point' if abs(lead) == 1 else 'points'}"
 
     def move_in_words(self, move: object, names: dict[str, str]) -> str:
         speakers = names | {JUDGE: "The judge"}

@@ -43,16 +43,19 @@ class _Teller:
         self.tilt = tilt
         self.index = index
         self.knights = knights
-        self.ploys, self.before, self.rolls = tilt.passes[index]
+        self.ploys = tilt.passes[index].ploys
+        self.before = tilt.passes[index].before
+        self.rolls = tilt.passes[index].rolls
 
     def say(self, key: str, side: Side = Side.A, **values: str) -> str:
         return self.speaker.say(key, knight=self.knights[side], rival=self.knights[side.other], **values)
 
     def tell(self) -> ToldPass:
         extra = self.index - self.tilt.rules.passes
-        nth = self.speaker.pick("words.ordinals", self.index if extra < 0 else extra)
-        if extra >= 0:
-            nth = self.speaker.pick("words.extra", nth=nth)
+        if extra < 0:
+            nth = self.speaker.pick("words.ordinals", self.index)
+        else:
+            nth = self.speaker.pick("words.extra", nth=self.speaker.pick("words.ordinals", extra))
         aims = self.say(f"ploy.{self.ploys[Side.A]}", Side.A), self.say(f"ploy.{self.ploys[Side.B]}", Side.B)
         reveal = joined(self.say("pass.opening", nth=nth), self._reveal(aims))
         beats = tuple(map(self._beat, range(len(self.rolls))))
@@ -191,8 +194,8 @@ def tell_last_pass(speaker: Speaker, tilt: Tilt, knights: Pair[Person]) -> ToldP
 def tell_tilt(tilt: Tilt, names: Pair[str], seed: int) -> list[str]:
     """A tilt that is no part of a tourney: a paragraph for each pass, then the result if there is one."""
     speaker = Speaker({}, seed)
-    a, b = (Person(name, name) for name in names)
-    knights = a, b
+    a, b = names
+    knights = Person(a, a), Person(b, b)
     story = [told.text for told in tell_passes(speaker, tilt, knights)]
     if tilt.winner is None or tilt.by is None:
         return story
