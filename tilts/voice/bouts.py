@@ -6,8 +6,8 @@ from tilts.rules.sides import BY_LETTER, SIDES, Pair, Side
 
 from . import stakes
 from .cast import person, riders
-from .people import Person, honoured
-from .speaker import Speaker, joined, quotable
+from .people import honoured
+from .speaker import Speaker, joined, quotable, tell_result
 
 _GREAT = ("final", "second_final", "melee")
 _NOT_CALLED = (By.WALKOVER, By.FORFEIT, By.ELSEWHERE)
@@ -105,12 +105,6 @@ def call(speaker: Speaker, night: Night, bout: Bout) -> str:
     if _continues_a_series(night, bout):
         return opening
     return joined(opening, _history(speaker, night, bout), *(_salute(speaker, night, bout, side) for side in SIDES))
-
-
-def tell_result(speaker: Speaker, winner: Person, loser: Person, by: str, score: Pair[int]) -> str:
-    """The score is the winner's first."""
-    margin = speaker.margin(*score, "points" if by == "points" else "lances")
-    return speaker.say(f"victory.{by}", winner=winner, loser=loser, margin=margin)
 
 
 def outcome(speaker: Speaker, night: Night, bout: Bout) -> str:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from tilts.rules.sides import Pair
+
 from .people import Person
 from .phrases import Reworded, filled, wordings_of
 
@@ -78,3 +80,9 @@ def one_message(*texts: str) -> str:
             return text
     start = texts[-1].encode()[: BRIEF_BYTES - len("…".encode())].decode(errors="ignore")
     return start.rsplit(" ", 1)[0] + "…"
+
+
+def tell_result(speaker: Speaker, winner: Person, loser: Person, by: str, score: Pair[int]) -> str:
+    """The score is the winner's first."""
+    margin = speaker.margin(*score, "points" if by == "points" else "lances")
+    return speaker.say(f"victory.{by}", winner=winner, loser=loser, margin=margin)

@@ -1,4 +1,7 @@
-"""How each game's play is told. To rehearse it is to say it with no names, only to learn which phrases it needs."""
+"""How each game's play is told. To rehearse it is to say it with no names, only to learn which phrases it needs.
+
+Nothing here may import the models, since `tiltyard adjudicate` tells a tilt without starting Django.
+"""
 
 from collections.abc import Callable
 from typing import Any

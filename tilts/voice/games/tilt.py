@@ -7,9 +7,8 @@ from tilts.rules.dice import Purpose
 from tilts.rules.knights import Ploy
 from tilts.rules.sides import SIDES, Pair, Side, put
 from tilts.rules.tilt import Ending, Roll, Tilt
-from tilts.voice.bouts import tell_result
 from tilts.voice.people import ANYONE, Person
-from tilts.voice.speaker import Rehearser, Speaker, joined, one_message
+from tilts.voice.speaker import Rehearser, Speaker, joined, one_message, tell_result
 
 _ENDINGS = {Ending.UNHORSED: "tally.unhorsed", Ending.WOUNDS: "tally.spent", Ending.ROLL_OFF: "tally.luckier"}
 
