@@ -87,7 +87,7 @@ def _use_throw_away_data(afterwards: ExitStack) -> None:
 
 def _set_up(name: str) -> str:
     """Start as much of Django as the command needs, and say which app the command is in."""
-    gc.set_threshold(50_000)  # imports make many objects and little garbage
+    gc.set_threshold(500_000)  # more than a start makes: imports leave many objects and little garbage
     if name in WITHOUT_A_SITE:
         settings.configure(USE_I18N=False)
         return "tilts"

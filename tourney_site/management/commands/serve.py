@@ -98,8 +98,9 @@ class Command(BaseCommand):
         if invitations and self.opens_a_browser():
             first = here + next(iter(invitations.values()))
             threading.Thread(target=webbrowser.open, args=[first], daemon=True).start()
-        await workers.run_slow(warm)
         _tune_interpreter()
+        await workers.run_slow(warm)
+        gc.freeze()  # the templates too
 
     def announce(self, here: str, direct: Address, invitations: dict[str, str]) -> None:
         shared = Address(settings.PUBLIC_URL, "public") if settings.PUBLIC_URL else direct
