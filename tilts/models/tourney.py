@@ -120,6 +120,10 @@ class Tourney(SharedRow):
         return bool(self.ending)
 
     @property
+    def takes_entries(self) -> bool:
+        return self.signups_open and self.phase != Phase.DONE
+
+    @property
     def is_drawn(self) -> bool:
         """Not the same as being past the Pageant: a tourney can be ended before its draw."""
         return bool(self.seats)

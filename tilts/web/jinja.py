@@ -17,6 +17,7 @@ from markupsafe import Markup
 
 from tilts.access import links
 from tilts.boards import seasons
+from tilts.boards.games import BOARDS
 from tilts.boards.hosting import standing
 from tilts.boards.next_action import command
 from tilts.boards.regions import INNER
@@ -25,7 +26,7 @@ from tilts.lulls import unhurried
 from tilts.models import Phase
 from tilts.paths import url
 from tilts.refusals import NameTaken
-from tilts.rules import arms, draws, games, knights, swordplay, typed
+from tilts.rules import arms, draws, games, knights, typed
 from tilts.rules.plurals import counted
 
 from . import returning
@@ -89,6 +90,7 @@ def environment(**options: Any) -> Environment:
         "static": static,
         "url": url,
         "GAMES": games.GAMES,
+        "BOARDS": BOARDS,
         "FORMATS": draws.FORMATS,
         "htmx_script": htmx_script,
         "command": command,
@@ -106,7 +108,6 @@ def environment(**options: Any) -> Environment:
         "PLOY_EFFECTS": knights.PLOY_EFFECTS,
         "VIRTUE_EFFECTS": knights.VIRTUE_EFFECTS,
         "REASONS": typed.REASONS,
-        "swordplay": swordplay,
         "TINCTURES": arms.TINCTURES,
         "DIVISIONS": arms.DIVISIONS,
         "CHARGES": arms.CHARGES,

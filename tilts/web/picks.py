@@ -30,7 +30,8 @@ def leaderboard(request: HttpRequest, code: str) -> HttpResponse:
         fields = {"name": request.POST.get("name", "")}
         key = commands.run("tourneys.spectate", here.party.actor, night.code, fields=fields)["key"]
         as_data = wants_json(request) and not is_htmx(request)
-        return grant(JsonResponse({"ok": True}) if as_data else go(request, request.path), night.code, key)
+        response = JsonResponse({"ok": True}) if as_data else go(request, request.path)
+        return grant(response, night.code, key)
     picker = picker_of(night, here.party)
     return here.page(
         "crowd/picks.html",

@@ -71,7 +71,9 @@ def remember(request: HttpRequest, response: HttpResponse, badge: Badge) -> Http
     needed = {badge.key}
     for knight in {proof.knight for proof in proofs.values()}:
         theirs = [key for key, proof in proofs.items() if proof.knight == knight]
-        needed |= {theirs[0], min(reversed(theirs), key=lambda key: len(proofs[key].shown_to))}
+        latest = theirs[0]
+        least_known = min(reversed(theirs), key=lambda key: len(proofs[key].shown_to))
+        needed |= {latest, least_known}
     kept = [key for key in keys if key in needed or key not in proofs]  # those may be awaiting approval
     if len(kept) > KEYS_KEPT:
         kept = [key for key in kept if key in needed]
@@ -115,14 +117,12 @@ def _offer(night: Night, key: str) -> Offer | None:
 
 def offers(request: HttpRequest, night: Night) -> list[Offer]:
     """Those of this host's knights whom the device remembers, and who have a seat here or might ask for one."""
-    tourney = night.tourney
-    if tourney.kind != Kind.TOURNEY:
+    if night.tourney.kind != Kind.TOURNEY:
         return []
-    takes_entries = tourney.signups_open and tourney.phase != Phase.DONE
     found: dict[str, Offer] = {}
     remembered = filter(None, (_offer(night, key) for key in _keys(request)))
     for offer in sorted(remembered, key=lambda each: each.must_ask):
-        if offer.is_entered or takes_entries:
+        if offer.is_entered or night.tourney.takes_entries:
             found.setdefault(offer.knight.id, offer)
     return list(found.values())
 

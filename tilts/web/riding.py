@@ -12,7 +12,7 @@ from tilts.boards import grudges as grudge_board
 from tilts.boards import prospects
 from tilts.commands import grudges, registry, tourneys
 from tilts.commands.catalogue import Answer, named
-from tilts.models import BoutState, Phase
+from tilts.models import BoutState
 from tilts.models.discord import discord_id_of
 from tilts.models.favour import CANCELLED
 from tilts.paths import url
@@ -24,13 +24,11 @@ from .visits import Visit, get_or_post, grant, visit
 
 
 def _lost_place(here: Visit, holder: Holder) -> str:
-    """What became of the place that this browser had: "removed", or "relinked" if a new key now holds it."""
-    is_jouster = holder is Holder.JOUSTER
-    held = here.party.jouster if is_jouster else here.party.favour
+    """Of a browser that lacks this place: "removed", "relinked" if a new key holds it, or "" if it never had one."""
     badge = next((each for each in here.party.actor.badges if each.holder is holder), None)
-    if held or badge is None:
+    if badge is None:
         return ""
-    return "relinked" if badge.id in (here.night.jousters if is_jouster else here.night.favours) else "removed"
+    return "relinked" if badge.id in here.night.jousters or badge.id in here.night.favours else "removed"
 
 
 def _sign_up(here: Visit, name: str, template: str, then: str, **context: object) -> HttpResponse:
@@ -52,9 +50,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
     if here.party.jouster:
         return redirect(here.url("ride"))
-    lost = _lost_place(here, Holder.JOUSTER)
-    is_open = here.night.tourney.signups_open and here.night.tourney.phase != Phase.DONE
-    return _sign_up(here, "tourneys.join", "ride/join.html", "ride", lost=lost, open=is_open)
+    return _sign_up(here, "tourneys.join", "ride/join.html", "ride", lost=_lost_place(here, Holder.JOUSTER))
 
 
 @require_safe
@@ -71,7 +67,7 @@ def ride(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def profile(request: HttpRequest, code: str) -> HttpResponse:
     here = visit(request, code)
-    if _lost_place(here, Holder.JOUSTER) == "removed":
+    if not here.party.jouster and _lost_place(here, Holder.JOUSTER) == "removed":
         return redirect(here.url("join"))
     here.party.require(Role.JOUSTER)
     fixed = registry.is_fixed(here.night, here.jouster)

@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Callable
 from functools import cached_property
 
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -65,7 +64,7 @@ class Panel:
     @cached_property
     def is_owner(self) -> bool:
         user = self._request.user
-        return isinstance(user, User) and user.pk == owner_id()
+        return user.is_authenticated and user.pk == owner_id()
 
     @property
     def is_remote(self) -> bool:

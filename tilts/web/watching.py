@@ -1,9 +1,7 @@
 """The crowd's pages, and the two addresses that every live page falls back on when it has no socket."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
-from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect
 
 from tilts import commands, wording
 from tilts.access import lookup
@@ -17,7 +15,7 @@ from tilts.refusals import Missing
 
 from .errors import is_htmx, wants_json
 from .forms import changed_fields, form_fields
-from .visits import actor_of, asked_next, require_spelling, visit
+from .visits import actor_of, asked_next, go, require_spelling, visit
 
 
 @require_safe
@@ -85,8 +83,6 @@ def do(request: HttpRequest, code: str) -> HttpResponse:
     fields["expires"] = carried.get("expires")
     answer = commands.run(name, actor, code, carried.get("id") or request.POST.get("id", ""), fields)
     then = asked_next(request)
-    if not wants_json(request):
-        return redirect(then or url("crowd", code))
-    if then and is_htmx(request):
-        return HttpResponseClientRedirect(then)
+    if not wants_json(request) or (then and is_htmx(request)):
+        return go(request, then or url("crowd", code))
     return JsonResponse(answer)

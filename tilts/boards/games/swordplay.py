@@ -15,6 +15,10 @@ from .typed import Cue, TypedBoard, blows, keys_for
 class SwordplayBoard(TypedBoard):
     call = "Call them on"
     blows = blows(attacks=(*ATTACKS, *COUNTERS), defences=REPLIES)
+    # For templates/games/swordplay.html
+    opening = OPENING
+    attacks = ATTACKS
+    counters = COUNTERS
 
     def mark(self, bout: Bout, side: Side) -> Mark:
         if not bout.engaged:
