@@ -15,6 +15,8 @@ function arrange(parent, children) {
   for (const child of unwanted) child.remove();
   let next = parent.firstChild;
   for (const child of children) {
+    // Moving a button would cancel a tap on it, so the text between elements is moved instead.
+    while (child instanceof Element && next instanceof Text) next = next.nextSibling;
     if (child === next) next = next.nextSibling;
     else parent.insertBefore(child, next);
   }
@@ -30,6 +32,15 @@ function copyAttributes(old, fresh) {
   }
 }
 
+/** Nodes are paired by this and not by place, or a clock that appears would unseat the buttons after it. */
+const kindOf = (node) => node.id || node.nodeName;
+
+function byKind(nodes) {
+  const found = new Map([...nodes].map((node) => [kindOf(node), []]));
+  for (const node of nodes) found.get(kindOf(node)).push(node);
+  return found;
+}
+
 /** Gives the node that should stand in the page: the old one brought up to date, if it can be. */
 function morph(old, fresh) {
   if (old?.nodeName !== fresh.nodeName) return fresh;
@@ -39,9 +50,8 @@ function morph(old, fresh) {
   }
   copyAttributes(old, fresh);
   if (old.hasAttribute("data-inner")) return old;
-  const unnamed = [...old.childNodes].filter((child) => !child.id);
-  const named = new Map([...old.children].map((child) => [child.id, child]));
-  const counterpart = (child) => (child.id ? named.get(child.id) : unnamed.shift());
+  const unpaired = byKind(old.childNodes);
+  const counterpart = (child) => unpaired.get(kindOf(child))?.shift();
   const children = [...fresh.childNodes].map((child) => morph(counterpart(child), child));
   arrange(old, children);
   return old;

@@ -16,7 +16,13 @@ let lastPointerType = "";
 export const isTouch = () => lastPointerType === "touch";
 
 const covers = (box, { x, y }) => x >= box.left && x < box.right && y >= box.top && y < box.bottom;
-const isUnderFinger = (control) => covers(control.getBoundingClientRect(), finger);
+
+/** Not so if another control hides it, as the ploys hide the links that scroll behind them. */
+function isUnderFinger(control) {
+  if (!covers(control.getBoundingClientRect(), finger)) return false;
+  const uppermost = document.elementFromPoint(finger.x, finger.y)?.closest(CONTROLS);
+  return !uppermost || uppermost === control;
+}
 
 /** An animation, because redrawing the control leaves it alone. Nothing moves, so reduced motion has no say. */
 function rest(control, duration) {

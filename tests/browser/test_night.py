@@ -30,16 +30,6 @@ def sign_up(phone, name):
     shows(live(phone), "You are entered")
 
 
-def seal(phone, number, ploy):
-    """A tap is ignored if the page moves under it, and a person would tap again."""
-    choose(phone, number, ploy)
-    unchosen = phone.locator(f"#controls[data-turn$='/{number}'] [data-ploy={ploy}][aria-pressed=false]:enabled")
-    try:
-        expect(unchosen).to_have_count(0, timeout=5000)
-    except AssertionError:
-        unchosen.click()
-
-
 def test_a_tourney_runs_from_the_first_hosts_link_to_its_champion(screens, tmp_path):
     with serving(tmp_path) as site:
         host = screens.wide(re.search(r"/k/\S+", site.banner)[0], base=site.url)
@@ -75,10 +65,10 @@ def test_a_tourney_runs_from_the_first_hosts_link_to_its_champion(screens, tmp_p
         shows(first, "Pass 1")
         bout, number = night.bouts()[0], 1
         while night.bout(bout)["state"] == "live":
-            seal(first, number, "helm")
+            choose(first, number, "helm")
             for page in (crowd, herald):
                 shows(page, "Sealed", "#lists")
-            seal(second, number, "swipe")
+            choose(second, number, "swipe")
             for page in (first, second, crowd, herald):
                 shows(page, re.compile(r"Helm.*Swipe|Swipe.*Helm", re.S), f"#lists [data-pass='{number}']")
             number += 1

@@ -205,3 +205,27 @@ def test_a_form_sent_six_times_at_once_gives_every_sending_the_same_key(screens,
       return [answer.status, new URL(answer.url).pathname];
     }))""")
     assert landings == [[200, at(night, landing)]] * 6
+
+
+# Moves a link to where the ploys hide it, by a redrawing that the guard sees.
+LINK_BEHIND = """async ([x, y]) => {
+  const { guarding } = await import(performance.getEntries().find(({ name }) => name.includes("/taps.")).name);
+  const link = document.querySelector(".errands a");
+  const box = link.getBoundingClientRect();
+  guarding(() => (link.style.translate = `${x - box.left - 5}px ${y - box.top - 5}px`));
+}"""
+
+
+def test_a_ploy_under_the_finger_is_sealed_whatever_changes_beside_it_or_behind_it(screens, host):
+    night = host.tourney(2, start=True)
+    bout, phone = night.call(), seat(screens, night, 0)
+    helm = middle(phone.locator("[data-ploy=helm]"))
+    phone.mouse.down()
+    phone.evaluate(LINK_BEHIND, helm)
+    night.seal(bout, "b", "dodge")
+    shows(phone, "They have sealed")
+    for seconds in (60, None):
+        night.do("settings", ploy_seconds=seconds)
+        expect(phone.locator("#controls .clock")).to_have_count(1 if seconds else 0)
+    phone.mouse.up()
+    shows(phone, re.compile("Helm.*Dodge", re.S), "#lists [data-pass='1']")
