@@ -2,7 +2,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.records.nights import browser
-from tilts.boards import honour
+from tilts.boards import honour, paging
+from tilts.paths import url
 
 
 def evening(host, names, **settings):
@@ -71,7 +72,7 @@ def test_friendlies_practice_walkovers_and_other_hosts_count_for_nothing(host, m
 
 
 def test_the_roll_is_paged_and_takes_the_same_queries_however_long(host, monkeypatch):
-    monkeypatch.setattr(honour, "PAGE", 2)
+    monkeypatch.setattr(paging, "PAGE", 2)
     counts = []
     for number in range(3):
         won_by_the_first(host, [f"Victor {number}", "Bors"])
@@ -90,3 +91,13 @@ def test_records_add_up_across_seasons_and_follow_a_correction(host, monkeypatch
     assert records(host) == {"Kay": [3, 3, 0, 0, 3], "Bors": [3, 0, 3, 0, 0]}
     first.on(first.bouts()[0], "reverse", confirm=True)
     assert records(host) == {"Kay": [3, 2, 1, 0, 2], "Bors": [3, 1, 2, 0, 1]}
+
+
+def test_a_full_last_page_of_tourneys_offers_no_older_one(host, client, monkeypatch):
+    monkeypatch.setattr(paging, "PAGE", 2)
+    client.force_login(host.user)
+    offered = []
+    for _ in range(3):
+        host.tourney()
+        offered.append("Older" in client.get(url("tourneys")).text)
+    assert offered == [False, False, True]

@@ -24,7 +24,7 @@ def create(request: HttpRequest) -> HttpResponse:
 @route("GET", "/tourneys")
 def mine(request: HttpRequest, page: int = 0) -> HttpResponse:
     """The tourneys that this host runs or shares, newest first, fifty to a page."""
-    rows = hosting.hosted_by(hosts.require_account(actor(request)), page)
+    rows = hosting.hosted_by(hosts.require_account(actor(request)), page).rows
     return answer({"tourneys": [row._asdict() for row in rows]})
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 from functools import lru_cache
 from itertools import chain
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
@@ -14,15 +14,9 @@ from tilts.models.bout import FELLED, MELEE, UNRIDDEN
 from tilts.models.roll import KnightState, LastingKnight, counted_tourneys
 from tilts.models.seasons import PublicHonours
 
-T = TypeVar("T")
-PAGE = 50
+from .paging import Page, page_of
+
 BATCH = 100  # tourneys that are tallied together, and again only when one of them changes
-
-
-class Page(NamedTuple, Generic[T]):
-    rows: list[T]
-    number: int  # from 0
-    more: bool
 
 
 class Crowned(NamedTuple):
@@ -74,25 +68,19 @@ def _tourneys(host_id: int) -> QuerySet[Tourney]:
     return counted_tourneys().filter(host_id=host_id)
 
 
-def _span(page: int) -> slice:
-    """One row more than a page, which tells whether another follows."""
-    first = PAGE * min(max(page, 0), 100_000)
-    return slice(first, first + PAGE + 1)
-
-
 def champions(host_id: int, page: int = 0) -> Page[Crowned]:
     """The latest first."""
     won = _tourneys(host_id).filter(champion__isnull=False).annotate(held_at=Coalesce("starts_at", "created_at"))
     entry = ("champion_id", "champion__knight_id", "champion__name", "champion__house", "champion__arms")
     columns = (*entry, "code", "name", "held_at", "virtue")
-    rows = list(won.order_by("-held_at", "code").values_list(*columns, named=True)[_span(page)])
-    melees = Bout.objects.filter(tourney_id__in=[row.code for row in rows], key=MELEE, state=BoutState.DONE)
+    found = page_of(won.order_by("-held_at", "code").values_list(*columns, named=True), page)
+    melees = Bout.objects.filter(tourney_id__in=[row.code for row in found.rows], key=MELEE, state=BoutState.DONE)
     victors = {code: victor for code, *victor in melees.values_list("tourney_id", "winner_id", "winner__name")}
     crowned = []
-    for row in rows[:PAGE]:
+    for row in found.rows:
         victor_id, victor = victors.get(row.code, (None, None))
         crowned.append(Crowned._make((*row, victor, victor_id == row.champion_id)))
-    return Page(crowned, page, len(rows) > PAGE)
+    return Page(crowned, page, found.more)
 
 
 def public_champions(host_id: int, page: int = 0) -> Page[Crowned]:
@@ -143,11 +131,11 @@ def records(host_id: int, page: int = 0) -> Page[Record]:
         LastingKnight.objects.filter(host_id=host_id, state=KnightState.DELETED).values_list("id", flat=True)
     )
     ranking = _ranking(versions)
-    ranked = [each for each in ranking.knights if each not in forgotten][_span(page)]
-    knights = LastingKnight.objects.filter(id__in=ranked[:PAGE]).values("id", "name", "house", "arms")
+    ranked = page_of([each for each in ranking.knights if each not in forgotten], page)
+    knights = LastingKnight.objects.filter(id__in=ranked.rows).values("id", "name", "house", "arms")
     rows = []
     for knight in knights:
         figures = {deed: total[knight["id"]] for deed, total in ranking.totals.items()}
         rows.append(Record(knight["id"], knight["name"], knight["house"], knight["arms"], **figures))
     rows.sort(key=lambda row: (ranking.merit(row.knight), row.name.casefold(), row.knight))
-    return Page(rows, page, len(ranked) > PAGE)
+    return Page(rows, page, ranked.more)

@@ -14,8 +14,10 @@ from tilts.models.hosts import Guest, Tiding, owner_id
 from tilts.models.night import Night
 from tilts.models.roll import counted_tourneys
 
-PAGE = 50
+from .paging import Page, page_of
+
 TIDINGS_SHOWN = 5
+PAST_CHAMPIONS = 200
 Standing = Literal["owner", "host", "cohost"]
 
 
@@ -50,25 +52,25 @@ class ShownTiding(NamedTuple):
     at: datetime
 
 
-def _listings(tourneys: QuerySet[Tourney], page: int) -> list[Listing]:
-    rows = tourneys.order_by("-created_at").values_list(*Listing._fields[:-2], "champion__name", "champion__arms")
-    first = PAGE * min(max(page, 0), 100_000)
-    return [Listing(*row) for row in rows[first : first + PAGE]]
+def _listings(tourneys: QuerySet[Tourney], page: int) -> Page[Listing]:
+    own = ("code", "name", "kind", "phase", "starts_at", "created_at", "is_copy")
+    found = page_of(tourneys.order_by("-created_at").values_list(*own, "champion__name", "champion__arms"), page)
+    return Page([Listing(*row) for row in found.rows], page, found.more)
 
 
 def listed() -> list[Listing]:
-    return _listings(Tourney.objects.filter(listed=True), 0)
+    return _listings(Tourney.objects.filter(listed=True), 0).rows
 
 
-def hosted_by(host_id: int, page: int = 0) -> list[Listing]:
+def hosted_by(host_id: int, page: int) -> Page[Listing]:
     shared = list(Cohost.objects.filter(host_id=host_id).values_list("tourney_id", flat=True))
     return _listings(Tourney.objects.filter(Q(host_id=host_id) | Q(code__in=shared)).exclude(kind=Kind.PRACTICE), page)
 
 
 def past_champions(host_id: int) -> list[PastChampion]:
-    won = counted_tourneys().filter(host_id=host_id, champion__isnull=False)
-    rows = won.order_by("-created_at")
-    return [PastChampion(*row) for row in rows.values_list("champion_id", "champion__name", "name", "virtue")[:200]]
+    won = counted_tourneys().filter(host_id=host_id, champion__isnull=False).order_by("-created_at")
+    rows = won.values_list("champion_id", "champion__name", "name", "virtue")
+    return [PastChampion(*row) for row in rows[:PAST_CHAMPIONS]]
 
 
 def api_keys(host_id: int) -> QuerySet[ApiKey]:

@@ -13,7 +13,8 @@ from tilts.models import Jouster, Kind, LastingKnight, Status, Tourney
 from tilts.models.roll import KnightState, counted_entries, roll_of, with_house
 from tilts.rules.names import folded
 
-PAGE = 50
+from .paging import PAGE
+
 _folded = lru_cache(maxsize=16_384)(folded)
 
 

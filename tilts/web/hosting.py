@@ -30,11 +30,9 @@ from .visits import asked_next, asked_number, get_or_post, go, host_of, show, vi
 @require_safe
 def mine(request: HttpRequest) -> HttpResponse:
     actor, host_id = host_of(request)
-    page = asked_number(request, "page", 0)
-    rows = hosting.hosted_by(host_id, page)
-    more = len(rows) == hosting.PAGE
+    page = hosting.hosted_by(host_id, asked_number(request, "page", 0))
     warned = hosting.standing(host_id) == "owner" and bool(caretaker.condition.warnings or hosting.tidings(None))
-    return show(request, "host/tourneys.html", host=actor.host_name, tourneys=rows, page=page, more=more, warned=warned)
+    return show(request, "host/tourneys.html", host=actor.host_name, tourneys=page.rows, page=page, warned=warned)
 
 
 def _lengths(request: HttpRequest, options: Options, *, pasted: bool) -> dict[str, object]:

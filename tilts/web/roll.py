@@ -11,6 +11,7 @@ from tilts.access import links
 from tilts.access.actors import Actor, Role
 from tilts.addresses import site_address
 from tilts.boards import roll as board
+from tilts.boards.paging import PAGE, page_of
 from tilts.commands import registry, roll
 from tilts.commands.catalogue import Confirmation
 from tilts.models import Jouster, LastingKnight, Status
@@ -33,18 +34,16 @@ def _search(request: HttpRequest) -> str:
 @require_safe
 def knights(request: HttpRequest) -> HttpResponse:
     found = board.lines(host_of(request).id, _search(request))
-    page = asked_number(request, "page", 0)
-    shown = found[page * board.PAGE : (page + 1) * board.PAGE]
+    page = page_of(found, asked_number(request, "page", 0))
     return show(
         request,
         "host/roll.html",
-        knights=shown,
-        summaries=board.summaries(shown),
-        namesakes=board.namesakes(shown, found),
+        knights=page.rows,
+        summaries=board.summaries(page.rows),
+        namesakes=board.namesakes(page.rows, found),
         count=len(found),
         search=_search(request),
         page=page,
-        more=len(found) > (page + 1) * board.PAGE,
     )
 
 
@@ -78,9 +77,9 @@ def knight(request: HttpRequest, knight_id: str) -> HttpResponse:
         return go(request, _change(request, actor, knight_id))
     search = _search(request)
     others = [each for each in board.lines(host_id, search) if each.id != found.id]
-    likely = (others if search else board.named(found.name, others))[: board.PAGE]
+    likely = (others if search else board.named(found.name, others))[:PAGE]
     strangers = board.entered_beside(found, likely)
-    most = asked_number(request, "nights", board.PAGE)
+    most = asked_number(request, "nights", PAGE)
     nights = board.appearances(found, most + 1)
     return show(
         request,
