@@ -240,6 +240,14 @@ def test_a_rulings_reason_comes_before_what_the_win_means(host):
     assert ruling not in sequel
 
 
+@pytest.mark.parametrize("why", ["He said “I yield.”", "降参。"])
+def test_a_reason_that_has_its_own_stop_is_given_no_other(host, why):
+    night = host.tourney(4, start=True)
+    bout = night.bouts("ready")[0]
+    night.on(bout, "forfeit", loser=bout["a"], why=why)
+    assert f"The reason: {why} " in " ".join(cries(night)[-1]["lines"])
+
+
 def test_a_herald_who_is_behind_is_offered_the_correction_and_not_what_it_undid(host):
     night = host.tourney(4, start=True)
     say_all(night)

@@ -9,7 +9,7 @@ from tilts.models.cry import OF_A_BOUT
 from tilts.models.happenings import Happening, What
 from tilts.models.night import Night
 from tilts.voice import ceremony, stakes
-from tilts.voice.speaker import joined
+from tilts.voice.speaker import joined, stopped
 
 from . import play_by_play
 from .games import board_of
@@ -41,10 +41,7 @@ def _bout(night: Night, cry: Cry) -> Bout:
 
 
 def _with_reason(text: str, why: str) -> str:
-    if not why:
-        return text
-    stop = "" if why.endswith((".", "!", "?", "…")) else "."
-    return f"{text} The reason: {why}{stop}"
+    return f"{text} The reason: {stopped(why)}" if why else text
 
 
 def _draw(night: Night, cry: Cry) -> list[str]:
