@@ -127,6 +127,7 @@ FAULTS = [
     ("bouts/0/moves/0", ["a", "LUNGE"], "move of another game"),
     ("bouts/0/state", "void", "nothing but its log"),
     ("bouts/0/hands", [], "hands"),
+    ("bouts/0", {"moves": [0] * 1_000_002}, "At bouts/0: .*more than 1,000,000 values"),
     ("bouts/0/setup/a/body", 0, "At bouts/0/setup: .*'body' must be"),
     ("bouts/0/log/0/data/knights/0", 99, "knight 99"),
 ]

@@ -14,6 +14,7 @@ from pydantic_core import PydanticKnownError, to_jsonable_python
 from tilts.lulls import pause
 
 ROWS_AT_ONCE = 200  # fetched from the database
+MOST_VALUES = 1_000_000  # in one piece, which pydantic copies whole for each complaint about it
 
 T = TypeVar("T")
 Parts: TypeAlias = Mapping[str, msgspec.Raw]
@@ -37,12 +38,15 @@ def _rows(part: msgspec.Raw) -> list[msgspec.Raw]:
         raise PydanticKnownError("list_type") from None
 
 
-def _after_a_pause(piece: msgspec.Raw) -> bytes:
+def _bounded(piece: msgspec.Raw) -> bytes:
     pause()
-    return bytes(piece)
+    text = bytes(piece)
+    if text.count(b",") > MOST_VALUES:
+        raise ValueError(f"has more than {MOST_VALUES:,} values in one row")
+    return text
 
 
-Piece: TypeAlias = Annotated[T, Json, BeforeValidator(_after_a_pause)]
+Piece: TypeAlias = Annotated[T, Json, BeforeValidator(_bounded)]
 Pieces: TypeAlias = Annotated[list[Piece[T]], FailFast(), BeforeValidator(_rows)]
 
 
