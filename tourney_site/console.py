@@ -1,5 +1,6 @@
 """The `tiltyard` command."""
 
+import atexit
 import gc
 import io
 import os
@@ -89,6 +90,7 @@ def _set_up(name: str) -> str:
     """Start as much of Django as the command needs, and say which app the command is in."""
     gc.set_threshold(500_000)  # more than a start makes: imports leave many objects and little garbage
     if name in WITHOUT_A_SITE:
+        atexit.register(gc.freeze)  # Python's last collection would be a tenth of the whole run
         settings.configure(USE_I18N=False)
         return "tilts"
     os.environ["DJANGO_SETTINGS_MODULE"] = "tourney_site.settings"
