@@ -56,6 +56,7 @@ class Slot(NamedTuple):
     how: str = ""
     href: str = ""
     note: str = ""
+    is_series: bool = False
 
 
 class Round(NamedTuple):
@@ -154,7 +155,8 @@ def _as_series(view: Slot, series: Series) -> Slot:
     """A series has one slot, with the bouts won in place of its last bout's lances."""
     scores = series.wins if any(series.wins) else (None, None)
     places = tuple(place._replace(score=score) for place, score in zip(view.places, scores, strict=True))
-    return view._replace(places=places, how="" if series.is_won else view.how, note=f"best of {series.best_of}")
+    how = "" if series.is_won else view.how
+    return view._replace(places=places, how=how, note=f"best of {series.best_of}", is_series=True)
 
 
 def _bye(night: Night, pairing: Pairing, origins: tuple[str, ...]) -> Slot:

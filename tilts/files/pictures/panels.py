@@ -75,7 +75,7 @@ def _slot(canvas: Canvas, slot: Slot, x: float, middle: float) -> None:
     canvas.box(x, top, SLOT_WIDTH, len(slot.places) * PLACE)
     for number, place in enumerate(slot.places):
         _place(canvas, place, x, top + number * PLACE)
-    if slot.note.startswith("best of"):
+    if slot.is_series:
         canvas.text(slot.note, x + SLOT_WIDTH, middle + PLACE + 11, size=13, room=80, colour=FAINT, anchor="end")
 
 
