@@ -292,7 +292,7 @@ def of_tourney(night: Night) -> TourneyFacts:
         virtue=tourney.virtue or None,
         tied=night.tied(),
         host_champion=of_jouster(night, defender) if defender else None,
-        jousters=[of_jouster(night, each) for each in knights.public_entries(night) if each is not defender],
+        jousters=[of_jouster(night, each) for each in night.public_entries() if each is not defender],
         seeds=tourney.seats,
         bouts=[BoutSummary(**_summary(night, bout)) for bout in listed],
         standings=[StandingFacts(**_copied(row, StandingFacts, "jouster"), jouster=row.knight.id) for row in table],

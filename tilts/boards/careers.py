@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
-from django.db.models.functions import Coalesce
 
 from tilts.models import Bout, BoutState, By, Jouster, LastingKnight, Status
 from tilts.models.bout import FELLED, UNRIDDEN
 from tilts.models.night import Night
 from tilts.models.roll import KnightState, counted_entries, with_house
 from tilts.models.seasons import Season
+from tilts.models.tourney import held_at
 from tilts.refusals import Missing
 from tilts.rules import games
 from tilts.rules.draws import FORMATS
@@ -24,7 +24,7 @@ RIVALS = 8
 NIGHTS = 50
 REPLAYS = 20
 BOUTS_FOR_PLOYS = 100  # the latest
-_HELD_AT = Coalesce("tourney__starts_at", "tourney__created_at")
+_HELD_AT = held_at("tourney__")
 
 
 class Scope(NamedTuple):
@@ -118,9 +118,8 @@ def of_host(host_id: int) -> Scope:
 
 def _entries(scope: Scope, knight_id: str) -> list[_Entry]:
     """Those that this visitor could open, the latest first."""
-    visible = (
-        counted_entries([knight_id]).exclude(status=Status.PENDING).filter(scope.entries | Q(tourney__listed=True))
-    )
+    approved = counted_entries([knight_id]).exclude(status=Status.PENDING)
+    visible = approved.filter(scope.entries | Q(tourney__listed=True))
     in_scope = ExpressionWrapper(scope.entries, BooleanField())
     columns = ("id", "tourney_id", "tourney__version", "tourney__champion_id", in_scope)
     rows = visible.order_by(_HELD_AT.desc()).values_list(*columns)
@@ -167,11 +166,11 @@ def _outings(entries: Sequence[_Entry], ridden: list[_Meeting]) -> dict[str, Out
     rows = {id: row for id, *row in found.values_list("id", "tourney__name", _HELD_AT, "tourney__virtue")}
     outings = {}
     for entry in entries:
-        name, held_at, virtue = rows[entry.id]
+        name, when, virtue = rows[entry.id]
         earned = virtue if entry.is_champion else ""
         wins = results[entry.id, True]
         losses = results[entry.id, False]
-        outings[entry.id] = Outing(entry.code, name, held_at, entry.is_champion, earned, wins, losses)
+        outings[entry.id] = Outing(entry.code, name, when, entry.is_champion, earned, wins, losses)
     return outings
 
 

@@ -133,7 +133,7 @@ def _front(night: Night) -> Front:
         champion=honours.champion,
         honours=tuple(_honours(night, honours)),
         story=honours.story if finished else "",
-        roll=tuple(knights.portrait(night, each) for each in knights.public_entries(night)),
+        roll=tuple(knights.portrait(night, each) for each in night.public_entries()),
         tables=overview.tables(night),
         armies=contests.armies(night),
         margins=BOARDS[night.options.game].margins,

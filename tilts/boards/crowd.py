@@ -107,7 +107,7 @@ def banner(night: Night) -> Region:
         phase=tourney.phase,
         label=_stage_reached(night) if is_tourney else night.game.name,
         starts_at=tourney.starts_at if tourney.phase == Phase.PAGEANT else None,
-        joinable=is_tourney and tourney.phase != Phase.DONE and tourney.signups_open,
+        joinable=is_tourney and tourney.takes_entries,
         favours=not night.no_tokens_because(),
     )
     return Region("banner", "crowd.banner", view)

@@ -13,7 +13,7 @@ from . import brackets, cards, claims, contests, crowd, herald_lines, knights
 from .clock import clock
 from .games import board_of
 from .games.shape import Question
-from .knights import Nameplate, nameplates, public_entries
+from .knights import Nameplate, nameplates
 from .next_action import Action, Advice, command, what_next
 from .regions import Region
 
@@ -163,7 +163,7 @@ def queue(night: Night, present: frozenset[str]) -> Region:
 
 def reserves_last(night: Night) -> list[Jouster]:
     """The public entries, with the reserves last and in their own order."""
-    return [each for each in public_entries(night) if each.status != Status.RESERVE] + night.reserves()
+    return [each for each in night.public_entries() if each.status != Status.RESERVE] + night.reserves()
 
 
 def attendance(night: Night, jouster: Jouster, present: frozenset[str]) -> Attendance:

@@ -45,12 +45,6 @@ def _bout_minutes(options: Options, game: Game, *, pasted: bool) -> _BoutMinutes
     return _BoutMinutes(riding=GAMES[game].minutes * stretch, pasting=lines * PASTING)
 
 
-def _melee_minutes(options: Options, *, pasted: bool) -> float:
-    """There is no telling how long one that is fought elsewhere takes."""
-    is_fought_here = options.melee in tuple(Game)
-    return _bout_minutes(options, Game(options.melee), pasted=pasted).in_all if is_fought_here else 0
-
-
 def outlook(options: Options, format: Format, field: int, *, pasted: bool = True) -> Outlook | None:
     """None if that many cannot ride in this format. A war is taken to have even sides."""
     rules = FORMATS[format]
@@ -68,7 +62,8 @@ def outlook(options: Options, format: Format, field: int, *, pasted: bool = True
         riding = rounds * (bout.riding * SLOWEST_BOUT + CHANGE_OVER)
         pasting = likely * bout.pasting  # however many lists there are, there is one herald
         together = min(singly, max(riding, pasting))
-    melee = _melee_minutes(options, pasted=pasted)
+    # There is no telling how long a Melee that is fought elsewhere takes.
+    melee = _bout_minutes(options, options.melee_game, pasted=pasted).in_all if options.melee_game else 0
     return Outlook(
         format,
         rules.name,

@@ -7,12 +7,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.db.models.functions import Coalesce
 
 from tilts.models import Bout, BoutState, Jouster, Tourney
 from tilts.models.bout import FELLED, MELEE, UNRIDDEN
 from tilts.models.roll import KnightState, LastingKnight, counted_tourneys
 from tilts.models.seasons import PublicHonours
+from tilts.models.tourney import held_at
 
 from .paging import Page, page_of
 
@@ -70,7 +70,7 @@ def _tourneys(host_id: int) -> QuerySet[Tourney]:
 
 def champions(host_id: int, page: int = 0) -> Page[Crowned]:
     """The latest first."""
-    won = _tourneys(host_id).filter(champion__isnull=False).annotate(held_at=Coalesce("starts_at", "created_at"))
+    won = _tourneys(host_id).filter(champion__isnull=False).annotate(held_at=held_at())
     entry = ("champion_id", "champion__knight_id", "champion__name", "champion__house", "champion__arms")
     columns = (*entry, "code", "name", "held_at", "virtue")
     found = page_of(won.order_by("-held_at", "code").values_list(*columns, named=True), page)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tilts.fields.options import Options
 from tilts.models.night import Night
 from tilts.rules.draws import FORMATS, pools
-from tilts.rules.games import GAMES, Game
+from tilts.rules.games import GAMES
 from tilts.rules.plurals import counted
 
 from .games import BOARDS
@@ -45,8 +45,8 @@ def _the_draw(options: Options) -> Iterator[str]:
 
 
 def _taking_part(options: Options) -> Iterator[str]:
-    if options.melee in list(Game):
-        yield f"The winner may then meet the host's Champion in the Melee: {GAMES[Game(options.melee)].name.lower()}."
+    if options.melee_game:
+        yield f"The winner may then meet the host's Champion in the Melee: {GAMES[options.melee_game].name.lower()}."
     elif options.melee == "elsewhere":
         yield "The winner may then meet the host's Champion in the Melee."
     if options.cap:

@@ -81,8 +81,8 @@ def status_label(night: Night, jouster: Jouster) -> str:
 
 
 def _stats_matter(night: Night) -> bool:
-    played = (night.options.game, night.options.melee)
-    return any(rules.needs_stats for game, rules in GAMES.items() if game in played)
+    melee = night.options.melee_game
+    return night.game.needs_stats or (melee is not None and GAMES[melee].needs_stats)
 
 
 def portrait(night: Night, jouster: Jouster) -> Portrait:
@@ -98,11 +98,6 @@ def portrait(night: Night, jouster: Jouster) -> Portrait:
     )
 
 
-def public_entries(night: Night) -> list[Jouster]:
-    """A name that the host has not approved may be one that should not reach a stream."""
-    return [jouster for jouster in night.jousters.values() if jouster.status != Status.PENDING]
-
-
 def _on_the_roll(night: Night, jouster: Jouster) -> OnTheRoll:
     has_page = jouster.knight_id and not night.tourney.is_copy
     return OnTheRoll(portrait(night, jouster), url("career", night.code, str(jouster.knight_id)) if has_page else "")
@@ -110,7 +105,7 @@ def _on_the_roll(night: Night, jouster: Jouster) -> OnTheRoll:
 
 def roll(night: Night) -> Region:
     def build() -> Region:
-        entries = public_entries(night)
+        entries = night.public_entries()
         rows = [Region(f"knight-{each.number}", "roll.knight", _on_the_roll(night, each)) for each in entries]
         return Region("roll", "roll.roll", len(rows), rows)
 

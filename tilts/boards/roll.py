@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.db.models.functions import Coalesce
 
 from tilts.models import Jouster, Kind, LastingKnight, Status, Tourney
 from tilts.models.roll import KnightState, counted_entries, roll_of, with_house
+from tilts.models.tourney import held_at
 from tilts.rules.names import folded
 
 from .paging import PAGE
@@ -88,8 +88,8 @@ def by_name(knights: Iterable[Line]) -> dict[str, list[Line]]:
 
 def _past_nights(tourneys: QuerySet[Tourney]) -> dict[str, PastNight]:
     """By their codes."""
-    rows = tourneys.values_list("code", "name", Coalesce("starts_at", "created_at"))
-    return {code: PastNight(name, held_at) for code, name, held_at in rows}
+    rows = tourneys.values_list("code", "name", held_at())
+    return {code: PastNight(name, when) for code, name, when in rows}
 
 
 def summaries(knights: Iterable[Line]) -> dict[str, Summary]:
@@ -120,7 +120,7 @@ def entered_beside(knight: LastingKnight, others: list[Line]) -> set[str]:
 def appearances(knight: LastingKnight, most: int | None = None) -> list[Appearance]:
     """The latest first, each as the knight looked then."""
     entries = Jouster.objects.filter(knight=knight)
-    dated = entries.annotate(held_at=Coalesce("tourney__starts_at", "tourney__created_at")).order_by("-held_at")
+    dated = entries.annotate(held_at=held_at("tourney__")).order_by("-held_at")
     columns = ("id", "name", "house", "arms", "tourney_id", "tourney__name", "held_at", "tourney__champion_id")
     return [Appearance(*row) for row in dated.values_list(*columns)[:most]]
 

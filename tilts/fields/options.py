@@ -75,6 +75,11 @@ class Options(ChatOptions):
     tapping: Flag = False
     show_table: Flag = Field(True, description="Show swordplay's attacks and defences to the fighters.")
 
+    @property
+    def melee_game(self) -> Game | None:
+        """None if there is no Melee, or it is fought elsewhere."""
+        return Game(self.melee) if self.melee in tuple(Game) else None
+
     @classmethod
     def stored(cls, chosen: dict[str, Any]) -> "Options":
         """A setting that has been retired is passed over, so removing its field needs no migration."""

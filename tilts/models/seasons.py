@@ -2,11 +2,10 @@
 
 from django.conf import settings
 from django.db import models
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from .roll import LastingKnight, counted_tourneys
-from .tourney import CODE_LENGTH, Tourney, new_code
+from .tourney import CODE_LENGTH, Tourney, held_at, new_code
 
 
 class Season(models.Model):
@@ -29,4 +28,4 @@ class PublicHonours(models.Model):
 
 
 def in_order_held(tourneys: models.QuerySet[Tourney]) -> models.QuerySet[Tourney]:
-    return tourneys.order_by(Coalesce("starts_at", "created_at"), "code")
+    return tourneys.order_by(held_at(), "code")

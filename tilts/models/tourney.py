@@ -16,6 +16,11 @@ CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 CODE_LENGTH = 8
 
 
+def held_at(through: str = "") -> Coalesce:
+    """For a query: when a tourney was to start, or else when it was made. `through` is a path, such as "tourney__"."""
+    return Coalesce(f"{through}starts_at", f"{through}created_at")
+
+
 def new_code() -> str:
     return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
 
@@ -108,7 +113,7 @@ class Tourney(SharedRow):
         # Rows are wide, so sorting all of a host's to show fifty is most of what such a page costs.
         indexes = [
             models.Index(fields=["host", "created_at"], name="tourneys_as_made"),
-            models.Index("host", Coalesce("starts_at", "created_at").desc(), "code", name="tourneys_as_held"),
+            models.Index("host", held_at().desc(), "code", name="tourneys_as_held"),
         ]
 
     @property

@@ -1,6 +1,6 @@
 """Everyone of one night, as the herald speaks of them."""
 
-from tilts.models import Bout, Jouster, Status
+from tilts.models import Bout, Jouster
 from tilts.models.night import Night
 from tilts.rules.sides import Pair
 
@@ -18,7 +18,7 @@ def _named(night: Night, knights: list[Jouster]) -> dict[str | None, Person]:
 
 def cast(night: Night) -> dict[str | None, Person]:
     def build() -> dict[str | None, Person]:
-        approved = [each for each in night.jousters.values() if each.status != Status.PENDING]
+        approved = night.public_entries()
         # A latecomer gives way, so that the names in bouts already told stay as they were.
         early = set(night.tourney.field_before_draw)
         return _named(night, approved) | _named(night, [each for each in approved if each.id in early])

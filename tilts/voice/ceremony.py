@@ -3,7 +3,7 @@
 from collections import Counter
 from zlib import crc32
 
-from tilts.models import Bout, Jouster, Kind, Status
+from tilts.models import Bout, Jouster, Kind
 from tilts.models.night import Night
 
 from . import stakes
@@ -58,8 +58,7 @@ def presentation(night: Night, jouster_id: str) -> str:
     def parade() -> dict[str, str]:
         """One speaker presents them all in order of entry, and so goes through the wordings."""
         speaker = _speaker(night)
-        approved = (each for each in night.jousters.values() if each.status != Status.PENDING)
-        return {each.id: _present(speaker, night, each) for each in approved}
+        return {each.id: _present(speaker, night, each) for each in night.public_entries()}
 
     return night.remember("parade", night.cast_stamp, parade).get(jouster_id, "")
 

@@ -5,7 +5,6 @@ from django.shortcuts import redirect
 
 from tilts import addresses, commands
 from tilts.access.keys import Holder, read_badge
-from tilts.boards import knights
 from tilts.boards.claims import name_of
 from tilts.commands import claims
 from tilts.refusals import Missing, Refusal
@@ -68,7 +67,7 @@ def thats_me(request: HttpRequest, code: str) -> HttpResponse:
         return _take_place(here, outcome["key"])
     if is_htmx(request):
         return HttpResponse(status=204) if outcome["state"] == "asked" else go(request, request.get_full_path())
-    people = [each for each in knights.public_entries(here.night) if not each.computer]
+    people = [each for each in here.night.public_entries() if not each.computer]
     asked = claims.of_ticket(here.night, _ticket(here))
     tunnel = addresses.tunnel_of(request)  # it may count each request against a month's allowance
     return here.page(

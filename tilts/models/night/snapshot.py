@@ -117,6 +117,10 @@ class Night:
     def having(self, *statuses: Status) -> list[Jouster]:
         return [jouster for jouster in self.jousters.values() if jouster.status in statuses]
 
+    def public_entries(self) -> list[Jouster]:
+        """A name that the host has not approved may be one that should not reach a stream."""
+        return [jouster for jouster in self.jousters.values() if jouster.status != Status.PENDING]
+
     @property
     def game(self) -> GameRules[Any]:
         """The Tilt's. The Melee may be another."""
@@ -304,7 +308,7 @@ class Night:
         return with_house(jouster.name, jouster.house) if is_shared else jouster.name
 
     def _public_names(self) -> Counter[str]:
-        return Counter(_folded(each.name) for each in self.jousters.values() if each.status != Status.PENDING)
+        return Counter(_folded(each.name) for each in self.public_entries())
 
     def virtue_of(self, jouster: Jouster) -> Virtue | None:
         return Virtue(jouster.virtue) if jouster.virtue and self.options.virtues else None
