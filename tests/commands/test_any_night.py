@@ -168,7 +168,7 @@ def _is_earned(winner, by):
     return by not in ("bye", "walkover")
 
 
-@pytest.mark.parametrize("seed", range(NIGHTS))
+@pytest.mark.parametrize("seed", range(NIGHTS), ids=lambda seed: "-".join([*KINDS[seed % len(KINDS)], str(seed)]))
 def test_any_night_stays_sound_and_can_be_finished(host, dice, clock, seed):
     chance, (game, format) = random.Random(seed), KINDS[seed % len(KINDS)]
     dice.seed(seed)

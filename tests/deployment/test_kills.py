@@ -93,9 +93,12 @@ class Guild:
     def fight(self, bout, path):
         side, said = bout["turn"] or self.chance.choice("ab"), len(bout["sheet"]["lines"])
         position = read_sheet(bout["sheet"]).state
-        # Swordplay's clock shrinks with each blow, so a round is thrown before it could fairly run out.
-        weary = bout["turn"] and position.seconds(tapping=False) < 12
-        text = "Yields" if weary else squire.next_line(position, BY_LETTER[side], self.chance)
+        if not bout["turn"]:
+            text = squire.joust_line(position, BY_LETTER[side], self.chance, tapping=False)
+        elif position.seconds(tapping=False) < 12:
+            text = "Yields"  # swordplay's clock shrinks with each blow, and must not run out
+        else:
+            text = squire.swordplay_line(position, self.chance, tapping=False)
         knight = self.night.knight(bout[side])
         self.once((path, "line", said, side), knight, f"{path}/line", exchange=bout["exchange"], text=text)
 

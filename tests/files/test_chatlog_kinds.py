@@ -105,6 +105,12 @@ def test_a_fight_on_two_channels_needs_one_named_and_the_rest_is_told():
     assert judged(log, channel="say").notes == ("Left out: 3 of their lines in 'Party', the first at line 1.",)
 
 
+def test_another_games_moves_do_not_make_a_second_channel():
+    party = "\n".join(f"[Party] {who}: {text}" for who, text in CLASH)
+    practice = "[Guild] Enid: JOUST\n[Guild] Kay: Charges Opponent\n[Guild] Bors: Charges Opponent"
+    assert points(f"{party}\n{practice}") == TO_KAY
+
+
 @pytest.mark.parametrize(("text", "cause"), [("LUNGE (edited)", "was edited"), ("LUNGE\n👍", "may be a reaction")])
 def test_what_discord_leaves_in_doubt_is_not_judged(text, cause):
     log = "\n".join(f"{who} — 9:30 PM\n{said}" for who, said in CLASH)

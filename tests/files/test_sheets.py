@@ -9,6 +9,7 @@ from django.core.management import call_command
 from tilts.files.score_sheets import SHEETS_SIZE, Sheet, read_setup, read_sheet, read_sheets, verdict
 from tilts.refusals import Invalid, Refusal, TooLarge
 from tilts.rules import games
+from tilts.rules.games import Game
 from tilts.rules.knights import Virtue
 from tilts.rules.sides import SIDES
 from tilts.rules.tilt import KEEP, SPEND
@@ -43,7 +44,7 @@ def test_worked_case(case):
     [
         ([], "must be a JSON object"),
         ({}, "The game is missing"),
-        ({"game": "chess"}, "tilt, joust, swordplay, not the text 'chess'"),
+        ({"game": "chess"}, f"{', '.join(Game)}, not the text 'chess'"),
         ({"game": "joust"}, "'lines' is missing"),
         ({**TILT, "b": None}, "Knight b is missing"),
         ({**TILT, "rules": {"points": 3}}, "'points' is not a rule"),

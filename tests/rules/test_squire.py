@@ -9,7 +9,7 @@ from tilts.rules.games import begin, replay
 from tilts.rules.joust import Joust
 from tilts.rules.knights import Ploy
 from tilts.rules.sides import SIDES, Side
-from tilts.rules.squire import choose_ploy, delay, next_line
+from tilts.rules.squire import choose_ploy, joust_delay, joust_line, ploy_delay, swordplay_delay, swordplay_line
 from tilts.rules.typed import JUDGE
 
 TILT = {"game": "tilt", "a": {"body": 4, "handling": 4}, "b": {"body": 4, "handling": 4, "token": True}}
@@ -21,7 +21,10 @@ INPUTS = pytest.mark.parametrize("tapping", [False, True])
 
 def squire(state, side, chance, tapping):
     """A player gives the seconds until its next line, and a way to ask for that line when they have passed."""
-    return delay(state, side, chance, tapping=tapping), lambda now, seen: next_line(now, side, chance, tapping=tapping)
+    if isinstance(state, Joust):
+        return joust_delay(chance, tapping=tapping), lambda now, seen: joust_line(now, side, chance, tapping=tapping)
+    seconds = swordplay_delay(state, chance, tapping=tapping)
+    return seconds, lambda now, seen: swordplay_line(now, chance, tapping=tapping)
 
 
 def fair_typist(state, side, chance, tapping):
@@ -102,13 +105,13 @@ def test_it_errs_in_several_ways(game, reasons):
 
 def test_it_cannot_misspell_what_it_taps():
     state, chance = replay({"game": "joust"}, [(JUDGE, joust.CALL)]), Random(1)
-    assert {next_line(state, Side.A, chance, tapping=True) for _ in range(300)} == set(joust.STANCES)
+    assert {joust_line(state, Side.A, chance, tapping=True) for _ in range(300)} == set(joust.STANCES)
 
 
 def test_it_mostly_answers_rightly_and_uses_counters():
     opening = [(who, line) for line in swordplay.OPENING for who in "ab"]
     state, chance = replay({"game": "swordplay"}, [*opening, ("a", "LUNGES Upper Body")]), Random(1)
-    lines = Counter(next_line(state, Side.B, chance) for _ in range(500))
+    lines = Counter(swordplay_line(state, chance, tapping=False) for _ in range(500))
     assert all(lines[line] > 100 for line in state.right_lines)
     assert 450 < sum(lines[line] for line in state.right_lines) < 500
 
@@ -121,7 +124,7 @@ def test_two_squires_ride_a_tilt_with_every_ploy_and_no_illegal_one():
             if tilt.die:
                 tilt = tilt.roll(chance.randint(1, 6))
                 continue
-            clock += max(delay(tilt, side, chance, tapping=False) or 0 for side in SIDES)
+            clock += max(ploy_delay(chance) for _ in SIDES)
             if tilt.offer:
                 tilt = tilt.answer(spend=True)
             else:
@@ -137,21 +140,3 @@ def test_in_the_last_pass_it_guards_a_lead_and_chases_a_deficit():
     assert ahead.most_common(1)[0][0] is Ploy.DODGE
     assert behind.most_common(1)[0][0] is Ploy.CREST
     assert behind[Ploy.DODGE] == ahead[Ploy.CREST] == 0
-
-
-@pytest.mark.parametrize(
-    ("setup", "moves", "to_move"),
-    [
-        (TILT, [], "ab"),
-        (TILT, [("dodge", "swipe"), 1], "b"),
-        (TILT, [*A_LEADS_INTO_THE_LAST, ("dodge", "dodge")], ""),
-        ({"game": "joust"}, [], ""),
-        ({"game": "joust"}, [(JUDGE, "JOUST"), ("a", "ADVANCE")], "ab"),
-        ({"game": "swordplay"}, [], "a"),
-        ({"game": "swordplay"}, [("a", "Charges Opponent")], "b"),
-        ({"game": "swordplay", "rules": {"points": 1}}, [(JUDGE, "TIME")], ""),
-    ],
-)
-def test_it_has_a_delay_only_when_it_has_a_move(setup, moves, to_move):
-    state = replay(setup, moves)
-    assert "".join(side.letter for side in SIDES if delay(state, side, Random(1), tapping=False)) == to_move

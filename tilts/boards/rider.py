@@ -30,6 +30,7 @@ class Offer(NamedTuple):
     token: str
     giver: str
     description: str
+    gives_reroll: bool
 
 
 class TakenBack(NamedTuple):
@@ -57,7 +58,8 @@ def _offers(night: Night, jouster: Jouster) -> Region:
         found: dict[str | None, list[Offer]] = {}
         for each in night.favours.values():
             if each.state == FavourState.OFFERED and night.tourney.phase != Phase.DONE:
-                found.setdefault(each.bearer_id, []).append(Offer(each.id, each.giver, each.description))
+                offer = Offer(each.id, each.giver, each.description, night.game.has_rerolls)
+                found.setdefault(each.bearer_id, []).append(offer)
         return found
 
     offers = night.remember("offers", night.draw_stamp, build).get(jouster.id, [])

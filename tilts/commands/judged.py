@@ -27,7 +27,7 @@ def open_setup(night: Night, bout: Bout) -> dict[str, Any]:
     """The game and rules by which a log of this bout is judged."""
     bouts.require_open(bout, "That bout already has a result. To judge it again, undo the result first.")
     if not is_open(night, bout):
-        raise Illegal("Only a typed joust or swordplay can be ended by a chat log.")
+        raise Illegal("Only a typed game can be ended by a chat log.")
     return bout.setup or setup_of(night, bout)
 
 

@@ -24,4 +24,4 @@ class HouseRules(Values):
     def of(self, game: Game) -> dict[str, Any]:
         """The rules that this game's score sheet carries."""
         chosen = self.model_dump() | {"points": self.points or GAMES[game].usual_points}
-        return {name: chosen[name] for name in GAMES[game].house_rules}
+        return {name: chosen[name] for name in GAMES[game].rule_names}

@@ -72,7 +72,7 @@ def read_log(
     everything, heard = hear(data, a, b, judge)
     cast = cast_of(heard, {"a": a, "b": b, JUDGE: judge})
     fighters = cast["a"], cast["b"]
-    channel = channel_of(everything, fighters, channel)
+    channel = channel_of(everything, game, fighters, channel)
     messages = [message for message in everything if _reaches(message, channel, fighters)]
     judges = CHAT_GAMES[game].likely_judges(messages, fighters, cast.get(JUDGE, ""))
     log, *others = (_judged(setup, messages, fighters, each) for each in judges[:_JUDGES_TRIED])
@@ -131,9 +131,10 @@ def _notes(log: JudgedLog, everything: list[Message], channel: str) -> Iterator[
         first = next(message.line for message in left_out if message.channel == where)
         what = "outside the fighting" if where == channel else f"in {quoted(where)}"
         yield f"Left out: {count:,} of their lines {what}, the first at line {first}."
-    yield from CHAT_GAMES[log.setup["game"]].notes(log.remarks)
+    game = log.setup["game"]
+    yield from CHAT_GAMES[game].notes(log.remarks)
     if log.tally.winner is not None:
         won = max(remark.line for remark in log.remarks if remark.point)
-        late = [remark.line for remark in log.remarks if remark.line > won and is_move(remark.text)]
+        late = [remark.line for remark in log.remarks if remark.line > won and is_move(remark.text, game)]
         if len(late) > 2:
             yield f"The bout is won at line {won}, but moves go on to line {late[-1]}. They do not count."

@@ -52,7 +52,7 @@ def verdict(state: Any) -> dict[str, Any]:
 
 
 def _rules(game: Game, given: dict[str, Any]) -> dict[str, Any]:
-    known = GAMES[game].house_rules
+    known = GAMES[game].rule_names
     for name, value in given.items():
         if name not in known:
             raise Invalid(f"{quoted(name)} is not a rule of the game '{game}' (known: {', '.join(known)}).")

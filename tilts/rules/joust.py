@@ -11,6 +11,14 @@ STANCES = ("ADVANCE", "RETREAT")
 ATTACKS = ("SWEEP", "LUNGE", "THRUST")
 DEFENCES = ("DODGE", "PARRY", "BLOCK")
 WORDS = STANCES + ATTACKS + DEFENCES
+REASONS = {
+    "typo": "a word mistyped",
+    "advanced": "advanced into an attack",
+    "stance": "a stance missed or taken twice",
+    "repeat": "the same move three times running",
+    "clash": "attacked into an open attack",
+    "unanswered": "three attacks unanswered",
+}
 
 
 class Rider(NamedTuple):

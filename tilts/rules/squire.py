@@ -44,43 +44,35 @@ def choose_ploy(tilt: Tilt, side: Side, chance: Random) -> Ploy:
     return chance.choices(ploys, [weights[ploy] for ploy in ploys])[0]
 
 
-def next_line(state: Joust | Swordplay, side: Side, chance: Random, *, tapping: bool = False) -> str:
-    """What the squire types now. Ask only when `delay` says that it is the squire's move."""
-    line = _joust_word(state, side, chance) if isinstance(state, Joust) else _swordplay_line(state, chance)
-    surely_spelt = tapping or (isinstance(state, Swordplay) and state.opening)
-    return _mistyped(line, chance) if not surely_spelt and chance.random() < _TYPO else line
+def ploy_delay(chance: Random) -> float:
+    return _uneven(_PONDER, chance)
 
 
-def delay(state: Tilt | Joust | Swordplay, side: Side, chance: Random, *, tapping: bool) -> float | None:
-    """Seconds until the squire's next move, or None if it has none. In swordplay this may overrun the clock."""
-    usual = _usual_delay(state, side, chance, tapping)
-    return None if usual is None else usual * chance.lognormvariate(0, _UNEVENNESS)
+def joust_delay(chance: Random, *, tapping: bool) -> float:
+    keying = _TAP_WORD if tapping else _KEY * len(chance.choice(joust.WORDS))
+    return _uneven(_REACT + keying, chance)
 
 
-def _usual_delay(state: Tilt | Joust | Swordplay, side: Side, chance: Random, tapping: bool) -> float | None:
-    if isinstance(state, Tilt):
-        asked = state.offer.die if state.offer else state.die
-        return _PONDER if state.winner is None and (asked is None or asked.side is side) else None
-    if state.tally.winner is not None:
-        return None
-    if isinstance(state, Joust):
-        if state.riders is None:
-            return None
-        return _REACT + (_TAP_WORD if tapping else _KEY * len(chance.choice(joust.WORDS)))
-    if state.turn is not side:
-        return None
+def swordplay_delay(state: Swordplay, chance: Random, *, tapping: bool) -> float:
+    """It may overrun the clock."""
     key = _KEY_BY_HEART if state.opening else _KEY
-    return _REACT + (_TAP_LINE if tapping else _RECALL + key * len(chance.choice(_in_mind(state))))
+    keying = _TAP_LINE if tapping else _RECALL + key * len(chance.choice(_in_mind(state)))
+    return _uneven(_REACT + keying, chance)
 
 
-def _joust_word(state: Joust, side: Side, chance: Random) -> str:
+def _uneven(seconds: float, chance: Random) -> float:
+    return seconds * chance.lognormvariate(0, _UNEVENNESS)
+
+
+def joust_line(state: Joust, side: Side, chance: Random, *, tapping: bool) -> str:
     riders = state.riders or (joust.Rider(), joust.Rider())
     own, other = riders[side], riders[side.other]
     words: tuple[str, ...] = joust.STANCES
     if own.stance:
         words = joust.DEFENCES if other.unanswered and chance.random() >= _RASH else joust.ATTACKS
     safe = [word for word in words if not joust.fault(word, own, other)]
-    return chance.choice(safe if safe and chance.random() >= _FORGETFUL else words)
+    word = chance.choice(safe if safe and chance.random() >= _FORGETFUL else words)
+    return word if tapping else _as_typed(word, chance)
 
 
 def _in_mind(state: Swordplay) -> tuple[str, ...]:
@@ -89,12 +81,15 @@ def _in_mind(state: Swordplay) -> tuple[str, ...]:
     return tuple(sorted(state.right_lines, key=len)[: 1 if state.attack else _BRIEF])
 
 
-def _swordplay_line(state: Swordplay, chance: Random) -> str:
+def swordplay_line(state: Swordplay, chance: Random, *, tapping: bool) -> str:
     muddled = state.attack is not None and chance.random() < _MUDDLED
-    return chance.choice(swordplay.REPLIES if muddled else _in_mind(state))
+    line = chance.choice(swordplay.REPLIES if muddled else _in_mind(state))
+    return line if tapping or state.opening else _as_typed(line, chance)
 
 
-def _mistyped(line: str, chance: Random) -> str:
-    """With two neighbouring keys struck in the wrong order."""
+def _as_typed(line: str, chance: Random) -> str:
+    """Now and then, with two neighbouring keys struck in the wrong order."""
+    if chance.random() >= _TYPO:
+        return line
     at = chance.randrange(len(line) - 1)
     return line[:at] + line[at + 1] + line[at] + line[at + 2 :]

@@ -7,6 +7,7 @@ from .typed import JUDGE, Line, Tally, plain
 
 TIME = "TIME"
 POINTS = 2
+REASONS = {"wrong": "the wrong line", "time": "out of time"}
 OPENING = ("Charges Opponent", "Raises Lance, Unseats Opponent", "Dismounts, Draws Sword")
 
 

@@ -9,17 +9,6 @@ JUDGE = "judge"
 TARGETS = range(1, 100)  # the points that a bout may be fought to
 Line: TypeAlias = tuple[str, str]  # who ("a", "b" or JUDGE), and what they typed
 
-REASONS = {
-    "typo": "a word mistyped",
-    "advanced": "advanced into an attack",
-    "stance": "a stance missed or taken twice",
-    "repeat": "the same move three times running",
-    "clash": "attacked into an open attack",
-    "unanswered": "three attacks unanswered",
-    "wrong": "the wrong line",
-    "time": "out of time",
-}
-
 
 def plain(text: str) -> str:
     """Without letter case, commas or extra spaces."""
@@ -42,7 +31,7 @@ class Tally(NamedTuple):
         return Tally(self.target, (*self.points, Point(side, reason)), (a, b), side if self.target in (a, b) else None)
 
 
-class TypedGame(Protocol):
+class TypedState(Protocol):
     @property
     def tally(self) -> Tally: ...
 
@@ -57,7 +46,7 @@ class Exchange(NamedTuple):
     point: Point | None
 
 
-def exchanges(game: TypedGame, lines: Iterable[Line]) -> list[Exchange]:
+def exchanges(game: TypedState, lines: Iterable[Line]) -> list[Exchange]:
     """One for each point, then the unfinished one if it has begun."""
     found: list[Exchange] = []
     places: list[int] = []

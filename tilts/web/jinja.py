@@ -26,7 +26,7 @@ from tilts.lulls import unhurried
 from tilts.models import Phase
 from tilts.paths import url
 from tilts.refusals import NameTaken
-from tilts.rules import arms, draws, games, knights, typed
+from tilts.rules import arms, draws, games, knights
 from tilts.rules.plurals import counted
 
 from . import returning
@@ -55,7 +55,7 @@ def qr(link: str) -> Markup:
 
 
 def _games_with(house_rule: str) -> str:
-    return " ".join(key for key, game in games.GAMES.items() if house_rule in game.house_rules)
+    return " ".join(key for key, game in games.GAMES.items() if house_rule in game.rule_names)
 
 
 def _formats_with(setting: str) -> str:
@@ -107,7 +107,6 @@ def environment(**options: Any) -> Environment:
         "FORMAT_NAMES": draws.FORMAT_NAMES,
         "PLOY_EFFECTS": knights.PLOY_EFFECTS,
         "VIRTUE_EFFECTS": knights.VIRTUE_EFFECTS,
-        "REASONS": typed.REASONS,
         "TINCTURES": arms.TINCTURES,
         "DIVISIONS": arms.DIVISIONS,
         "CHARGES": arms.CHARGES,

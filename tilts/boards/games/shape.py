@@ -76,14 +76,11 @@ class Odds(Protocol):
 
 
 class GameBoard(ABC):
-    unit: str  # what a score counts
-    margins: tuple[str, ...]  # what each number of a margin counts, in a table of standings
-    tie_break: str  # the same, in a sentence
+    unit = "point"  # what a score counts
+    margins: tuple[str, ...] = ("Points",)  # what each number of a margin counts, in a table of standings
+    tie_break = "the lead in points"  # the same, in a sentence
     play_macro: str  # shows a `Play`
     odds: Odds | None = None
-
-    @abstractmethod
-    def margin_text(self, margin: tuple[int, ...]) -> str: ...
 
     @abstractmethod
     def house_rules(self, options: Options) -> Iterator[str]:
@@ -127,6 +124,12 @@ class GameBoard(ABC):
     @abstractmethod
     def briefs(self, night: Night, bout: Bout) -> list[str]:
         """Each that is complete, in one chat message."""
+
+    def margin_text(self, margin: tuple[int, ...]) -> str:
+        if not margin:
+            return ""
+        lead = margin[0]
+        return f"{lead:+} {'point' if abs(lead) == 1 else 'points'}"
 
     def beats(self, night: Night, bout: Bout, index: int) -> list[Passage]:
         """One pass or point, in the smallest pieces that it can be shown in."""

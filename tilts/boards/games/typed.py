@@ -14,7 +14,7 @@ from tilts.paths import url
 from tilts.rules import games
 from tilts.rules.plurals import counted
 from tilts.rules.sides import BY_LETTER, SIDES, Pair, Side
-from tilts.rules.typed import JUDGE, REASONS, exchanges, plain
+from tilts.rules.typed import JUDGE, exchanges, plain
 from tilts.voice.bouts import speaker_for
 from tilts.voice.cast import riders
 from tilts.voice.games.typed import tell_points
@@ -98,9 +98,6 @@ def _cannot_type(night: Night, bout: Bout, absent: list[str]) -> Question:
 
 
 class TypedBoard(GameBoard):
-    unit = "point"
-    margins = ("Points",)
-    tie_break = "the lead in points"
     play_macro = "cards.past_exchange"
     call: str  # the herald's button that opens an exchange
     blows: dict[str, str]  # what each line is, by its plain spelling
@@ -119,12 +116,6 @@ class TypedBoard(GameBoard):
         if bout.ready[side]:
             return Cue("Wait for the call…", (_NAY,))
         return Cue("The judge asks: READY?", (_READY, _NAY))
-
-    def margin_text(self, margin: tuple[int, ...]) -> str:
-        if not margin:
-            return ""
-        lead = margin[0]
-        return f"{lead:+} {'point' if abs(lead) == 1 else 'points'}"
 
     def move_in_words(self, move: object, names: dict[str, str]) -> str:
         speakers = names | {JUDGE: "The judge"}
@@ -150,6 +141,7 @@ class TypedBoard(GameBoard):
         start = games.begin(bout.setup)
         tally = start.tally
         stories = self.stories(night, bout)
+        reasons = games.of(bout.setup).reasons
         shown = []
         for number, (places, point) in enumerate(exchanges(start, bout.moves), 1):
             counted = set(places)
@@ -160,7 +152,7 @@ class TypedBoard(GameBoard):
                 continue
             tally = tally.award(*point)
             story = stories[number - 1]
-            shown.append(ShownExchange(number, lines, tally.score, point.side, REASONS[point.reason], story))
+            shown.append(ShownExchange(number, lines, tally.score, point.side, reasons[point.reason], story))
         return shown
 
     def stories(self, night: Night, bout: Bout) -> list[str]:

@@ -7,13 +7,12 @@ from tilts.commands.act import Act
 from tilts.commands.timers import Wanted
 from tilts.models import Bout
 from tilts.models.happenings import What
-from tilts.rules import squire
 from tilts.rules.sides import SIDES, Side
 
 
 class Referee(ABC):
-    stage: str  # what an undo takes back: "pass" or "exchange"
-    undoing: What  # and what the crowd is then told
+    stage = "pass"  # what an undo takes back: "pass" or "exchange"
+    undoing = What.PASS_UNDONE  # and what the crowd is then told
 
     @abstractmethod
     def timers(self, act: Act, bout: Bout) -> Iterator[Wanted]:
@@ -40,7 +39,3 @@ def computer_sides(act: Act, bout: Bout) -> list[Side]:
 
 def clocked_sides(act: Act, bout: Bout) -> list[Side]:
     return [side for side in SIDES if act.night.rider(bout, side).has_own_phone]
-
-
-def squire_timer(act: Act, bout: Bout, side: Side, moment: str) -> Wanted:
-    return Wanted(side.letter, moment, squire.delay(bout.position, side, act.chance, tapping=act.night.options.tapping))

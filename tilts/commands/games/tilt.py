@@ -21,7 +21,7 @@ from tilts.rules.knights import Ploy
 from tilts.rules.sides import SIDES, Side
 from tilts.rules.tilt import KEEP, SPEND, Tilt
 
-from .referee import Referee, clocked_sides, computer_sides, squire_timer
+from .referee import Referee, clocked_sides, computer_sides
 
 
 class Choice(Values):
@@ -44,7 +44,7 @@ class Beat(Step):
 def _tilt(bout: Bout) -> Tilt:
     bouts.require_live(bout)
     if not isinstance(bout.position, Tilt):
-        raise Illegal("That bout is a typed game, not a tilt.")
+        raise Illegal("That bout is not a tilt.")
     return bout.position
 
 
@@ -71,9 +71,6 @@ def _roll(act: Act, bout: Bout) -> None:
 
 
 class TiltReferee(Referee):
-    stage = "pass"
-    undoing = What.PASS_UNDONE
-
     def play_on(self, act: Act, bout: Bout) -> None:
         night = act.night
         at_once = night.options.pace == "at_once"
@@ -100,7 +97,7 @@ class TiltReferee(Referee):
             clock = Wanted(Timer.PLOY, f"{moment}/{options.ploy_seconds}", options.ploy_seconds)
         for side in computer_sides(act, bout):
             if side in awaited:
-                yield squire_timer(act, bout, side, moment)
+                yield Wanted(side.letter, moment, squire.ploy_delay(act.chance))
         if any(side in awaited for side in clocked_sides(act, bout)):
             yield clock
 

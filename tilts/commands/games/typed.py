@@ -14,7 +14,7 @@ from tilts.models import Bout
 from tilts.models.bout import SALUTES, Timer, replaced
 from tilts.models.happenings import What
 from tilts.refusals import Illegal, Stale, TooLarge
-from tilts.rules import games, squire
+from tilts.rules import games
 from tilts.rules.sides import SIDES, Side
 from tilts.rules.typed import Tally, exchanges
 
@@ -41,7 +41,11 @@ class TypedReferee(Referee):
     has_salutes = False
 
     @abstractmethod
-    def exchange_timers(self, act: Act, bout: Bout) -> Iterator[Wanted]: ...
+    def exchange_timers(self, act: Act, bout: Bout) -> Iterator[Wanted]:
+        """While an exchange is open. A computer knight who has a move needs one, named by its side's letter."""
+
+    @abstractmethod
+    def computer_line(self, act: Act, bout: Bout, side: Side) -> str: ...
 
     @abstractmethod
     def time_out_exchange(self, act: Act, bout: Bout) -> None: ...
@@ -78,8 +82,7 @@ class TypedReferee(Referee):
         elif _has_said_enough(bout, side):
             timers.stop(act, bout)
         else:
-            tapping = act.night.options.tapping
-            self.say(act, bout, side, squire.next_line(bout.position, side, act.chance, tapping=tapping))
+            self.say(act, bout, side, self.computer_line(act, bout, side))
 
     def say(self, act: Act, bout: Bout, side: Side, text: str) -> None:
         if not text:
@@ -122,7 +125,7 @@ def tally(bout: Bout) -> Tally:
     """Refuses unless the bout is a typed game, and live."""
     bouts.require_live(bout)
     if not games.of(bout.setup).is_typed:
-        raise Illegal("That bout is a tilt, not a typed game.")
+        raise Illegal("That bout is not a typed game.")
     found: Tally = bout.position.tally
     return found
 

@@ -98,7 +98,7 @@ OneLine = Annotated[
 Author = Annotated[OneLine, Field(max_length=150)]
 Setup = Annotated[dict[str, Any], _read_by(lambda raw: read_setup(raw) if raw else {})]
 _ANY_MOVE: Any = reduce(or_, (files.move_type for files in GAME_FILES.values()))
-_MOVES_IN_WORDS = ", or ".join(dict.fromkeys(files.move_in_words for files in GAME_FILES.values()))
+_MOVES_IN_WORDS = ", or ".join(dict.fromkeys(files.move_is for files in GAME_FILES.values()))
 Move = Annotated[_ANY_MOVE, Field(union_mode="left_to_right"), _complaining(f"Input should be {_MOVES_IN_WORDS}")]
 Moves = Annotated[ListOf[Move], Field(max_length=MOVE_LIMIT)]
 # The format's plan says which keys exist. Their numbers are bounded, since a format may count up to them.

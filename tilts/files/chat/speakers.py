@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tilts.files.text import quoted
 from tilts.lulls import unhurried
 from tilts.refusals import Invalid
+from tilts.rules.games import Game
 from tilts.rules.names import first_spellings, folded
 from tilts.rules.sides import Pair
 from tilts.rules.typed import JUDGE
@@ -87,12 +88,12 @@ def _who_speaks(heard: list[Voice]) -> str:
     return f"Those who do: {', '.join(quoted(voice.name) for voice in heard[:_LISTED])}{more}."
 
 
-def channel_of(messages: list[Message], fighters: Pair[str], named: str) -> str:
+def channel_of(messages: list[Message], game: Game, fighters: Pair[str], named: str) -> str:
     """The bout's own channel: the one named, or else the one where the fighters make their moves."""
     moves: dict[str, Counter[str]] = defaultdict(Counter)
     for message in unhurried(messages):
         if message.speaker in fighters:
-            moves[message.channel][message.speaker] += is_move(message.text)
+            moves[message.channel][message.speaker] += is_move(message.text, game)
     if named:
         return _channel_named(named, list(moves))
     called = {message.channel for message in messages if message.text in CALLS and message.speaker not in fighters}

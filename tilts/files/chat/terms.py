@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from tilts.rules.games import GAMES
+from tilts.rules.games import GAMES, Game
 from tilts.rules.typed import plain
 
 SAY = "Say"
@@ -39,7 +39,8 @@ _CHANNEL_BY_LABEL = {label: channel for channel, labels in _CHANNELS.items() for
 
 CALLS = frozenset(call for game in GAMES.values() for call in game.calls)
 LINES = frozenset(line for game in GAMES.values() for line in game.lines)
-_MOVES = frozenset(map(plain, LINES))
+_MOVES = {game: frozenset(map(plain, rules.lines)) for game, rules in GAMES.items()}
+_ANY_MOVE = frozenset(map(plain, LINES))
 _LONGEST_MOVE = 80  # with room for stray spaces
 _plain = lru_cache(maxsize=1024)(plain)
 
@@ -67,9 +68,9 @@ def may_be_a_tag(channel: str) -> bool:
     return channel.isalpha() and channel not in (*_CHANNELS, "FC", "Alliance")
 
 
-def is_move(text: str) -> bool:
-    """In any game, and in any letter case."""
-    return _plain(text[:_LONGEST_MOVE]) in _MOVES
+def is_move(text: str, game: Game | None = None) -> bool:
+    """In any letter case. Until a log's game is known, any game's move will do."""
+    return _plain(text[:_LONGEST_MOVE]) in (_MOVES[game] if game else _ANY_MOVE)
 
 
 def is_of_the_game(text: str) -> bool:

@@ -18,8 +18,8 @@ class Sheet(NamedTuple):
 class GameFiles(ABC, Generic[S]):
     state_type: type[S]
     move_type: Any  # of a move in an archive, for pydantic
-    move_in_words: str
-    won_by: tuple[str, ...]  # the values of `By` that its play can end in
+    move_is: str  # what a move is, for a message about one that is not
+    won_by: tuple[str, ...] = ("points",)  # the values of `By` that its play can end in
 
     def read_knights(self, sheet: dict[str, Any]) -> dict[str, Any]:
         """What a setup holds of each side, by its letter."""

@@ -4,6 +4,7 @@ from tilts.files.chat.terms import Message, is_move, meant
 from tilts.files.text import quoted
 from tilts.refusals import Invalid
 from tilts.rules import joust, swordplay
+from tilts.rules.games import Game
 from tilts.rules.sides import Pair, Side
 from tilts.rules.swordplay import Swordplay
 from tilts.rules.typed import JUDGE, plain
@@ -66,7 +67,7 @@ class SwordplayFiles(TypedFiles[Swordplay]):
 def _could_open(text: str) -> bool:
     """A flourish such as "draws sword" is near enough to a phrase, but opens nothing."""
     phrase = meant(text, _LINES)
-    return phrase == _CHARGE or bool(phrase and is_move(text))
+    return phrase == _CHARGE or bool(phrase and is_move(text, Game.SWORDPLAY))
 
 
 def _is_play(messages: list[Message], place: int, fighters: Pair[str], game: Swordplay) -> bool:

@@ -55,7 +55,7 @@ class Pass(SheetPart):
 class TiltFiles(GameFiles[Tilt]):
     state_type = Tilt
     move_type = Annotated[int, Field(ge=FACES[0], le=FACES[-1])] | Literal["token", "keep"] | tuple[Ploy, Ploy]
-    move_in_words = "a die, two ploys, 'token', 'keep'"
+    move_is = "a die, two ploys, 'token', 'keep'"
     won_by = ("unhorsed", "wounds", "lances", "roll_off")
 
     def read_knights(self, sheet: dict[str, Any]) -> dict[str, Any]:

@@ -12,11 +12,11 @@ from tilts.lulls import unhurried
 from tilts.rules import games
 from tilts.rules.games import Setup
 from tilts.rules.sides import BY_LETTER, Pair
-from tilts.rules.typed import JUDGE, REASONS, Line, Point, Tally, TypedGame, exchanges
+from tilts.rules.typed import JUDGE, Line, Point, Tally, TypedState, exchanges
 
 from .shape import GameFiles, Sheet
 
-T = TypeVar("T", bound=TypedGame)
+T = TypeVar("T", bound=TypedState)
 
 _SPEAKERS = (*BY_LETTER, JUDGE)
 _Line: TypeAlias = ListOfTwo[tuple[Annotated[str, one_of(_SPEAKERS)], str]]
@@ -38,13 +38,13 @@ class Remark(NamedTuple):
     text: str
     effect: Effect
     point: Point | None
+    why: str  # the point's reason, in words
     score: Pair[int]  # after this line
 
 
 class TypedFiles(GameFiles[T]):
     move_type = tuple[Literal["a", "b", "judge"], Words]
-    move_in_words = "a speaker and their line"
-    won_by = ("points",)
+    move_is = "a speaker and their line"
 
     @abstractmethod
     def likely_judges(self, messages: list[Message], fighters: Pair[str], named: str) -> list[str]:
@@ -96,6 +96,7 @@ def verdict_of(tally: Tally) -> dict[str, Any]:
 def remark_on(setup: Setup, numbered: list[tuple[int, Line]]) -> Iterator[Remark]:
     """What each line did."""
     start = games.begin(setup)
+    reasons = games.of(setup).reasons
     found = exchanges(start, (line for _, line in unhurried(numbered)))
     counted = {place for exchange in found for place in exchange.places}
     scoring = {exchange.places[-1]: exchange.point for exchange in found}
@@ -105,7 +106,7 @@ def remark_on(setup: Setup, numbered: list[tuple[int, Line]]) -> Iterator[Remark
         if point := scoring.get(place):
             effect = Effect.POINT
             tally = tally.award(*point)
-        yield Remark(number, who, text, effect, point, tally.score)
+        yield Remark(number, who, text, effect, point, reasons[point.reason] if point else "", tally.score)
 
 
 def tell_lines(remarks: Iterable[Remark], names: Pair[str], judge: str, tally: Tally) -> Iterator[str]:
@@ -115,7 +116,7 @@ def tell_lines(remarks: Iterable[Remark], names: Pair[str], judge: str, tally: T
         yield f"{said}  (ignored)" if remark.effect is Effect.IGNORED else said
         if point := remark.point:
             a, b = remark.score
-            yield f"       Point to {names[point.side]}: {REASONS[point.reason]}. {a}–{b}."
+            yield f"       Point to {names[point.side]}: {remark.why}. {a}–{b}."
     a, b = tally.score
     if tally.winner is None:
         yield f"The bout is unfinished: {names[0]} {a}, {names[1]} {b}."

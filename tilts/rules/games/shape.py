@@ -5,9 +5,10 @@ A setup is a score sheet without its passes or lines. Setups and moves are plain
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from tilts.rules.sides import Pair, Side
+from tilts.rules.tilt import Ending
 
 Setup: TypeAlias = Mapping[str, Any]
 
@@ -21,7 +22,7 @@ S = TypeVar("S", bound=Playable)
 
 class Result(NamedTuple):
     winner: Side | None
-    by: str | None
+    by: Ending | Literal["points"] | None  # any game but the tilt is won on points
     score: Pair[int]  # lances, or points
 
 
@@ -38,14 +39,16 @@ class GameRules(ABC, Generic[S]):
     name: str
     summary = ""  # a few words for somebody choosing a game
     icon = "lance"
-    house_rules: tuple[str, ...]  # the fields of `HouseRules` that apply
+    rule_names: tuple[str, ...]  # the fields of `HouseRules` that apply
     minutes: float  # for a bout under the usual rules: a planning figure, not a measurement
     needs_stats = False  # Body and Handling
+    has_rerolls = False  # for a favour to give
     is_typed = False  # played in lines of text, and so can be fought in a chat
     has_leader = False  # side a opens the bout, and a toss picks side a
     usual_points: int | None = None
     lines: tuple[str, ...] = ()  # all that the fighters may type; a chat log's reader knows a move by these
     calls: tuple[str, ...] = ()  # and all that the judge may
+    reasons: Mapping[str, str] = {}  # why a point may be scored; each has a `fault.REASON` in the phrasebook
 
     @abstractmethod
     def begin(self, setup: Setup) -> S: ...

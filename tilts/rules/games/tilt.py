@@ -26,9 +26,10 @@ def _are_ploys(move: Any) -> bool:
 class TiltGame(GameRules[Tilt]):
     name = "The tilt"
     summary = "Seal a ploy, and let the dice fall"
-    house_rules = TiltRules._fields
+    rule_names = TiltRules._fields
     minutes = 1.5
     needs_stats = True
+    has_rerolls = True
 
     def begin(self, setup: Setup) -> Tilt:
         a, a_rider = _mount(setup["a"])

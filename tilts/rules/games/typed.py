@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 from tilts.rules import joust, swordplay
 from tilts.rules.joust import Joust
 from tilts.rules.swordplay import Swordplay
-from tilts.rules.typed import Tally, exchanges
+from tilts.rules.typed import Tally, TypedState, exchanges
 
 from .shape import Beat, GameRules, Result, Setup
 
-T = TypeVar("T", Joust, Swordplay)
+T = TypeVar("T", bound=TypedState)
 
 
 def _points_fought(to_win: int) -> float:
@@ -21,7 +21,7 @@ def _points_fought(to_win: int) -> float:
 
 
 class TypedGame(GameRules[T]):
-    house_rules = ("points",)
+    rule_names = ("points",)
     is_typed = True
     usual_points: int
 
@@ -53,6 +53,7 @@ class JoustGame(TypedGame[Joust]):
     usual_points = joust.POINTS
     lines = joust.WORDS
     calls = (joust.CALL,)
+    reasons = joust.REASONS
 
     def begin(self, setup: Setup) -> Joust:
         return Joust(self.tally(setup))
@@ -67,6 +68,7 @@ class SwordplayGame(TypedGame[Swordplay]):
     usual_points = swordplay.POINTS
     lines = swordplay.LINES
     calls = (swordplay.TIME,)
+    reasons = swordplay.REASONS
 
     def begin(self, setup: Setup) -> Swordplay:
         return Swordplay(self.tally(setup))

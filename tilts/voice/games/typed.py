@@ -1,7 +1,7 @@
 """A typed game told point by point."""
 
 from tilts.rules.sides import Pair
-from tilts.rules.typed import Tally, TypedGame
+from tilts.rules.typed import Tally, TypedState
 from tilts.voice.people import ANYONE, Person
 from tilts.voice.speaker import Speaker, joined
 
@@ -23,5 +23,5 @@ def tell_points(speaker: Speaker, tally: Tally, knights: Pair[Person]) -> list[s
     return told
 
 
-def rehearse(speaker: Speaker, game: TypedGame) -> None:
+def rehearse(speaker: Speaker, game: TypedState) -> None:
     tell_points(speaker, game.tally, (ANYONE, ANYONE))
