@@ -67,19 +67,19 @@ def war(night: Night) -> Region:
 
 
 def _series_score(night: Night, bout: Bout, series: Series) -> str:
-    stage = f"Bout {series.bout}, best of {series.best_of}"
+    which = f"Bout {series.bout}, best of {series.best_of}"
     if bout.winner_id and bout.by == By.WALKOVER:
-        return f"{stage}: {night.label(bout.winner_id)} wins the series by walkover"
+        return f"{which}: {night.label(bout.winner_id)} wins the series by walkover"
     if bout.by and not bout.winner_id:
-        return f"{stage}: neither wins the series"
+        return f"{which}: neither wins the series"
     low, high = sorted(series.wins)
     if high == 0:
-        return stage
+        return which
     if high == low:
-        return f"{stage}: level at {high}–{low}"
+        return f"{which}: level at {high}–{low}"
     leader = night.tourney.seats[bout.seats[series.wins.index(high)]]
     verb = "wins the series" if series.is_won else "leads"
-    return f"{stage}: {night.label(leader)} {verb} {high}–{low}"
+    return f"{which}: {night.label(leader)} {verb} {high}–{low}"
 
 
 def running_score(night: Night, bout: Bout) -> str:

@@ -68,13 +68,13 @@ def _play(night: Night, cry: Cry, telling: Telling) -> tuple[list[str], str]:
     bout = _bout(night, cry)
     game = board_of(bout)
     start = cry.start if telling == "full" else 0
-    beats = game.beats(night, bout, cry.stage)[start : cry.end]
+    beats = game.beats(night, bout, cry.play)[start : cry.end]
     dice = " · ".join(beat.dice for beat in beats if beat.dice)
     text = joined(*(beat.text for beat in beats)) or f"{dice}."
     if telling == "full" or len(beats) == 1:
         return [text], dice
-    barest = f"Pass {cry.stage + 1}. {beats[-1].text}"
-    return [text, game.briefs(night, bout)[cry.stage], barest], dice
+    barest = f"Pass {cry.play + 1}. {beats[-1].text}"
+    return [text, game.briefs(night, bout)[cry.play], barest], dice
 
 
 def _result(night: Night, cry: Cry) -> list[str]:

@@ -167,7 +167,7 @@ def undo(act: Act, bout: Bout, params: Undoing) -> None:
             bout.ended = act.before.bouts[bout.id].ended
     else:
         bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], params.why)
-        bouts.tell_knights(bout, referee_of(bout).stage, params.why)
+        bouts.tell_knights(bout, referee_of(bout).play_name, params.why)
     resume_play(act, [bout])
     finish_correction(act, params, bouts.happened(act, what, bout))
 

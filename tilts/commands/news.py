@@ -83,7 +83,7 @@ class _Loss(NamedTuple):
     beats: set[tuple[int, int]]
 
     def takes(self, cry: Cry) -> bool:
-        return not cry.undone and (cry.kind in self.kinds or (cry.stage, cry.end - 1) in self.beats)
+        return not cry.undone and (cry.kind in self.kinds or (cry.play, cry.end - 1) in self.beats)
 
 
 def _loss(was: Bout, bout: Bout) -> _Loss:
@@ -159,11 +159,11 @@ def _record_bout(act: "Act", was: Bout, bout: Bout, reason: str) -> None:
         _open_round(act, bout)
         act.add(Cry(kind=CryKind.CALL, **about))
     fresh = _beats(bout)[len(_standing_beats(was, bout)) :]
-    for stage, group in groupby(fresh, key=attrgetter("stage")):
+    for play, group in groupby(fresh, key=attrgetter("stage")):
         beats = list(group)
         last = beats[-1]
         act.add(
-            Cry(kind=CryKind.PLAY, stage=stage, start=beats[0].place, end=last.place + 1, closes=last.closes, **about)
+            Cry(kind=CryKind.PLAY, stage=play, start=beats[0].place, end=last.place + 1, closes=last.closes, **about)
         )
     if _result(bout) and _result(bout) != _result(was):
         act.add(Cry(kind=CryKind.RESULT, why=reason if bout.by != By.WALKOVER else "", **about))

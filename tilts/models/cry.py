@@ -39,8 +39,8 @@ class Cry(Part):
     knights = models.JSONField(default=list)
     why = models.CharField(max_length=280, blank=True)  # of a ruling or a forfeit
 
-    # Of a play: which pass or point, from 0, and which of its beats.
-    stage = models.PositiveIntegerField(default=0)
+    # Of a play: which one, and which of its beats.
+    stage = models.PositiveIntegerField(default=0)  # read through `play`; databases and archives have this name
     start = models.PositiveIntegerField(default=0)
     end = models.PositiveIntegerField(default=0)
     closes = models.BooleanField(default=False)
@@ -51,6 +51,11 @@ class Cry(Part):
     said = models.CharField(max_length=10, choices=Said, blank=True)
     # Of one that takes several lines: the `telling`, the text's `length`, and `upto` which character it was said.
     bookmark = models.JSONField(default=dict)
+
+    @property
+    def play(self) -> int:
+        """Which pass or point of its bout, from 0."""
+        return self.stage
 
     def keep(self, bout: Bout) -> None:
         self.bout_then = {name: getattr(bout, name) for name in _kept_columns()}

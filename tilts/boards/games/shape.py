@@ -26,7 +26,7 @@ class Kit(NamedTuple):
 
 
 class Progress(NamedTuple):
-    stage: str  # "Pass 2 of 3"
+    play: str  # "Pass 2 of 3"
     status: str = ""  # what the bout waits for
 
 

@@ -159,12 +159,12 @@ class TiltBoard(GameBoard):
         tilt: Tilt = bout.position
         both = names(night, bout)
         extra = tilt.number - tilt.rules.passes
-        stage = f"Extra pass {extra}" if extra > 0 else f"Pass {tilt.number} of {tilt.rules.passes}"
+        play = f"Extra pass {extra}" if extra > 0 else f"Pass {tilt.number} of {tilt.rules.passes}"
         if tilt.offer:
-            return Progress(stage, f"{both[tilt.offer.die.side]} may spend a favour")
+            return Progress(play, f"{both[tilt.offer.die.side]} may spend a favour")
         if tilt.die:
-            return Progress(stage, f"{both[tilt.die.side]} rolls {die_labels.purpose(tilt.die)}")
-        return Progress(stage, "The herald will reveal the ploys" if all(bout.sealed) else "")
+            return Progress(play, f"{both[tilt.die.side]} rolls {die_labels.purpose(tilt.die)}")
+        return Progress(play, "The herald will reveal the ploys" if all(bout.sealed) else "")
 
     def plays(self, night: Night, bout: Bout) -> list[ShownPass]:
         return [_shown_pass(bout, index, told) for index, told in enumerate(_told(night, bout))]

@@ -11,7 +11,7 @@ from tilts.rules.sides import SIDES, Side
 
 
 class Referee(ABC):
-    stage = "pass"  # what an undo takes back: "pass" or "exchange"
+    play_name = "pass"  # what an undo takes back: "pass" or "exchange"
     undoing = What.PASS_UNDONE  # and what the crowd is then told
 
     @abstractmethod

@@ -36,7 +36,7 @@ class Line(Exchange):
 
 
 class TypedReferee(Referee):
-    stage = "exchange"
+    play_name = "exchange"
     undoing = What.EXCHANGE_UNDONE
     has_salutes = False
 

@@ -12,7 +12,7 @@ from tilts.rules import games
 from . import schema
 from .knight_numbers import Fields, Numbers
 
-_Beats: TypeAlias = set[tuple[int, int, bool]]  # the stage and place of each, and whether it closes
+_Beats: TypeAlias = set[tuple[int, int, bool]]  # the play and place of each, and whether it closes
 _OF_A_BOUT = (CryKind.ROUND, CryKind.CALL, CryKind.PLAY, CryKind.RESULT)
 
 
@@ -39,7 +39,7 @@ def _tells_of(cry: Cry, bout: Bout, beats_of: Callable[[Bout], _Beats]) -> bool:
         return bout.state == BoutState.DONE and all(bout.knights)
     if cry.kind == CryKind.CALL or not bout.setup:
         return bool(bout.setup)
-    return cry.start < cry.end and (cry.stage, cry.end - 1, cry.closes) in beats_of(bout)
+    return cry.start < cry.end and (cry.play, cry.end - 1, cry.closes) in beats_of(bout)
 
 
 def _stands(cry: Cry, night: Night, beats_of: Callable[[Bout], _Beats]) -> bool:
