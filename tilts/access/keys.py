@@ -41,6 +41,11 @@ class Badge(NamedTuple):
     def path(self) -> str:
         return url("private-link", "KEY").replace("KEY", self.key)  # so that no key is remembered
 
+    @property
+    def key_and_link(self) -> dict[str, str]:
+        """As the API hands them over."""
+        return {"key": self.key, "link": self.path}
+
 
 def read_badge(key: str) -> Badge | None:
     """None unless this site signed it."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from tilts.models import Claim, ClaimState
+from tilts.models import Claim
 from tilts.models.night import Night
 
 from .regions import Region
@@ -36,8 +36,7 @@ def name_of(night: Night, claim: Claim) -> str:
 
 
 def waiting(night: Night, present: frozenset[str], *, host: bool) -> list[Asking]:
-    asked = [each for each in night.rows(Claim).values() if each.state == ClaimState.ASKED]
-    theirs = [each for each in asked if host or each.place == "jouster"]
+    theirs = [each for each in night.waiting_claims() if host or each.place == "jouster"]
     askers = Counter(each.row_id for each in theirs)
     found = (
         Asking(each.id, each.place, name_of(night, each), each.words, each.row_id in present, askers[each.row_id] > 1)

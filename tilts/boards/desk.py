@@ -202,7 +202,7 @@ def unanswered_offers(night: Night) -> Region:
         offers = []
         for favour in offered:
             knight = night.jousters[favour.bearer_id or ""]
-            if knight.phoneless or knight.computer:
+            if not knight.has_own_phone:
                 offers.append(UnansweredOffer(favour.id, favour.giver, favour.description, night.label(knight.id)))
         return Region("offers", "desk.offers", tuple(offers))
 

@@ -128,10 +128,6 @@ def _wanted(night: Night, params: Claimant) -> Claim:
     return Claim(place="knight", row_id=knight.id, name=knight.label)
 
 
-def waiting(night: Night) -> list[Claim]:
-    return [each for each in night.rows(Claim).values() if each.state == ClaimState.ASKED]
-
-
 def of_ticket(night: Night, ticket: str) -> Claim | None:
     try:
         return night.rows(Claim).get(_signer().unsign(ticket))
@@ -147,7 +143,7 @@ def claim(act: Act, params: Claimant) -> Answer:
         raise Illegal("A practice bout cannot be taken up again. Start another.")
     wanted = _wanted(act.night, params)
     earlier = of_ticket(act.night, params.ticket)
-    asked = [each for each in waiting(act.night) if each is not earlier]
+    asked = [each for each in act.night.waiting_claims() if each is not earlier]
     # Spectators queue apart, so that a crowd of them cannot keep a knight from their seat.
     queue = [each for each in asked if each.is_spectators == wanted.is_spectators]
     strangers.require_share(act, queue, "requests waiting")
@@ -192,7 +188,7 @@ def outcome(night: Night, ticket: str) -> Answer:
         return {"state": found.state, "words": found.words}
     if not found.is_spectators and badge.generation != str(found.generation):
         return {"state": ClaimState.REFUSED, "words": found.words}
-    return {"state": found.state, "words": found.words, "key": badge.key, "link": badge.path}
+    return {"state": found.state, "words": found.words, **badge.key_and_link}
 
 
 def _asked(act: Act, claim_id: str) -> Claim:
@@ -250,13 +246,13 @@ def grant_claim(act: Act, params: Decision) -> None:
 @command(Role.STAFF)
 def grant_claims(act: Act, params: Decisions) -> None:
     """Grants those that are still waiting, as when the site's address has changed, unless a rival waits too."""
-    chosen = [each for each in waiting(act.night) if each.id in params.claims]
+    chosen = [each for each in act.night.waiting_claims() if each.id in params.claims]
     if not chosen:
         raise Stale("Those requests have been answered already.")
     if len({each.row_id for each in chosen}) < len(chosen):
         raise Illegal("Two of those ask for the same place. Answer them one by one.", field="claims")
     # A rival may have asked while staff were reading the question.
-    contested = {each.row_id for each in waiting(act.night) if each.id not in params.claims}
+    contested = {each.row_id for each in act.night.waiting_claims() if each.id not in params.claims}
     plain = [each for each in chosen if each.row_id not in contested]
     if not plain:
         raise Stale("Somebody else has asked for the same place. Answer them one by one.")
@@ -273,5 +269,5 @@ def refuse_claim(act: Act, params: Decision) -> None:
 @command(Role.STAFF)
 def refuse_claims(act: Act) -> None:
     """Refuses every such request that is waiting."""
-    for found in waiting(act.night):
+    for found in act.night.waiting_claims():
         act.drop(found)

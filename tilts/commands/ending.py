@@ -6,7 +6,7 @@ from tilts.access.actors import Role
 from tilts.fields.values import Id
 from tilts.models import BoutState, Phase
 from tilts.models.happenings import Happening, What
-from tilts.models.tourney import Ending
+from tilts.models.tourney import EarlyEnding
 from tilts.refusals import Illegal, Stale
 from tilts.rules import draws
 
@@ -54,7 +54,7 @@ def end(act: Act, params: Closing) -> None:
     champion = params.champion or tourney.champion_id  # a final may be over before the bout for third place
     if champion != tourney.champion_id:
         _require_leader(act, champion)
-    tourney.ending = Ending.LEADER_CROWNED if champion else Ending.UNCROWNED
+    tourney.ending = EarlyEnding.LEADER_CROWNED if champion else EarlyEnding.UNCROWNED
     tourney.phase = Phase.DONE
     tourney.presenting_id = None
     tokens.withdraw_idle_offers(act)

@@ -34,8 +34,7 @@ class Relabelling(Values):
 
 
 def _receipt(favour: Favour) -> Answer:
-    badge = links.of_giver(favour)
-    return {"id": favour.id, "key": badge.key, "link": badge.path, "state": favour.state}
+    return {"id": favour.id, **links.of_giver(favour).key_and_link, "state": favour.state}
 
 
 def _name_giver(act: Act, favour: Favour, giver: str) -> None:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from tilts.models import Bout, BoutState, By, Jouster, Phase
 from tilts.models.bout import MELEE
 from tilts.models.happenings import Happening, What
-from tilts.models.tourney import Ending
+from tilts.models.tourney import EarlyEnding
 from tilts.rules import draws
 from tilts.rules.draws import Pairing, Plan
 
@@ -74,7 +74,7 @@ def _void_idle_tie_breaks(act: Act, plan: Plan) -> None:
 
 
 def _crown_leader(act: Act) -> None:
-    if act.tourney.ending != Ending.LEADER_CROWNED:
+    if act.tourney.ending != EarlyEnding.LEADER_CROWNED:
         _crown(act, None, None)
     elif act.night.format.is_table:
         _crown(act, draws.leader(act.night.draw()), None)

@@ -24,8 +24,7 @@ from .progress import sync_tourney
 
 
 def introduction(jouster: Jouster) -> Answer:
-    badge = links.of_jouster(jouster)
-    return {"id": jouster.id, "key": badge.key, "link": badge.path, "status": jouster.status}
+    return {"id": jouster.id, **links.of_jouster(jouster).key_and_link, "status": jouster.status}
 
 
 def has_room(act: Act) -> bool:

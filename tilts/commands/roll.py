@@ -177,7 +177,7 @@ def retire(actor: Actor, knight_id: str, params: Retirement) -> Answer:
 
 def link(actor: Actor, knight_id: str) -> Answer:
     badge = links.of_knight(find(require_account(actor), knight_id))
-    return {"id": knight_id, "key": badge.key, "link": badge.path}
+    return {"id": knight_id, **badge.key_and_link}
 
 
 def relink(actor: Actor, knight_id: str) -> Answer:

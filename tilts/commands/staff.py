@@ -27,8 +27,7 @@ class Dismissal(Values):
 @command(Role.HOST)
 def herald(act: Act) -> Answer:
     """Gives the herald's `key` and private link."""
-    badge = links.of_herald(act.tourney)
-    return {"key": badge.key, "link": badge.path}
+    return links.of_herald(act.tourney).key_and_link
 
 
 @command(Role.HOST)

@@ -42,7 +42,7 @@ class Phase(models.TextChoices):
     DONE = "done", "The honours"
 
 
-class Ending(models.TextChoices):
+class EarlyEnding(models.TextChoices):
     """How the host ended a tourney before its last bout."""
 
     UNCROWNED = "uncrowned"
@@ -94,7 +94,7 @@ class Tourney(SharedRow):
     runner_up_fights = models.BooleanField(default=False)  # in the Melee, for a champion who has left
     virtue = models.CharField(max_length=20, blank=True)  # the champion's choice
     melee_waived = models.BooleanField(default=False)  # this once; the setting stays for copies
-    ending = models.CharField(max_length=15, choices=Ending, blank=True)
+    ending = models.CharField(max_length=15, choices=EarlyEnding, blank=True)
     # Stored at the end, so that later rules cannot change them. Each is a `Standing` as a mapping.
     places = models.JSONField(default=list)
 

@@ -37,7 +37,7 @@ from tilts.models.cry import CryKind, Said
 from tilts.models.favour import FAVOUR_LIMIT
 from tilts.models.happenings import What
 from tilts.models.picks import PICKER_LIMIT, NameState
-from tilts.models.tourney import Ending
+from tilts.models.tourney import EarlyEnding
 from tilts.refusals import Invalid, Refusal
 from tilts.rules import arms
 from tilts.rules.knights import ENTRY_LIMIT, Virtue
@@ -294,7 +294,7 @@ class Tourney(Values):
     phrases: Annotated[dict[str, ListOf[str]], _read_by(checked)] = {}
     turns: Annotated[dict[Words, Amount], Field(max_length=999)] = {}
     melee_waived: bool = False
-    ending: Ending | None = None
+    ending: EarlyEnding | None = None
     places: Annotated[ListOf[Standing], Field(max_length=ENTRY_LIMIT)] = []
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from tilts import addresses
 from tilts.fields.options import Options
 from tilts.models.bout import MELEE, Bout, BoutState
-from tilts.models.claim import Claim
+from tilts.models.claim import Claim, ClaimState
 from tilts.models.cry import Cry
 from tilts.models.favour import PAID, Favour, FavourState
 from tilts.models.grudge import Grudge
@@ -150,6 +150,9 @@ class Night:
     def reserves(self) -> list[Jouster]:
         return self.in_line(self.having(Status.RESERVE))
 
+    def waiting_claims(self) -> list[Claim]:
+        return [claim for claim in self.rows(Claim).values() if claim.state == ClaimState.ASKED]
+
     def check_in_opens_at(self) -> datetime | None:
         """When it will open by itself."""
         tourney = self.tourney
@@ -288,8 +291,9 @@ class Night:
 
     def game_of(self, bout: Bout) -> Game | None:
         """None for a Melee that is held elsewhere."""
-        name = bout.setup.get("game") or (self.options.melee if bout.key == MELEE else self.options.game)
-        return Game(name) if name in tuple(Game) else None
+        if bout.setup:
+            return Game(bout.setup["game"])
+        return self.options.melee_game if bout.key == MELEE else self.options.game
 
     def is_typed(self, bout: Bout) -> bool:
         game = self.game_of(bout)
