@@ -24,7 +24,8 @@ from tourney_site import bodies
 
 LARGEST_QUICK_BODY = 16 * 1024
 PICTURE_ENDINGS = ("/champion.png", "/draw.png", "/keepsake", "/keepsake.html")
-SLOW_ENDINGS = ("/archive", "/archive.json", "/chronicle", "/delete")  # the API's chronicle is not in parts
+# The chronicle is slow only in the API, where it is not in parts.
+SLOW_ENDINGS = ("/archive", "/archive.json", "/chronicle", "/delete", "/delete/")
 
 
 class OneHopHandler(ASGIHandler):

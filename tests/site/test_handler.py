@@ -9,7 +9,8 @@ import pytest
 from django.core.signals import request_started
 from django.http import FileResponse
 
-from tourney_site.handler import OneHopHandler
+from tests.doors.company import routes
+from tourney_site.handler import PICTURE_ENDINGS, SLOW_ENDINGS, OneHopHandler
 from tourney_site.proxy import as_forwarded
 
 pytestmark = pytest.mark.django_db
@@ -129,3 +130,23 @@ def test_those_who_wait_for_a_picture_take_no_thread_that_a_page_needs(host, pat
     ask(path=path, host="localhost")
     ask(path=path, host="localhost", authorization=f"Bearer {host.key}")
     assert threads == ["pictures_0"] * 2
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("path", ["/t/NOSUCH/delete/", "/api/v1/tourneys/NOSUCH/delete"])
+def test_deleting_a_tourney_is_slow_work_at_either_door(host, path):
+    def note(**request):
+        threads.append(threading.current_thread().name)
+
+    threads = []
+    request_started.connect(note)
+    ask("POST", path, host="localhost", authorization=f"Bearer {host.key}")
+    assert threads[0].startswith("run_slow")
+
+
+def test_each_path_that_is_spelt_out_for_the_handler_is_still_a_route(settings):
+    """It chooses a thread and a limit before any address is resolved, so it cannot use their names."""
+    known = routes()
+    assert set(settings.ARCHIVE_PATHS) <= set(known)
+    for ending in (*SLOW_ENDINGS, *PICTURE_ENDINGS):
+        assert any(route.endswith(ending) for route in known), ending
