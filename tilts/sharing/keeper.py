@@ -66,7 +66,8 @@ class Keeper:
                 self._has_worked = False
                 failure = self._attempt()
                 if failure.final or not self._persist:
-                    return self._tell("failed", str(failure))
+                    self._tell("failed", str(failure))
+                    return
                 if self._has_worked:
                     self._report("The link dropped, and is being opened again.")
                 else:
