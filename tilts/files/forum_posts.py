@@ -88,8 +88,8 @@ def dateline(front: Front) -> str:
 
 
 def _particulars(it: Portrait) -> str:
-    stats = it.stats and f"Body {it.stats.body}, Handling {it.stats.handling}, Save {it.stats.armour_save}+"
-    virtue = it.virtue and f"Virtue of {it.virtue.title()}"
+    stats = f"Body {it.stats.body}, Handling {it.stats.handling}, Save {it.stats.armour_save}+" if it.stats else ""
+    virtue = f"Virtue of {it.virtue.title()}" if it.virtue else ""
     return " · ".join(filter(None, (it.title, it.house, stats, virtue, it.pledge, it.status)))
 
 

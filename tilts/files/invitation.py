@@ -55,8 +55,8 @@ def for_discord(night: Night, site: str) -> str:
     """`site` is the address that its link begins with. With none, there is no link."""
     it = invitation(night)
     heading = _heading(it)
-    link = site and f"**Enter, or come and watch:** {site}{url('crowd', night.code)}"
-    prizes = it.prizes and f"**Prizes:** {_paragraphs(it.prizes)}"
+    link = f"**Enter, or come and watch:** {site}{url('crowd', night.code)}" if site else ""
+    prizes = f"**Prizes:** {_paragraphs(it.prizes)}" if it.prizes else ""
     rules = "\n".join(["**House rules**", *(f"- {_MARKDOWN.plain(rule)}" for rule in it.rules)])
     middle = [text for text in (_paragraphs(it.about), prizes, rules) if text]
     gaps = len("\n\n") * (len(middle) + 1)
@@ -71,14 +71,15 @@ def for_calendar(night: Night, site: str) -> bytes:
     if it.starts_at is None:
         raise Missing("The host has not set a time for this tourney.")
     link = site + url("crowd", night.code)
-    told = (it.about, it.prizes and f"Prizes: {it.prizes}", "\n".join((it.billing, *it.rules)), link)
+    prizes = f"Prizes: {it.prizes}" if it.prizes else ""
+    paragraphs = (it.about, prizes, "\n".join((it.billing, *it.rules)), link)
     event = icalendar.Event()
     event.add("uid", f"{night.code}@tiltyard")  # so that a second download replaces the first
     event.add("dtstamp", timezone.now())
     event.add("dtstart", it.starts_at.astimezone(UTC))
     event.add("dtend", it.starts_at.astimezone(UTC) + AN_EVENING)
     event.add("summary", it.name)
-    event.add("description", "\n\n".join(filter(None, told)))
+    event.add("description", "\n\n".join(filter(None, paragraphs)))
     event.add("url", link)
     if it.place:
         event.add("location", it.place)

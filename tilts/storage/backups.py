@@ -195,7 +195,8 @@ def _set_aside(database: Path) -> Path:
         return keep(Occasion.RESTORE)
     target = _new_path("damaged")  # SQLite cannot copy it, so it is moved as it is
     for suffix in ("", "-wal"):
-        if (part := Path(f"{database}{suffix}")).exists():
+        part = Path(f"{database}{suffix}")
+        if part.exists():
             part.rename(f"{target}{suffix}")
     return target
 

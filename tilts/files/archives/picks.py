@@ -29,7 +29,8 @@ def export_pickers(night: Night, numbers: Numbers, bout_ids: list[str]) -> Itera
     picks = Pick.objects.filter(bout__tourney_id=night.code).values_list("picker_id", "bout_id", "jouster_id")
     for picker_id, bout_id, jouster_id in unhurried(picks.iterator(ROWS_AT_ONCE)):
         bout = night.bouts.get(bout_id)
-        if bout and (side := bout.side_of(jouster_id)) is not None:
+        side = bout.side_of(jouster_id) if bout else None
+        if bout and side is not None:
             picked[picker_id, side].append(bout.number)
         elif bout_id in void and jouster_id in numbers:
             set_aside[picker_id].append((void[bout_id], numbers[jouster_id]))

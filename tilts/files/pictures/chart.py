@@ -12,7 +12,7 @@ from tilts.models.night import Night
 
 from . import panels
 from .canvas import ACCENT, FAINT, Canvas
-from .panels import Panel, TableRow
+from .panels import Panel, PanelRow
 
 MARGIN = 60
 GAP = 36
@@ -25,7 +25,7 @@ def _army(army: Army, champion_id: str | None) -> Panel:
     lines = []
     for each in army.knights:
         stands_out = each.knight.id == champion_id if champion_id else not each.is_out
-        lines.append(TableRow(each.knight, "", f"{each.wins} won", stands_out))
+        lines.append(PanelRow(each.knight, "", f"{each.wins} won", stands_out))
     return panels.table(f"{army.house}: {army.wins}", lines)
 
 
@@ -35,7 +35,7 @@ def _tables(night: Night, front: Front) -> Iterator[Panel]:
     for table in front.tables:
         lines = []
         for row in table.rows:
-            lines.append(TableRow(row.knight, str(row.rank), f"{row.wins}–{row.losses}", row.knight.id in foremost))
+            lines.append(PanelRow(row.knight, str(row.rank), f"{row.wins}–{row.losses}", row.knight.id in foremost))
         yield panels.table(table.title, lines)
     yield from (_army(army, night.tourney.champion_id) for army in front.armies)
 
@@ -73,7 +73,7 @@ def svg(night: Night) -> str:
     tables = list(_tables(night, front))
     brackets = [panels.bracket(each) for each in overview.knockouts(night)]
     if not tables and not brackets:
-        tables = [panels.table("The roll", [TableRow(each.knight) for each in front.roll])]
+        tables = [panels.table("The roll", [PanelRow(each.knight) for each in front.roll])]
     squarish = math.sqrt(sum(panel.width * panel.height for panel in tables) * 2)
     abreast = _width(tables) if front.armies else squarish
     width = max(NARROWEST, abreast, *(panel.width for panel in tables + brackets))

@@ -27,14 +27,14 @@ class Panel(NamedTuple):
     height: float
 
 
-class TableRow(NamedTuple):
+class PanelRow(NamedTuple):
     knight: Nameplate
     rank: str = ""
     record: str = ""
     stands_out: bool = False
 
 
-def table(title: str, lines: Sequence[TableRow]) -> Panel:
+def table(title: str, lines: Sequence[PanelRow]) -> Panel:
     canvas = Canvas()
     columns = max(1, math.ceil(len(lines) / ROWS_TO_A_COLUMN))
     rows = math.ceil(len(lines) / columns)

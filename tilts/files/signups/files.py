@@ -30,7 +30,8 @@ def _best_sheet(data: bytes) -> str:
     best = max(fits.values(), default=())
     rivals = [name for name, fit in fits.items() if fit == best]
     if len(rivals) > 1:
-        raise Invalid(f"The sheets {quoted(rivals[0])} and {quoted(rivals[1])} both hold a roster. Hide or delete one.")
+        first, second = map(quoted, rivals[:2])
+        raise Invalid(f"The sheets {first} and {second} both hold a roster. Hide or delete one.")
     return sheets[rivals[0]] if rivals else ""
 
 

@@ -59,7 +59,7 @@ def sort_lines(table: Table, *, stats: bool) -> list[Line]:
     loose: list[Record] = []
     for record, header in _under_headings(table):
         row = _best_row(record, header, table.delimiter) if header else None
-        if row and (row.count_stats() == 2 or (header and header.is_registry)):
+        if row and header and _is_surely_a_row(row, header):
             lines.append(row)
         elif answers := answers_in(record.text):
             labelled.append(Reply([record], answers))
@@ -100,10 +100,14 @@ def _new_header(record: Record, header: Header | None) -> Header | None:
     return None
 
 
+def _is_surely_a_row(row: Line, header: Header) -> bool:
+    return header.is_registry or row.count_stats() == 2
+
+
 def _best_row(record: Record, header: Header, delimiter: str) -> Line:
     """A reply may part its cells differently from the headings."""
     row = _as_row(record, record.cells, header)
-    if row.count_stats() == 2 or header.is_registry:
+    if _is_surely_a_row(row, header):
         return row
     for other in DELIMITERS:
         if other != delimiter and other in record.text:
@@ -178,7 +182,8 @@ def _from_prose(record: Record, row: Line | None, header: Header | None) -> Line
         return None
     if header and record.line < header.line and not {"body", "handling"} <= wording.cells.keys():
         return None  # the host's instructions, such as "saves are between 2 and 6"
-    if not wording.is_clear and row and (row.count_stats() or sum(bool(cell.text) for cell in row.cells) > 2):
+    looks_like_a_row = row and (row.count_stats() or sum(bool(cell.text) for cell in row.cells) > 2)
+    if looks_like_a_row and not wording.is_clear:
         return None  # a row with a mistake in it, or whose columns the host has yet to name
     return _without_columns(record, wording.cells, Kind.ENTRY if wording.is_clear else Kind.DOUBTFUL)
 
@@ -220,7 +225,8 @@ def _sort_loose(records: list[Record], others: list[Line], table: Table, stats: 
     for record in records:
         text = prose.bare(record.cells[0] if len(record.cells) == 1 else record.text).strip("| ")
         names_stranger = any(folded(knight) not in known for knight in prose.knights_named(text))
-        if (table.header and record.line < table.header.line and not is_list) or _PROFILE.match(text):
+        is_above_table = not is_list and table.header and record.line < table.header.line
+        if is_above_table or _PROFILE.match(text):
             kind = Kind.TALK
         elif is_list:
             kind = _kind_in_list(text, record, table.header, has_bullets=has_bullets)

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from tilts.management.columns import aligned
 from tilts.refusals import Invalid
 from tilts.rules.knights import STATS, Knight, Ploy, TiltRules
 from tilts.rules.odds import PassOdds, pass_odds
@@ -54,5 +55,4 @@ def _cell(chance: Fraction) -> str:
 
 def _as_table(odds: Mapping[Pair[Ploy], PassOdds]) -> str:
     rows = [_HEADINGS, *((*ploys, *map(_cell, row.lance + row.fells)) for ploys, row in odds.items())]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join(aligned(rows))

@@ -7,6 +7,7 @@ from tilts.files.roster import Roster, Row, read_roster
 from tilts.files.signups.files import ROSTER_SIZE
 from tilts.files.signups.headings import HEADINGS
 from tilts.files.text import printable, read_file
+from tilts.management.columns import aligned
 from tilts.rules.games import GAMES, Game
 
 _JSON_FIELDS = ("name", "body", "handling", "armour_save", "notes")
@@ -31,13 +32,9 @@ class Command(BaseCommand):
 
 
 def _table(roster: Roster) -> list[str]:
-    columns = [
-        [heading, *(_shown(row, field) for row in roster.rows)]
-        for field, heading in HEADINGS.items()
-        if any(getattr(row, field) for row in roster.rows)
-    ]
-    widths = [max(map(len, column)) for column in columns]
-    lines = ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in zip(*columns, strict=True)]
+    fields = [field for field in HEADINGS if any(getattr(row, field) for row in roster.rows)]
+    headings = [HEADINGS[field] for field in fields]
+    lines = aligned([headings, *([_shown(row, field) for field in fields] for row in roster.rows)])
     if roster.left_out:
         lines += ["", "Lines that hold no entry:"]
         lines += [f"{each.line}: {printable(' '.join(each.text.split()))}" for each in roster.left_out]
