@@ -78,7 +78,7 @@ def whole_career(request: HttpRequest, id: str) -> HttpResponse:
     return answer(_as_objects(careers.career(careers.of_host(hosts.require_account(actor(request))), id)))
 
 
-def _honours(champions: Page[Any], knights: honour.Page[honour.Record]) -> HttpResponse:
+def _honours(champions: Page[Any], knights: Page[honour.Record]) -> HttpResponse:
     more = champions.more or knights.more
     return answer({"champions": _as_objects(champions.rows), "knights": _as_objects(knights.rows), "more": more})
 

@@ -42,5 +42,7 @@ def _badges_in(answer: object) -> Iterator[Badge]:
     elif isinstance(answer, list):
         for part in answer:
             yield from _badges_in(part)
-    elif isinstance(answer, str) and (badge := read_badge(answer)) and badge.holder is not Holder.SPECTATOR:
-        yield badge
+    elif isinstance(answer, str):
+        badge = read_badge(answer)
+        if badge and badge.holder is not Holder.SPECTATOR:
+            yield badge

@@ -133,7 +133,8 @@ def create_practice(actor: Actor, code: str, params: Practice) -> Answer:
     with founding(tourney, Actor()) as act:
         bout = Friendly(game=params.game, tapping=params.tapping, rules=night.options.rules, a=you, b=squire)
         answer = single_bout(act, bout)
-    return {"code": answer["code"], "bout": answer["bout"], **answer["jousters"][0]}
+    yours, _ = answer.pop("jousters")
+    return {**answer, **yours}
 
 
 def sweep_practices() -> None:

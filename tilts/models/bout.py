@@ -68,7 +68,7 @@ def blanks() -> list[str]:
 
 
 def replaced(pair: list[Any], side: Side, value: Any) -> list[Any]:
-    return list(put((pair[0], pair[1]), side, value))
+    return list(put(tuple(pair), side, value))
 
 
 @lru_cache(maxsize=8192)
@@ -160,7 +160,7 @@ class Bout(Part):
         if self._is_shared and self._met and self._met_at == self.version:
             return self._met
         won = self.side_of(self.winner_id) if self.by else None
-        known = met((self.seats[0], self.seats[1]), self.state, self.by, won, (self.score[0], self.score[1]))
+        known = met(tuple(self.seats), self.state, self.by, won, tuple(self.score))
         if self._is_shared:  # so it cannot change, and every result asks this of every bout
             self._met = known
             self._met_at = self.version

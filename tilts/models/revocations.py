@@ -54,7 +54,8 @@ def enforce() -> int:
     for each in _recorded():
         rows = apps.get_model(each["model"])._default_manager.filter(**each["where"])
         if each["change"] is None:
-            count += rows.delete()[1].get(each["model"], 0)
+            _, deleted = rows.delete()
+            count += deleted.get(each["model"], 0)
         else:
             count += rows.update(**each["change"])
     return count
