@@ -240,6 +240,11 @@ def test_a_melees_picks_outlast_an_archive_made_while_its_champion_is_disqualifi
     upon(copy, 1, "reinstate", confirm=True)
     assert table(copy) == before
 
+    archive = archive_of(night)
+    archive["pickers"][0]["set_aside"] = [[1, 1]]  # a bout that is not void
+    with refused(422, "a bout that is not in it"):
+        imported(host, archive)
+
 
 def test_the_picks_on_a_melee_go_with_a_disqualified_champion_and_come_back_with_them(host):
     night, crowd = after_a_picked_melee(host)
