@@ -101,7 +101,7 @@ def test_a_sheet_and_the_stages_agree_with_the_moves(rides):
         assert games.replay(setup, json.loads(json.dumps(moves))) == end
         assert games.GAMES["tilt"].result(end) == (end.winner, end.by, end.score)
         for index, (cut, written, each) in enumerate(
-            zip(games.stages(setup, moves), sheet["passes"], end.passes, strict=True)
+            zip(games.starts(setup, moves), sheet["passes"], end.passes, strict=True)
         ):
             assert (states[cut].riders, states[cut].number) == (each.before, index + 1)
             assert tuple(written["ploys"]) == each.ploys

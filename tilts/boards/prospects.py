@@ -9,7 +9,7 @@ from tilts.models.happenings import Happening, What
 from tilts.models.melee import waits_only_for
 from tilts.models.night import Night
 from tilts.rules.draws import Qualifier, pools
-from tilts.rules.games import GAMES, Game
+from tilts.rules.games import GAMES
 
 from . import brackets, contests
 from .knights import Nameplate, Portrait, nameplates, portrait
@@ -239,7 +239,7 @@ def _prospect(night: Night, jouster: Jouster, own: OwnBouts) -> Prospect:
 def _warm_up(night: Night, jouster: Jouster) -> WarmUp | None:
     """A typed Melee may be a game that its fighters have never played."""
     options = night.options
-    is_typed = options.melee in tuple(Game) and GAMES[Game(options.melee)].is_typed
+    is_typed = options.melee_game is not None and GAMES[options.melee_game].is_typed
     is_to_come = night.has_melee and night.tourney.phase != Phase.DONE
     if not (is_typed and is_to_come) or jouster.gone:
         return None

@@ -147,7 +147,7 @@ def reopen(act: Act, bout: Bout, why: str) -> None:
 
 def cut_back(act: Act, bout: Bout, keep: int, why: str) -> None:
     bout.moves = bout.moves[:keep]
-    bout.hands = bout.hands[: len(games.stages(bout.setup, bout.moves))]
+    bout.hands = bout.hands[: len(games.starts(bout.setup, bout.moves))]
     _count_rerolls(bout)
     bout.sealed = blanks()
     _halt(bout)  # its pause stays: whoever stopped the clock to put things right starts it again

@@ -8,7 +8,7 @@ from tilts.models import Bout, BoutState, By, Phase
 from tilts.models.bout import FOUGHT, replaced
 from tilts.models.happenings import Happening, What
 from tilts.refusals import Illegal, Unconfirmed
-from tilts.rules.games import stages
+from tilts.rules.games import starts
 from tilts.rules.sides import SIDES, Side
 
 from . import bouts, live_bouts, tokens
@@ -138,7 +138,7 @@ def undoes(bout: Bout) -> What:
         return What.OPEN_EXCHANGE_UNDONE
     if bout.entered_by_staff():
         return What.PLOY_UNDONE
-    if not bout.setup or not stages(bout.setup, bout.moves):
+    if not bout.setup or not starts(bout.setup, bout.moves):
         return What.CALL_UNDONE
     return referee_of(bout).undoing
 
@@ -166,7 +166,7 @@ def undo(act: Act, bout: Bout, params: Undoing) -> None:
         if is_won_already:  # only its reversal is undone, so it keeps its place in the order of riding
             bout.ended = act.before.bouts[bout.id].ended
     else:
-        bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[-1], params.why)
+        bouts.cut_back(act, bout, starts(bout.setup, bout.moves)[-1], params.why)
         bouts.tell_knights(bout, referee_of(bout).play_name, params.why)
     resume_play(act, [bout])
     finish_correction(act, params, bouts.happened(act, what, bout))
@@ -190,7 +190,7 @@ def void(act: Act, bout: Bout, params: Undoing) -> None:
     points = len(typed.tally(bout).points)
     if not points:
         raise Illegal("No point has been scored yet.")
-    bouts.cut_back(act, bout, stages(bout.setup, bout.moves)[points - 1], params.why)
+    bouts.cut_back(act, bout, starts(bout.setup, bout.moves)[points - 1], params.why)
     bouts.tell_knights(bout, "point", params.why)
     resume_play(act, [bout])
     finish_correction(act, params, bouts.happened(act, What.POINT_VOIDED, bout, number=points))

@@ -95,7 +95,7 @@ def _loss(was: Bout, bout: Bout) -> _Loss:
         kinds.add(CryKind.RESULT)
     if bout.state == BoutState.VOID:
         kinds.add(CryKind.ROUND)
-    return _Loss(kinds, {(beat.stage, beat.place) for beat in lost_beats})
+    return _Loss(kinds, {(beat.play, beat.place) for beat in lost_beats})
 
 
 def _note_undoings(act: "Act", bouts: list[tuple[Bout, Bout]]) -> None:
@@ -159,7 +159,7 @@ def _record_bout(act: "Act", was: Bout, bout: Bout, reason: str) -> None:
         _open_round(act, bout)
         act.add(Cry(kind=CryKind.CALL, **about))
     fresh = _beats(bout)[len(_standing_beats(was, bout)) :]
-    for play, group in groupby(fresh, key=attrgetter("stage")):
+    for play, group in groupby(fresh, key=attrgetter("play")):
         beats = list(group)
         last = beats[-1]
         act.add(

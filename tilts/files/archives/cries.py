@@ -29,7 +29,7 @@ def export(night: Night, numbers: Numbers) -> Iterator[Fields]:
 
 
 def _beats(bout: Bout) -> _Beats:
-    return {(beat.stage, beat.place, beat.closes) for beat in games.of(bout.setup).beats(bout.position)}
+    return {(beat.play, beat.place, beat.closes) for beat in games.of(bout.setup).beats(bout.position)}
 
 
 def _tells_of(cry: Cry, bout: Bout, beats_of: Callable[[Bout], _Beats]) -> bool:

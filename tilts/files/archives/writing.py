@@ -122,7 +122,7 @@ def _bouts(night: Night, numbers: Numbers) -> dict[str, bytes]:
             bout,
             schema.Bout,
             numbers,
-            hands=bout.hands and bout.hands[: len(games.stages(bout.setup, bout.moves))],
+            hands=bout.hands and bout.hands[: len(games.starts(bout.setup, bout.moves))],
             paused=bout.paused_at is not None,
             by=bout.by or None,
             picks=[bout.picks.get(knight, 0) for knight in bout.knights] if bout.picks else None,

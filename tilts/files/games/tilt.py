@@ -14,7 +14,7 @@ from tilts.rules.knights import PLATE, Knight, Ploy, Virtue
 from tilts.rules.names import tidy
 from tilts.rules.sides import BY_LETTER, Pair
 from tilts.rules.tilt import KEEP, SPEND, Move, Tilt
-from tilts.voice.passes import tell_tilt
+from tilts.voice.games.tilt import tell_tilt
 
 from .shape import GameFiles, Sheet
 

@@ -8,7 +8,7 @@ from .shape import GameRules, Result, Setup
 from .tilt import TiltGame
 from .typed import JoustGame, SwordplayGame
 
-__all__ = ["GAMES", "GAME_NAMES", "Game", "GameRules", "Result", "Setup", "begin", "of", "replay", "sheet", "stages"]
+__all__ = ["GAMES", "GAME_NAMES", "Game", "GameRules", "Result", "Setup", "begin", "of", "replay", "sheet", "starts"]
 
 
 class Game(StrEnum):
@@ -37,8 +37,8 @@ def replay(setup: Setup, moves: Iterable[Any]) -> Any:
     return of(setup).replay(setup, moves)
 
 
-def stages(setup: Setup, moves: Sequence[Any]) -> list[int]:
-    return of(setup).stages(setup, moves)
+def starts(setup: Setup, moves: Sequence[Any]) -> list[int]:
+    return of(setup).starts(setup, moves)
 
 
 def sheet(setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:

@@ -29,10 +29,10 @@ class Result(NamedTuple):
 class Beat(NamedTuple):
     """The least of a bout that can be shown by itself: a reveal, a die, the end of a pass, or a point."""
 
-    stage: int  # which pass or point, from 0
+    play: int  # which pass or point, from 0
     place: int  # within it
     what: object
-    closes: bool = False  # it is the last of its stage
+    closes: bool = False  # it is the last of its play
 
 
 class GameRules(ABC, Generic[S]):
@@ -61,7 +61,7 @@ class GameRules(ABC, Generic[S]):
     def result(self, state: S) -> Result: ...
 
     @abstractmethod
-    def stages(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
+    def starts(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
         """Where each pass, or each exchange, begins in `moves`. An undo cuts back to one of these."""
 
     @abstractmethod

@@ -44,7 +44,7 @@ class TiltGame(GameRules[Tilt]):
     def result(self, state: Tilt) -> Result:
         return Result(state.winner, state.by, state.score)
 
-    def stages(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
+    def starts(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
         return [place for place, move in enumerate(moves) if _are_ploys(move)]
 
     def sheet(self, setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:
@@ -59,10 +59,10 @@ class TiltGame(GameRules[Tilt]):
 
     def beats(self, state: Tilt) -> list[Beat]:
         beats = []
-        for stage, ridden in enumerate(state.passes):
+        for play, ridden in enumerate(state.passes):
             shown = [ridden.ploys, *(roll.face for roll in ridden.rolls)]
-            beats += [Beat(stage, place, what) for place, what in enumerate(shown)]
-            beats.append(Beat(stage, len(shown), None, closes=True))
+            beats += [Beat(play, place, what) for place, what in enumerate(shown)]
+            beats.append(Beat(play, len(shown), None, closes=True))
         return beats[:-1] if state.mid_pass else beats
 
     def rerolls_spent(self, state: Tilt) -> Pair[int]:

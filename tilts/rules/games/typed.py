@@ -35,11 +35,11 @@ class TypedGame(GameRules[T]):
         tally = state.tally
         return Result(tally.winner, None if tally.winner is None else "points", tally.score)
 
-    def stages(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
+    def starts(self, setup: Setup, moves: Sequence[Any]) -> list[int]:
         return [exchange.places[0] for exchange in exchanges(self.begin(setup), moves)]
 
     def beats(self, state: T) -> list[Beat]:
-        return [Beat(stage, 0, point, closes=True) for stage, point in enumerate(state.tally.points)]
+        return [Beat(play, 0, point, closes=True) for play, point in enumerate(state.tally.points)]
 
     def sheet(self, setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:
         return {**setup, "lines": [list(line) for line in moves]}

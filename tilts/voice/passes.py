@@ -1,3 +1,0 @@
-from .games.tilt import tell_tilt
-
-__all__ = ["tell_tilt"]
