@@ -2,7 +2,7 @@
 
 from tilts.models import Favour, Notice
 from tilts.models.favour import CANCELLED
-from tilts.models.happenings import Happening, Stock, What
+from tilts.models.happenings import Happening, SetPhrase, What
 from tilts.models.hosts import Tiding, TidingKind
 from tilts.models.night import Night
 from tilts.rules.draws.round_names import title_of
@@ -70,20 +70,20 @@ UNDO_BUTTONS = {
     What.OPEN_EXCHANGE_UNDONE: "Undo the open exchange",
     What.CALL_UNDONE: "Undo the call",
 }
-STOCK: dict[str, str] = {
-    Stock.HERALD: "the herald",
-    Stock.KNIGHT: "the knight",
-    Stock.SOFTWARE: "Tiltyard",
-    Stock.NOBODY_MOVED: "Nobody moved.",
-    Stock.FOUGHT_IN_CHAT: "It was fought in chat.",
-    Stock.FAVOUR_TAKEN: "A favour was taken, so the same ploys and dice are entered again with it.",
+SET_PHRASES: dict[str, str] = {
+    SetPhrase.HERALD: "the herald",
+    SetPhrase.KNIGHT: "the knight",
+    SetPhrase.SOFTWARE: "Tiltyard",
+    SetPhrase.NOBODY_MOVED: "Nobody moved.",
+    SetPhrase.FOUGHT_IN_CHAT: "It was fought in chat.",
+    SetPhrase.FAVOUR_TAKEN: "A favour was taken, so the same ploys and dice are entered again with it.",
 }
 MOST_NAMED = 12
 
 
 def spelt_out(stored: str) -> str:
-    """An author or a reason: a person's own words, or a `Stock`."""
-    return STOCK.get(stored, stored)
+    """An author or a reason: a person's own words, or a `SetPhrase`."""
+    return SET_PHRASES.get(stored, stored)
 
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}

@@ -6,7 +6,7 @@ from tests.commands.lists import herald, upon
 from tests.commands.test_hosting import make_cohost
 from tilts import wording
 from tilts.boards import hosting
-from tilts.models.happenings import Stock
+from tilts.models.happenings import SetPhrase
 from tilts.models.hosts import Tiding
 from tilts.models.night import load
 from tilts.rules.draws import Format
@@ -17,7 +17,7 @@ def test_an_author_is_worded_when_shown(host, monkeypatch):
     night = host.tourney(2, start=True)
     (bout,) = night.bouts()
     herald(night).post(f"/bouts/{bout['id']}/forfeit", loser=bout["a"])
-    monkeypatch.setitem(wording.STOCK, Stock.HERALD, "der Herold")
+    monkeypatch.setitem(wording.SET_PHRASES, SetPhrase.HERALD, "der Herold")
     assert night.facts()["notices"][0]["by"] == "der Herold"
     assert host.get(f"/bouts/{bout['id']}/log")["entries"][0]["by"] == "der Herold"
 

@@ -181,7 +181,7 @@ def _slot_region(night: Night, pairing: Pairing, by_key: dict[str, Bout]) -> Reg
                 view = _as_series(view, series)
         return Region(f"slot-{pairing.key}", "draw.slot", view)
 
-    stamp = (night.cast_stamp, bout.version if bout else None, pairing, origins)
+    stamp = (night.entries_stamp, bout.version if bout else None, pairing, origins)
     return night.remember(("slot", pairing.key), stamp, build)
 
 

@@ -123,7 +123,7 @@ def _parts(night: Night, bout: Bout) -> tuple[Heading, Region, Region]:
         )
         return heading, score(night, bout), _play(night, bout)
 
-    stamp = night.cast_stamp if bout.moves else stakes.stamp(night, bout)
+    stamp = night.entries_stamp if bout.moves else stakes.stamp(night, bout)
     return night.remember(("card's parts", bout.id), (bout.version, stamp, contest), build)
 
 

@@ -171,7 +171,7 @@ def _chapters(night: Night, bouts: list[Bout]) -> tuple[Chapter, ...]:
     def tale(bout: Bout) -> Tale:
         pause()
         contest = contests.running_score(night, bout)
-        valid_for = bout.version, night.cast_stamp, contest
+        valid_for = bout.version, night.entries_stamp, contest
         return night.remember(("tale", bout.id), valid_for, partial(_tale, night, bout, contest))
 
     return tuple(Chapter(title, tuple(map(tale, each))) for title, each in groupby(bouts, lambda bout: bout.title))

@@ -241,7 +241,7 @@ def notices(night: Night) -> Region:
         view = Notices(night.code, any=bool(shown), more=len(night.rows(Notice)) > len(shown))
         return Region("notices", "crowd.notices", view, rows)
 
-    return night.remember("notices", (night.stamp("Notice"), night.cast_stamp), build)
+    return night.remember("notices", (night.stamp("Notice"), night.entries_stamp), build)
 
 
 def latest_notice(night: Night) -> Region:

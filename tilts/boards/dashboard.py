@@ -44,7 +44,7 @@ def registry(night: Night, present: frozenset[str]) -> Region:
         counts = Counts(len(night.having(Status.ENTERED)), night.options.cap, len(night.reserves()))
         return Region("registry", "host.registry", counts, [_registered(night, each, present) for each in entries])
 
-    return night.remember("registry", (night.purse_stamp, present), build)
+    return night.remember("registry", (night.rerolls_stamp, present), build)
 
 
 def board(night: Night, present: frozenset[str]) -> list[Region]:

@@ -128,7 +128,7 @@ def _controls(night: Night, bout: Bout, present: frozenset[str]) -> Region:
             )
         return Region(f"controls-{bout.number}", "desk.controls", view)
 
-    return night.remember(("controls", bout.id), (bout.version, night.cast_stamp, reached), build)
+    return night.remember(("controls", bout.id), (bout.version, night.entries_stamp, reached), build)
 
 
 def _card(night: Night, bout: Bout, present: frozenset[str]) -> Region:
@@ -191,7 +191,7 @@ def _attendance_list(night: Night, present: frozenset[str]) -> Region:
         ]
         return Region("muster", "desk.attendance_list", len(rows), rows)
 
-    return night.remember("muster", (night.cast_stamp, present), build)
+    return night.remember("muster", (night.entries_stamp, present), build)
 
 
 def unanswered_offers(night: Night) -> Region:
@@ -206,7 +206,7 @@ def unanswered_offers(night: Night) -> Region:
                 offers.append(UnansweredOffer(favour.id, favour.giver, favour.description, night.label(knight.id)))
         return Region("offers", "desk.offers", tuple(offers))
 
-    return night.remember("unanswered", night.cast_stamp, build)
+    return night.remember("unanswered", night.entries_stamp, build)
 
 
 def _what_next(night: Night, *, host: bool) -> Region:

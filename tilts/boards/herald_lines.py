@@ -50,7 +50,7 @@ def _names(night: Night) -> set[str]:
         givers = {favour.giver for favour in night.favours.values()}
         return {*cast.spoken_names(night), *map(night.label, night.jousters), *houses, *givers}
 
-    return night.remember("names kept whole", night.cast_stamp, build)
+    return night.remember("names kept whole", night.entries_stamp, build)
 
 
 def _lines(night: Night, text: str, bookmark: chat.Bookmark | None = None) -> list[chat.Line]:
@@ -97,7 +97,7 @@ def _cut(night: Night, cry: Cry) -> Cut:
 def cut(night: Night, cry: Cry) -> Cut:
     stamp: object = night.draw_stamp
     if cry.kind == CryKind.PLAY:
-        stamp = night.cast_stamp
+        stamp = night.entries_stamp
     elif cry.kind in (CryKind.CALL, CryKind.RESULT) and not cry.undone:
         stamp = stakes.stamp(night, night.bouts[cry.subject])
     return night.remember(("cry", cry.id), (cry.version, stamp), lambda: _cut(night, cry))
@@ -120,7 +120,7 @@ def _waiting(night: Night) -> list[Cry]:
         standing = (cry for cry in tellings.waiting(night) if not cry.undone)
         return list(islice(standing, WAITING_SHOWN + 1))
 
-    return night.remember("waiting", (night.stamp("Cry"), night.cast_stamp), find)
+    return night.remember("waiting", (night.stamp("Cry"), night.entries_stamp), find)
 
 
 def _on_desk(night: Night) -> list[Cut]:

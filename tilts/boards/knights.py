@@ -55,7 +55,7 @@ def nameplates(night: Night) -> dict[str | None, Nameplate]:
     def build() -> dict[str | None, Nameplate]:
         return {each.id: Nameplate(each.id, night.label(each.id), each.arms) for each in night.jousters.values()}
 
-    return night.remember("nameplates", night.cast_stamp, build)
+    return night.remember("nameplates", night.entries_stamp, build)
 
 
 def names(night: Night, bout: Bout) -> Pair[str]:
@@ -76,7 +76,7 @@ def status_label(night: Night, jouster: Jouster) -> str:
     def places() -> dict[str, int]:
         return {reserve.id: place for place, reserve in enumerate(night.reserves(), 1)}
 
-    place = night.remember("reserves", night.cast_stamp, places)[jouster.id]
+    place = night.remember("reserves", night.entries_stamp, places)[jouster.id]
     return f"Reserve {place}"
 
 
@@ -109,4 +109,4 @@ def roll(night: Night) -> Region:
         rows = [Region(f"knight-{each.number}", "roll.knight", _on_the_roll(night, each)) for each in entries]
         return Region("roll", "roll.roll", len(rows), rows)
 
-    return night.remember("roll", night.purse_stamp, build)
+    return night.remember("roll", night.rerolls_stamp, build)

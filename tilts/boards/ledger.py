@@ -108,7 +108,7 @@ def requests(night: Night) -> Region:
         ]
         return Region("requests", "favours.requests", Requests(len(asked), len(asked) - len(rows)), rows)
 
-    return night.remember("requests", night.cast_stamp, build)
+    return night.remember("requests", night.entries_stamp, build)
 
 
 def _ledger_row(night: Night, favour: Favour) -> Region:
@@ -122,7 +122,7 @@ def board(night: Night) -> list[Region]:
         rows = [_ledger_row(night, favour) for favour in reversed(granted)]
         return [requests(night), Region("ledger", "favours.ledger", totals(night), rows)]
 
-    return night.remember("ledger", night.purse_stamp, build)
+    return night.remember("ledger", night.rerolls_stamp, build)
 
 
 def unfavoured(night: Night) -> Region:

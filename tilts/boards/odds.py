@@ -46,7 +46,7 @@ def compute_next(give_way: Callable[[], None]) -> str:
 def to_win(night: Night, bout: Bout) -> Region:
     region_id = f"odds-{bout.number}"
     # A list, so that the region is remembered only once the chance is known.
-    kept: list[Region] = night.remember(("odds", bout.id), (bout.version, night.cast_stamp), list)
+    kept: list[Region] = night.remember(("odds", bout.id), (bout.version, night.entries_stamp), list)
     if kept:
         return kept[0]
     view = None

@@ -138,7 +138,7 @@ def ballots(night: Night) -> Region:
     def build() -> Region:
         return Region("ballots", "picks.ballots", None, [_ballot(night, bout) for bout in shown])
 
-    stamp = (night.cast_stamp, [(bout.id, bout.knights, bout.picks) for bout in shown])
+    stamp = (night.entries_stamp, [(bout.id, bout.knights, bout.picks) for bout in shown])
     return night.remember("ballots shown", stamp, build)
 
 
@@ -150,7 +150,7 @@ def leaders(night: Night) -> Region:
         view = Leaders(_ranked(night, board.leaders), board.scorings, url("picks", night.code))
         return Region("leaders", "picks.leaders", view)
 
-    return night.remember("leaders", max(night.cast_stamp, night.stamp("Leaderboard")), build)
+    return night.remember("leaders", max(night.entries_stamp, night.stamp("Leaderboard")), build)
 
 
 def regions(night: Night) -> list[Region]:

@@ -59,7 +59,7 @@ def _result(night: Night, bout: Bout, contest: str) -> Region:
 
 def _row(night: Night, bout: Bout) -> Region:
     contest = contests.running_score(night, bout)
-    stamp = (bout.version, night.cast_stamp, contest)
+    stamp = (bout.version, night.entries_stamp, contest)
     return night.remember(("result", bout.id), stamp, lambda: _result(night, bout, contest))
 
 

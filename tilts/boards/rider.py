@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tilts.models import Bout, BoutState, FavourState, Jouster, Kind, Phase
-from tilts.models.happenings import Stock
+from tilts.models.happenings import SetPhrase
 from tilts.models.night import Night
 from tilts.rules.sides import Side
 
@@ -46,13 +46,6 @@ class OwnNews(NamedTuple):
     regions: list[Region]
 
 
-def knights_riding(night: Night) -> set[str | None]:
-    def build() -> set[str | None]:
-        return {knight for bout in night.in_state(BoutState.LIVE) for knight in bout.knights}
-
-    return night.remember("knights riding", night.draw_stamp, build)
-
-
 def _offers(night: Night, jouster: Jouster) -> Region:
     def build() -> dict[str | None, list[Offer]]:
         found: dict[str | None, list[Offer]] = {}
@@ -70,7 +63,7 @@ def _taken_back(bout: Bout | None) -> Region:
     view = None
     if bout and bout.taken_back:
         why = bout.taken_back["why"]
-        view = TakenBack(bout.taken_back["what"], why, idle=why == Stock.NOBODY_MOVED)
+        view = TakenBack(bout.taken_back["what"], why, idle=why == SetPhrase.NOBODY_MOVED)
     return Region("taken-back", "rider.taken_back", view)
 
 

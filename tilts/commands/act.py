@@ -12,7 +12,7 @@ from django.db.models import Model
 from tilts import notify, wording
 from tilts.access.actors import Actor, Role, party_to
 from tilts.models import Bout, BoutState, Jouster, LogEntry, Notice, Part, Tourney, statements
-from tilts.models.happenings import Happening, Stock, What
+from tilts.models.happenings import Happening, SetPhrase, What
 from tilts.models.night import DROPPED, PARTS, RESULTS, REVISED, SETTINGS, SPENT, Night, hold, lineage
 from tilts.models.phrasebook import phrases_of
 from tilts.models.shared_rows import private_copy, share
@@ -55,8 +55,8 @@ class Act:
         if self.party.roles & Role.HOST:
             return self.party.actor.host_name
         if self.party.roles & Role.HERALD:
-            return Stock.HERALD
-        return Stock.KNIGHT if self.party.jouster else Stock.SOFTWARE
+            return SetPhrase.HERALD
+        return SetPhrase.KNIGHT if self.party.jouster else SetPhrase.SOFTWARE
 
     def take_up(self, staged: Night) -> None:
         """Rows that are new to everybody else, but need no saving."""

@@ -76,11 +76,7 @@ def side_named(bout: Bout, name: str, field: str) -> Side:
     raise Illegal("That knight is not in this bout.", field=field)
 
 
-def riding(night: Night) -> set[str | None]:
-    return {knight for bout in night.in_state(BoutState.LIVE) for knight in bout.knights}
-
-
-def hindrance(night: Night, bout: Bout, busy: set[str | None]) -> str:
+def hindrance(night: Night, bout: Bout, busy: frozenset[str | None]) -> str:
     """Why a ready bout cannot be called, or ""."""
     game = night.game_of(bout)
     if game is None:

@@ -5,7 +5,7 @@ from typing import Any
 from tilts.access import lookup
 from tilts.access.actors import Actor, Role
 from tilts.models import Bout, BoutState
-from tilts.models.happenings import Stock, What
+from tilts.models.happenings import SetPhrase, What
 from tilts.models.night import Night
 from tilts.models.night.setups import setup_of
 from tilts.refusals import Illegal, Stale, TooLarge
@@ -60,7 +60,7 @@ def _require_a_whole_bout(setup: dict[str, Any], lines: list[Line]) -> None:
 def _begin_afresh(act: Act, bout: Bout, setup: dict[str, Any], knights: Pair[str | None]) -> None:
     """There is no toss: whoever led in chat is side a."""
     if bout.moves or bout.knights != knights:
-        bouts.wipe(act, bout, Stock.FOUGHT_IN_CHAT)
+        bouts.wipe(act, bout, SetPhrase.FOUGHT_IN_CHAT)
     if bout.knights != knights:
         bouts.swap_sides(bout)
     if not bout.setup:

@@ -43,7 +43,7 @@ def call(act: Act, bout: Bout) -> None:
     bouts.require_open(bout, "That bout is over.")
     if bout.state == BoutState.LIVE:
         raise Stale("That bout has already been called.")
-    if reason := bouts.hindrance(act.night, bout, bouts.riding(act.night)):
+    if reason := bouts.hindrance(act.night, bout, act.night.in_live_bouts()):
         raise Illegal(reason)
     go_live(act, bout)
 
@@ -63,7 +63,7 @@ def call_all(act: Act) -> None:
     ready = act.night.in_state(BoutState.READY)
     if not ready:
         raise Stale("No bout is ready to be called.")
-    busy = bouts.riding(act.night)
+    busy = act.night.in_live_bouts()
     hindrances = {bout.id: bouts.hindrance(act.night, bout, busy) for bout in ready}
     if all(hindrances.values()):
         raise Illegal(hindrances[ready[0].id])

@@ -225,7 +225,7 @@ def _fill_lists(act: Act) -> None:
     if not night.options.auto_lists:
         return
     free = night.options.auto_lists - len(night.in_state(BoutState.LIVE))
-    busy = bouts.riding(night)
+    busy = night.in_live_bouts()
     for bout in night.in_state(BoutState.READY):
         if free > 0 and not bouts.awaits_call(night, bout) and not bouts.hindrance(night, bout, busy):
             live_bouts.go_live(act, act.edit(bout))

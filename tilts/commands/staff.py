@@ -88,7 +88,7 @@ def replace_links(act: Act, rows: list[Jouster | Favour]) -> None:
 def _record_replaced_links(before: Night, after: Night, **signal: Any) -> None:
     if after.tourney.herald_generation > before.tourney.herald_generation:
         revocations.record_generations(Tourney, "herald_generation", {after.code: after.tourney.herald_generation})
-    if after.cast_stamp != before.cast_stamp:
+    if after.entries_stamp != before.entries_stamp:
         revocations.record_generations(Jouster, "generation", _raised(before.jousters, after.jousters))
         revocations.record_generations(Favour, "generation", _raised(before.favours, after.favours))
 

@@ -166,12 +166,12 @@ class Composer:
                 continue
             if cry.kind in OF_A_BOUT and cry.subject in latest:
                 bout = night.bouts[cry.subject]
-                versions = (bout.version, night.cast_stamp, contests.running_score(night, bout))
+                versions = (bout.version, night.entries_stamp, contests.running_score(night, bout))
                 story += self._keep(cry, versions, partial(_of_bout, night, cry, latest.pop(cry.subject)))
             elif cry.kind == CryKind.DRAW:
                 story += self._keep(cry, night.draw_stamp, partial(_of_draw, night, cry))
             elif cry.kind in (CryKind.PARADE, CryKind.NOTICE):
-                story += self._keep(cry, night.cast_stamp, partial(_of_words, night, cry))
+                story += self._keep(cry, night.entries_stamp, partial(_of_words, night, cry))
             elif cry.kind == CryKind.HONOURS:
                 story += _of_honours(night, cry)
         return story

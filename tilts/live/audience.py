@@ -96,7 +96,7 @@ class Audience:
         self.version = night.tourney.version
         self.shown = screens.board(screen, night, self.party)
         self.is_partial = False  # the rest of the screen is still to be shown
-        self._is_riding = self.jouster_id in rider.knights_riding(night)
+        self._is_riding = self.jouster_id in night.in_live_bouts()
         self._wires: dict[Socket, Any] = {}
         self._plain: dict[Any, None] = {}  # each wire is here, or else in a cohort
         self._cohorts = Cohorts()
@@ -140,7 +140,7 @@ class Audience:
         """Changes nothing, so any thread may do it."""
         party = party_to(night, self.actor)
         knight = party.jouster if self._is_riding else None
-        if knight and knight.id not in rider.knights_riding(night):
+        if knight and knight.id not in night.in_live_bouts():
             board = rider.result_alone(night, knight)
             is_partial = True
         else:
@@ -157,7 +157,7 @@ class Audience:
         self.party = draft.party
         self.shown = draft.board
         self.is_partial = draft.is_partial
-        self._is_riding = self.jouster_id in rider.knights_riding(night)
+        self._is_riding = self.jouster_id in night.in_live_bouts()
         self.version = night.tourney.version
         self._drawn = night.draw_stamp
         if not draft.texts:

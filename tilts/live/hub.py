@@ -13,7 +13,6 @@ from tilts import notify
 from tilts.access import rates
 from tilts.access.actors import Actor
 from tilts.boards.regions import encode
-from tilts.boards.rider import knights_riding
 from tilts.commands import cheers
 from tilts.lulls import busy, lull
 from tilts.models import Tourney
@@ -206,7 +205,7 @@ class Hub:
                 return 0
             return {"desk": 1, "crowd": 2, "host": 3}.get(audience.screen, ONLOOKER)
 
-        riding = knights_riding(self.night)
+        riding = self.night.in_live_bouts()
         due = []
         for audience in self.audiences.values():
             is_watching = audience.jouster_id and audience.jouster_id not in riding

@@ -69,7 +69,7 @@ class What(StrEnum):
     RIDING_DONE = auto()
 
 
-class Stock(StrEnum):
+class SetPhrase(StrEnum):
     """Stored where a person's name or reason would be, when there is none to store."""
 
     # Who did it. No knight is named, so that renaming an abusive one never means rewriting a log.

@@ -23,7 +23,7 @@ def cast(night: Night) -> dict[str | None, Person]:
         early = set(night.tourney.field_before_draw)
         return _named(night, approved) | _named(night, [each for each in approved if each.id in early])
 
-    return night.remember("cast", night.cast_stamp, build)
+    return night.remember("cast", night.entries_stamp, build)
 
 
 def person(night: Night, jouster_id: str | None) -> Person:
@@ -40,4 +40,4 @@ def spoken_names(night: Night) -> set[str]:
         names = {name for each in cast(night).values() for name in (each.short, each.full)}
         return names | {name.removeprefix("The ") for name in names}
 
-    return night.remember("spoken names", night.cast_stamp, build)
+    return night.remember("spoken names", night.entries_stamp, build)

@@ -60,7 +60,7 @@ def presentation(night: Night, jouster_id: str) -> str:
         speaker = _speaker(night)
         return {each.id: _present(speaker, night, each) for each in night.public_entries()}
 
-    return night.remember("parade", night.cast_stamp, parade).get(jouster_id, "")
+    return night.remember("parade", night.entries_stamp, parade).get(jouster_id, "")
 
 
 def first_byes(night: Night) -> list[str]:

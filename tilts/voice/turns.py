@@ -31,7 +31,7 @@ def _rehearse(speaker: Speaker, night: Night, bout: Bout, was: Bout) -> None:
 def deal(before: Night, night: Night, changed: Iterable[Bout]) -> None:
     """Writes to the changed bouts and to the tourney, which must be a command's own copies."""
     tourney = night.tourney
-    if night.cast_stamp == before.cast_stamp:
+    if night.entries_stamp == before.entries_stamp:
         cast(before)  # which remembers it, as `night` cannot
     for bout in changed:
         speaker = Rehearser()

@@ -165,7 +165,7 @@ class TypedBoard(GameBoard):
         def build() -> ShownExchange | None:
             return next(reversed(self.plays(night, bout)), None)
 
-        return night.remember(("exchange", bout.id), (bout.version, night.cast_stamp), build)
+        return night.remember(("exchange", bout.id), (bout.version, night.entries_stamp), build)
 
     def latest_play(self, night: Night, bout: Bout, region_id: str) -> Region:
         latest = self.latest_exchange(night, bout)

@@ -6,7 +6,7 @@ from tilts.commands.act import Act
 from tilts.commands.timers import Wanted
 from tilts.models import Bout
 from tilts.models.bout import Timer
-from tilts.models.happenings import Stock
+from tilts.models.happenings import SetPhrase
 from tilts.rules import joust, squire
 from tilts.rules.sides import Side
 from tilts.rules.typed import JUDGE
@@ -35,4 +35,4 @@ class JoustReferee(TypedReferee):
         return squire.joust_line(bout.position, side, act.chance, tapping=act.night.options.tapping)
 
     def time_out_exchange(self, act: Act, bout: Bout) -> None:
-        break_off(act, bout, Stock.NOBODY_MOVED)
+        break_off(act, bout, SetPhrase.NOBODY_MOVED)

@@ -14,7 +14,7 @@ from tilts.commands.timers import Wanted
 from tilts.fields.values import Between, Count, Flag, Id, Values
 from tilts.models import Bout
 from tilts.models.bout import Timer, blanks, replaced
-from tilts.models.happenings import Happening, Stock, What
+from tilts.models.happenings import Happening, SetPhrase, What
 from tilts.refusals import Illegal, Invalid, Stale
 from tilts.rules import squire
 from tilts.rules.knights import Ploy
@@ -124,7 +124,7 @@ class TiltReferee(Referee):
         ridden = bout.moves
         bout.moves = []
         favoured = {**bout.setup[side.letter], "token": True, "rerolls": rerolls}
-        act.log(bout, "reset", why=Stock.FAVOUR_TAKEN)
+        act.log(bout, "reset", why=SetPhrase.FAVOUR_TAKEN)
         bouts.begin(act, bout, {**bout.setup, side.letter: favoured})
         for move in ridden:
             bout.play(move)

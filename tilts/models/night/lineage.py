@@ -11,7 +11,8 @@ from tilts.models import revocations
 from tilts.models.hosts import Tiding, TidingKind
 from tilts.models.tourney import Tourney
 
-from .snapshot import DROPPED, PARTS, RESULTS, SETTINGS, SPENT
+from .snapshot import PARTS
+from .stamps import DROPPED, RESULTS, SETTINGS, SPENT
 
 logger = logging.getLogger(__name__)
 TRAIL = "trail"  # kept among the stamps: a random mark for each of the latest versions, the newest first

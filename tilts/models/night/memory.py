@@ -14,7 +14,8 @@ from tilts.models.tourney import Phase, Tourney
 from tilts.refusals import Missing
 
 from . import lineage
-from .snapshot import DROPPED, PARTS, Night
+from .snapshot import PARTS, Night
+from .stamps import DROPPED
 
 NIGHTS_HELD = 128
 FINISHED_HELD = 8  # of those; a finished tourney is seldom asked for, and quickly read again

@@ -30,18 +30,11 @@ from tilts.rules.sides import Side
 from . import as_draw
 from .finished import Finished
 from .memo import Memo
+from .stamps import RESULTS, REVISED, SETTINGS, SPENT
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
 PARTS: tuple[type[Part], ...] = (Jouster, Bout, Favour, Notice, Cohost, Claim, Cry, Leaderboard, Grudge)
-
-# Stamps beside the one that each kind of row has under its own name.
-SETTINGS = "Tourney"  # the tourney's own row
-RESULTS = "results"  # who meets whom and how it ended, but not the moves of a live bout
-REVISED = "revised"  # a bout that had finished was changed
-SPENT = "spent"  # re-rolls
-DROPPED = "dropped"  # a row was deleted, which no query by version would show
-
 CHECK_IN_LEAD = timedelta(minutes=30)
 
 _folded = lru_cache(maxsize=4096)(folded)
@@ -88,23 +81,23 @@ class Night:
         return int(max(self.tourney.stamps.get(part, 0) for part in parts))
 
     @cached_property
-    def cast_stamp(self) -> int:
+    def entries_stamp(self) -> int:
         """Changes with anything that a knight's or the tourney's description depends on."""
         return self.stamp(SETTINGS, "Jouster", "Favour")
 
     @cached_property
-    def purse_stamp(self) -> int:
-        """As `cast_stamp`, and when a re-roll is spent or given back."""
-        return max(self.cast_stamp, self.stamp(SPENT))
+    def rerolls_stamp(self) -> int:
+        """As `entries_stamp`, and when a re-roll is spent or given back."""
+        return max(self.entries_stamp, self.stamp(SPENT))
 
     @cached_property
     def draw_stamp(self) -> int:
-        return max(self.purse_stamp, self.stamp(RESULTS))
+        return max(self.rerolls_stamp, self.stamp(RESULTS))
 
     @cached_property
     def history_stamp(self) -> int:
-        """As `cast_stamp`, and with a correction to any finished bout. Ordinary play leaves it alone."""
-        return max(self.cast_stamp, self.stamp(REVISED))
+        """As `entries_stamp`, and with a correction to any finished bout. Ordinary play leaves it alone."""
+        return max(self.entries_stamp, self.stamp(REVISED))
 
     def remember(self, name: Hashable, valid_for: object, build: Callable[[], T]) -> T:
         """What `build` gives, kept from one version to the next for as long as `valid_for` stays the same."""
@@ -261,6 +254,12 @@ class Night:
 
         return [self.bouts[each] for each in self.remember(("in state", state), self.draw_stamp, ids)]
 
+    def in_live_bouts(self) -> frozenset[str | None]:
+        def knights() -> frozenset[str | None]:
+            return frozenset(knight for bout in self.in_state(BoutState.LIVE) for knight in bout.knights)
+
+        return self.remember("in live bouts", self.draw_stamp, knights)
+
     def live_bout(self, jouster_id: str) -> Bout | None:
         return next((bout for bout in self.in_state(BoutState.LIVE) if jouster_id in bout.knights), None)
 
@@ -307,7 +306,7 @@ class Night:
         jouster = self.jousters[jouster_id or ""]
         if not jouster.house:
             return jouster.name
-        names = self.remember("names", self.cast_stamp, self._public_names)
+        names = self.remember("names", self.entries_stamp, self._public_names)
         is_shared = jouster.status == Status.PENDING or names[_folded(jouster.name)] > 1
         return with_house(jouster.name, jouster.house) if is_shared else jouster.name
 
@@ -335,7 +334,7 @@ class Night:
         def worn() -> dict[str | None, Favour]:
             return {favour.bearer_id: favour for favour in self.favours.values() if favour.state == FavourState.WORN}
 
-        return self.remember("worn", self.cast_stamp, worn).get(jouster_id)
+        return self.remember("worn", self.entries_stamp, worn).get(jouster_id)
 
     def rerolls_spent(self, jouster_id: str | None) -> int:
         """Counted from the bouts, so that undoing one gives its re-rolls back."""
@@ -347,7 +346,7 @@ class Night:
                     counts.update(dict(zip(bout.knights, bout.spent, strict=True)))
             return counts
 
-        return self.remember("spent", self.purse_stamp, spent)[jouster_id]
+        return self.remember("spent", self.rerolls_stamp, spent)[jouster_id]
 
     def rerolls_left(self, jouster: Jouster) -> int:
         if self.worn_by(jouster.id) is None:
