@@ -92,24 +92,24 @@ class Audience:
     def __init__(self, screen: str, actor: Actor, night: Night) -> None:
         self.screen = screen
         self.actor = actor
-        self.party = party_to(night, actor)
-        self.version = night.tourney.version
-        self.shown = screens.board(screen, night, self.party)
+        party = party_to(night, actor)
+        self._move_on(night, party, screens.board(screen, night, party))
         self.is_partial = False  # the rest of the screen is still to be shown
-        self._is_riding = self.jouster_id in night.in_live_bouts()
         self._wires: dict[Socket, Any] = {}
         self._plain: dict[Any, None] = {}  # each wire is here, or else in a cohort
         self._cohorts = Cohorts()
         self._others: set[Socket] = set()
-        self._drawn = night.draw_stamp
         self._greetings: dict[bool, Greeting] = {}
 
     def __len__(self) -> int:
         return len(self._wires) + len(self._others)
 
-    @property
-    def jouster_id(self) -> str | None:
-        return self.party.jouster.id if self.party.jouster and self.screen == "ride" else None
+    def _move_on(self, night: Night, party: Party, board: list[regions.Region]) -> None:
+        self.jouster_id = party.jouster.id if party.jouster and self.screen == "ride" else None
+        self.shown = board
+        self.version = night.tourney.version
+        self._drawn = night.draw_stamp
+        self._is_riding = self.jouster_id in night.in_live_bouts()
 
     async def admit(self, socket: Socket, held: int) -> None:
         """A page that holds a recent version is not sent the draw again, which is most of a large screen."""
@@ -152,14 +152,11 @@ class Audience:
 
     async def show(self, night: Night) -> None:
         """Raises a `Refusal` if they may no longer see this screen."""
-        is_long_work = night.draw_stamp != self._drawn and _is_large(night)
+        # A seat is small in any tourney, and a thread would take longer to wake than to draw it.
+        is_long_work = self.screen != "ride" and night.draw_stamp != self._drawn and _is_large(night)
         draft = await run_staff(lambda: self._draft(night)) if is_long_work else self._draft(night)
-        self.party = draft.party
-        self.shown = draft.board
+        self._move_on(night, draft.party, draft.board)
         self.is_partial = draft.is_partial
-        self._is_riding = self.jouster_id in night.in_live_bouts()
-        self.version = night.tourney.version
-        self._drawn = night.draw_stamp
         if not draft.texts:
             return
         self._greetings = {}

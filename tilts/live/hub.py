@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from itertools import islice
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -31,7 +30,7 @@ GONE = 4404
 BROKEN = 1011
 MOST_CHEERS = 600  # from an address in CHEERING_SECONDS: two each for a hall of 300
 CHEERING_SECONDS = 10
-ONLOOKER = 4  # served last
+SHOWN_FIRST = ("desk", "crowd", "host")  # after the knights concerned
 HEAR_CHEERS = ("crowd", "ride")
 CROWD = ("crowd", Actor())
 
@@ -194,26 +193,24 @@ class Hub:
         """The jousters whom this concerns, then the desk, then the crowd. Everyone else is left owed."""
         since = self._delivered
         self._delivered = self.night.tourney.version
-        concerned = {knight for bout in self.night.bouts_changed_since(since) for knight in bout.knights}
-
+        changed = self.night.bouts_changed_since(since)
+        concerned = {knight for bout in changed for knight in bout.knights if knight}
+        riding = self.night.in_live_bouts()
         # When nothing has changed but moves in live bouts, only the knights who are watching them see a difference.
         only_moves = self.night.draw_stamp <= since and not self._redraw
         self._redraw = False
 
-        def rank(audience: Audience) -> int:
-            if audience.jouster_id and audience.jouster_id in concerned:
-                return 0
-            return {"desk": 1, "crowd": 2, "host": 3}.get(audience.screen, ONLOOKER)
-
-        riding = self.night.in_live_bouts()
-        due = []
+        await self._show_all([each for each in self.audiences.values() if each.jouster_id in concerned])
+        for screen in SHOWN_FIRST:
+            await self._show_all([each for each in self.audiences.values() if each.screen == screen])
         for audience in self.audiences.values():
+            is_shown = audience.screen in SHOWN_FIRST or audience.jouster_id in concerned
             is_watching = audience.jouster_id and audience.jouster_id not in riding
-            if rank(audience) != ONLOOKER:
-                due.append(audience)
-            elif is_watching or not only_moves:
+            if not is_shown and (is_watching or not only_moves):
                 self._owed[audience] = None
-        for count, audience in enumerate(sorted(due, key=rank), 1):
+
+    async def _show_all(self, audiences: list[Audience]) -> None:
+        for count, audience in enumerate(audiences, 1):
             await self._show(audience)
             if count % 16 == 0:
                 await asyncio.sleep(0)
@@ -221,9 +218,9 @@ class Hub:
     async def _serve_onlookers(self) -> None:
         """Anyone can add to these, so the next ploy does not wait for them all."""
         while self._owed:
-            for audience in list(islice(self._owed, 4)):
-                self._owed.pop(audience, None)
-                await self._show(audience)
+            audience = next(iter(self._owed))
+            del self._owed[audience]
+            await self._show(audience)
             if self._owed:
                 await lull(unless=self._stirred)
             if self._stirred.is_set():
