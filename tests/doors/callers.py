@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from django.apps import apps
 from django.test import Client
 
+from tilts.live import hub
 from tilts.live.routing import application
 
 PASSWORD = "a lance of ash"
@@ -114,6 +115,11 @@ class ClosedError(Exception):
     pass
 
 
+async def _onlookers_served():
+    while any(each._owed for each in hub._hubs.values()):
+        await asyncio.sleep(0.001)
+
+
 class Socket:
     """On the real ASGI application, whose loop runs in another thread."""
 
@@ -155,6 +161,7 @@ class Socket:
         return self.until(lambda frame: "ref" in frame or "pong" in frame)[-1]
 
     def drain(self):
+        asyncio.run_coroutine_threadsafe(_onlookers_served(), self.loop).result(PATIENCE)
         self.say({"ping": 1})
         return self.until(lambda frame: "pong" in frame)[:-1]
 

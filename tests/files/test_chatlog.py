@@ -115,7 +115,7 @@ def test_remarks_say_what_each_line_did():
         *((line, "counted") for line in (4, 5, 8, 9)),
         (10, "point"),
     ]
-    assert remarks[-1] == (10, "b", "LUNGE", "point", (Side.A, "clash"), (1, 0))
+    assert remarks[-1] == (10, "b", "LUNGE", "point", (Side.A, "clash"), "attacked into an open attack", (1, 0))
 
 
 def test_swordplay_needs_a_judge_only_to_call_time():
