@@ -14,7 +14,7 @@ from tilts.rules.typed import JUDGE, Line, Tally
 
 from . import score_sheets
 from .chat.messages import read_messages
-from .chat.speakers import Voice, cast_of, channel_of, spoken_aloud, voices
+from .chat.speakers import Voice, channel_of, speakers_named, spoken_aloud, voices
 from .chat.terms import WARNING, Message, is_move
 from .games import CHAT_GAMES
 from .games.typed import Effect, Remark, remark_on, verdict_of
@@ -70,11 +70,11 @@ def read_log(
         raise Invalid(f"A chat log can be judged only as {choices}.", field="game")
     setup = score_sheets.read_setup({"game": game, "rules": {} if points is None else {"points": points}})
     everything, heard = hear(data, a, b, judge)
-    cast = cast_of(heard, {"a": a, "b": b, JUDGE: judge})
-    fighters = cast["a"], cast["b"]
+    speakers = speakers_named(heard, {"a": a, "b": b, JUDGE: judge})
+    fighters = speakers["a"], speakers["b"]
     channel = channel_of(everything, game, fighters, channel)
     messages = [message for message in everything if _reaches(message, channel, fighters)]
-    judges = CHAT_GAMES[game].likely_judges(messages, fighters, cast.get(JUDGE, ""))
+    judges = CHAT_GAMES[game].likely_judges(messages, fighters, speakers.get(JUDGE, ""))
     log, *others = (_judged(setup, messages, fighters, each) for each in judges[:_JUDGES_TRIED])
     if len(judges) > _JUDGES_TRIED or any(other.tally != log.tally for other in others):
         who = " or ".join(map(quoted, judges[:_JUDGES_TRIED]))
@@ -124,8 +124,8 @@ def _require_no_doubt(log: JudgedLog, messages: list[Message]) -> None:
 
 def _notes(log: JudgedLog, everything: list[Message], channel: str) -> Iterator[str]:
     listed = {remark.line for remark in log.remarks}
-    cast = (*log.names, log.judge)
-    left_out = [message for message in everything if message.speaker in cast and message.line not in listed]
+    speakers = (*log.names, log.judge)
+    left_out = [message for message in everything if message.speaker in speakers and message.line not in listed]
     by_channel = Counter(message.channel for message in left_out)
     for where, count in by_channel.most_common(5):
         first = next(message.line for message in left_out if message.channel == where)

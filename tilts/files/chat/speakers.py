@@ -43,18 +43,18 @@ def voices(messages: list[Message]) -> list[Voice]:
     return [Voice(name, count, moves[name], calls[name]) for name, count in lines.items()]
 
 
-def cast_of(heard: list[Voice], named: dict[str, str]) -> dict[str, str]:
+def speakers_named(heard: list[Voice], named: dict[str, str]) -> dict[str, str]:
     """The speaker for each role that has a name."""
-    cast = {}
+    speakers = {}
     for role, name in named.items():
         if folded(name):
             others = {folded(other) for other in named.values()} - {folded(name)}
-            cast[role] = _speaker(name, role, heard, others)
+            speakers[role] = _speaker(name, role, heard, others)
         elif role != JUDGE:
             raise Invalid(f"Jouster {role} needs a name.", field=role)
-    if len(set(cast.values())) < len(cast):
+    if len(set(speakers.values())) < len(speakers):
         raise Invalid("The two jousters and the judge must be different people.")
-    return cast
+    return speakers
 
 
 def _speaker(name: str, role: str, heard: list[Voice], others: set[str]) -> str:
