@@ -4,10 +4,12 @@ import pytest
 
 from tests.doors.callers import Browser, Page
 from tests.guild import Evening
+from tilts.boards.games import board_of
 from tilts.files.score_sheets import read_sheet
 from tilts.models.night import load
 from tilts.rules import games
 from tilts.rules.games import GAMES, Game
+from tilts.rules.sides import Side
 from tilts.voice.phrases import standard
 
 pytestmark = pytest.mark.parametrize("game", list(Game))
@@ -77,6 +79,16 @@ def test_a_seat_has_controls_and_the_computer_waits_for_its_knight(host, clock, 
     assert Page(seat.get(f"/t/{night.code}/ride/")).order("bouts.")
     assert night.bout(bout)["state"] == "live"
     assert not stored(night, bout).timers
+
+
+def test_the_desk_has_a_way_on_when_the_knights_have_no_phones(host, game):
+    night = host.tourney(game=game)
+    for name in ("Kay", "Bors"):
+        night.enter(name, phoneless=True)
+    night.do("start")
+    bout = stored(night, night.call())
+    board = board_of(bout)
+    assert board.question(load(night.code), bout).answers or board.ploys_to_enter(bout, Side.A)
 
 
 def test_a_favour_promises_a_re_roll_only_where_there_is_one(host, game):

@@ -72,7 +72,7 @@ class BoutSummary(Schema):
     b: str | None
     winner: str | None
     by: str | None
-    score: list[int]
+    score: list[int] = Field(description="Once it is done. Until then it is 0 to 0, and `sheet` has the play.")
     pool: int | None
     series: SeriesFacts | None
 

@@ -13,7 +13,7 @@ class Clock(NamedTuple):
 
 def clock(bout: Bout) -> Clock | None:
     """Not the judge's wait, which would give the call away, nor a computer's."""
-    for name in (Timer.PLOY, Timer.OFFER, Timer.LINE):
+    for name in (Timer.TURN, Timer.OFFER, Timer.LINE):
         if name in bout.timers:
             *_, until = bout.timers[name]
             left = max(0, round(until - bout.paused_at)) if bout.paused_at else None

@@ -68,7 +68,7 @@ def _play(night: Night, cry: Cry, telling: Telling) -> tuple[list[str], str]:
     bout = _bout(night, cry)
     game = board_of(bout)
     start = cry.start if telling == "full" else 0
-    beats = game.beats(night, bout, cry.play)[start : cry.end]
+    beats = game.passages(night, bout, cry.play)[start : cry.end]
     dice = " · ".join(beat.dice for beat in beats if beat.dice)
     text = joined(*(beat.text for beat in beats)) or f"{dice}."
     if telling == "full" or len(beats) == 1:

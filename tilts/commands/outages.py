@@ -13,7 +13,7 @@ from . import timers
 from .act import acting
 
 REJOIN_SECONDS = 10  # for pages to find that the link is back
-_AGAINST_PEOPLE = {Timer.PLOY, Timer.OFFER, Timer.IDLE, Timer.LINE}
+_AGAINST_PEOPLE = {Timer.TURN, Timer.OFFER, Timer.IDLE, Timer.LINE}
 
 
 class Link(Protocol):

@@ -46,7 +46,7 @@ class By(models.TextChoices):
 class Timer(StrEnum):
     """A computer knight's timer is named by its side's letter instead."""
 
-    PLOY = "ploy"
+    TURN = "ploy"  # for a ploy, READY or any other move, by the setting `ploy_seconds`
     OFFER = "offer"
     CALL = "call"  # the software judge's
     IDLE = "idle"

@@ -6,6 +6,7 @@ from typing import Any, NoReturn, TypeVar
 from django.db import models
 
 _REMEDY = "Change it in a command, through `act.edit(row)`, `act.add(row)`, `act.drop(row)` or `act.tourney`."
+_SAVED_FOR_YOU = "Take out `save()`: a command's changes are saved when it ends."
 
 
 class SharedRowError(RuntimeError):
@@ -45,7 +46,7 @@ class SharedRow(models.Model):
         super().__setattr__(name, frozen(value) if frozen else value)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        raise SharedRowError(f"No screen would ever see this {type(self).__name__} saved. {_REMEDY}")
+        raise SharedRowError(f"No screen would ever see this {type(self).__name__} saved. {_SAVED_FOR_YOU} {_REMEDY}")
 
     def delete(self, *args: Any, **kwargs: Any) -> Any:
         raise SharedRowError(f"No screen would ever see this {type(self).__name__} deleted. {_REMEDY}")

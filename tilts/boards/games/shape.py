@@ -13,6 +13,7 @@ from tilts.models.night import Night
 from tilts.rules.knights import Knight, Ploy
 from tilts.rules.sides import Side
 from tilts.rules.tilt import Rider
+from tilts.voice.speaker import one_message
 
 
 class Mark(NamedTuple):
@@ -115,15 +116,16 @@ class GameBoard(ABC):
     def is_awaited(self, bout: Bout, side: Side) -> bool: ...
 
     @abstractmethod
-    def question(self, night: Night, bout: Bout) -> Question: ...
+    def question(self, night: Night, bout: Bout) -> Question:
+        """For the desk. It must offer a way on when a knight with no phone is awaited."""
 
     @abstractmethod
     def stories(self, night: Night, bout: Bout) -> list[str]:
         """Each pass or point, told in full."""
 
-    @abstractmethod
     def briefs(self, night: Night, bout: Bout) -> list[str]:
         """Each that is complete, in one chat message."""
+        return [one_message(story) for story in self.stories(night, bout)]
 
     def margin_text(self, margin: tuple[int, ...]) -> str:
         if not margin:
@@ -131,7 +133,7 @@ class GameBoard(ABC):
         lead = margin[0]
         return f"{lead:+} {'point' if abs(lead) == 1 else 'points'}"
 
-    def beats(self, night: Night, bout: Bout, index: int) -> list[Passage]:
+    def passages(self, night: Night, bout: Bout, index: int) -> list[Passage]:
         """One pass or point, in the smallest pieces that it can be shown in."""
         return [Passage(self.stories(night, bout)[index])]
 

@@ -180,7 +180,7 @@ class TiltBoard(GameBoard):
     def briefs(self, night: Night, bout: Bout) -> list[str]:
         return [told.brief for told in _told(night, bout) if told.brief]
 
-    def beats(self, night: Night, bout: Bout, index: int) -> list[Passage]:
+    def passages(self, night: Night, bout: Bout, index: int) -> list[Passage]:
         tilt: Tilt = bout.position
         both = names(night, bout)
         rolls = tilt.passes[index].rolls

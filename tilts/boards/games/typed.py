@@ -1,7 +1,7 @@
 """What the typed games share on screen: READY, the judge's call, then an exchange of lines."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from tilts.boards.clock import Clock, clock
@@ -18,7 +18,6 @@ from tilts.rules.typed import JUDGE, exchanges, plain
 from tilts.voice.bouts import speaker_for
 from tilts.voice.cast import riders
 from tilts.voice.games.typed import tell_points
-from tilts.voice.speaker import one_message
 
 from . import situation
 from .shape import GameBoard, Mark, Progress, Question
@@ -100,7 +99,7 @@ def _cannot_type(night: Night, bout: Bout, absent: list[str]) -> Question:
 class TypedBoard(GameBoard):
     play_macro = "cards.past_exchange"
     call: str  # the herald's button that opens an exchange
-    blows: dict[str, str]  # what each line is, by its plain spelling
+    blows: Mapping[str, str] = {}  # what each line is, by its plain spelling
     typing_hint = ""
 
     @abstractmethod
@@ -157,9 +156,6 @@ class TypedBoard(GameBoard):
 
     def stories(self, night: Night, bout: Bout) -> list[str]:
         return tell_points(speaker_for(night, bout), bout.position.tally, riders(night, bout))
-
-    def briefs(self, night: Night, bout: Bout) -> list[str]:
-        return [one_message(story) for story in self.stories(night, bout)]
 
     def latest_exchange(self, night: Night, bout: Bout) -> ShownExchange | None:
         def build() -> ShownExchange | None:

@@ -94,7 +94,7 @@ class TiltReferee(Referee):
             clock = Wanted(Timer.OFFER, moment, options.reroll_seconds)
         else:
             awaited = [] if tilt.mid_pass else [side for side in SIDES if not bout.sealed[side]]
-            clock = Wanted(Timer.PLOY, f"{moment}/{options.ploy_seconds}", options.ploy_seconds)
+            clock = Wanted(Timer.TURN, f"{moment}/{options.ploy_seconds}", options.ploy_seconds)
         for side in computer_sides(act, bout):
             if side in awaited:
                 yield Wanted(side.letter, moment, squire.ploy_delay(act.chance))

@@ -64,14 +64,14 @@ class TypedReferee(Referee):
             if side in unready:
                 yield Wanted(side.letter, f"{bout.exchange}/{bout.salutes[side]}", act.chance.uniform(0.6, 1.6))
         if any(bout.ready) and any(side in unready for side in clocked_sides(act, bout)):
-            yield Wanted(Timer.PLOY, f"{bout.exchange}/{options.ploy_seconds}", options.ploy_seconds)
+            yield Wanted(Timer.TURN, f"{bout.exchange}/{options.ploy_seconds}", options.ploy_seconds)
         if not unready and options.judge == "software":
             yield Wanted(Timer.CALL, str(bout.exchange), act.chance.uniform(1, 3))
 
     def time_out(self, act: Act, bout: Bout, timer: str) -> None:
         if timer == Timer.CALL:
             self.engage(act, bout)
-        elif timer == Timer.PLOY:
+        elif timer == Timer.TURN:
             _take_as_ready(act, bout)
         else:
             self.time_out_exchange(act, bout)

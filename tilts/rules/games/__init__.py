@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any
 
+from .joust import JoustGame
 from .shape import GameRules, Result, Setup
+from .swordplay import SwordplayGame
 from .tilt import TiltGame
-from .typed import JoustGame, SwordplayGame
 
 __all__ = ["GAMES", "GAME_NAMES", "Game", "GameRules", "Result", "Setup", "begin", "of", "replay", "sheet", "starts"]
 

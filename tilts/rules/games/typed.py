@@ -1,12 +1,9 @@
-"""The two typed games, in the shape of every game. `rules/joust.py` and `rules/swordplay.py` judge their lines."""
+"""What the typed games share. Each one's state is a `TypedState`: a tally, and what a line does to it."""
 
 from collections.abc import Mapping, Sequence
 from math import comb
 from typing import Any, TypeVar
 
-from tilts.rules import joust, swordplay
-from tilts.rules.joust import Joust
-from tilts.rules.swordplay import Swordplay
 from tilts.rules.typed import Tally, TypedState, exchanges
 
 from .shape import Beat, GameRules, Result, Setup
@@ -43,32 +40,3 @@ class TypedGame(GameRules[T]):
 
     def sheet(self, setup: Setup, moves: Sequence[Any]) -> dict[str, Any]:
         return {**setup, "lines": [list(line) for line in moves]}
-
-
-class JoustGame(TypedGame[Joust]):
-    name = "The typed joust"
-    summary = "A race of attacks and defences"
-    icon = "helm"
-    minutes = 2.5
-    usual_points = joust.POINTS
-    lines = joust.WORDS
-    calls = (joust.CALL,)
-    reasons = joust.REASONS
-
-    def begin(self, setup: Setup) -> Joust:
-        return Joust(self.tally(setup))
-
-
-class SwordplayGame(TypedGame[Swordplay]):
-    name = "Swordplay"
-    summary = "Call and response, against the clock"
-    icon = "swords"
-    has_leader = True
-    minutes = 4.0
-    usual_points = swordplay.POINTS
-    lines = swordplay.LINES
-    calls = (swordplay.TIME,)
-    reasons = swordplay.REASONS
-
-    def begin(self, setup: Setup) -> Swordplay:
-        return Swordplay(self.tally(setup))
