@@ -87,7 +87,10 @@ input.addEventListener("beforeinput", (event) => {
   const isPasted = event.inputType.startsWith("insertFrom") && !event.inputType.includes("Composition");
   if (isPasted) event.preventDefault();
 });
-on("mousedown", ".hands:has([data-typing]) button", (button, event) => event.preventDefault()); // the keyboard stays up
+// The keyboard stays up, even when the second half of a double tap falls through a resting button.
+on("mousedown", ".hands:has([data-typing])", (_, event) => {
+  if (event.target !== input) event.preventDefault();
+});
 on("click", ".playing .hands", skip);
 
 const wide = matchMedia("(min-width: 60rem)");

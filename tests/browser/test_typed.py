@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import Wire, at, button, desk_of, engaged, fill, follow, live, press, seat, shows
+from tests.browser.gestures import Wire, at, button, desk_of, engaged, fill, follow, live, middle, press, seat, shows
 
 
 def box(page):
@@ -49,6 +49,21 @@ def test_two_browsers_fight_a_typed_joust_from_the_salutes_to_the_result(screens
     say(kay, "advance")
     shows(crowd, "Sir Bors", "[data-champion]")
     shows(bors, "You are the champion")
+
+
+def test_a_double_tap_on_ready_leaves_the_keyboard_up(screens, host):
+    night = host.tourney(2, start=True, game="swordplay", judge="herald")
+    night.call()
+    phone = seat(screens, night, 0)
+    ready = middle(button(phone, "READY"))
+    phone.touchscreen.tap(*ready)
+    phone.touchscreen.tap(*ready)
+    shows(phone, "Wait for the call")
+    expect(box(phone)).to_be_focused()
+
+    box(phone).blur()
+    box(phone).tap()
+    expect(box(phone)).to_be_focused()
 
 
 def test_a_line_cannot_be_pasted(screens, host):
