@@ -212,7 +212,7 @@ class Hub:
     async def _show_all(self, audiences: list[Audience]) -> None:
         for count, audience in enumerate(audiences, 1):
             await self._show(audience)
-            if count % 16 == 0:
+            if count > 2:  # more than one bout's knights, as after a draw: other tourneys must not wait for them all
                 await asyncio.sleep(0)
 
     async def _serve_onlookers(self) -> None:
