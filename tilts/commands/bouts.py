@@ -14,6 +14,7 @@ from tilts.refusals import Illegal, Stale
 from tilts.rules import games
 from tilts.rules.games import GAMES
 from tilts.rules.sides import SIDES, Side
+from tilts.voice.stakes import series_of
 
 from .act import Act
 
@@ -23,8 +24,8 @@ class Step(Values):
 
 
 def _number_in_series(night: Night, bout: Bout) -> int:
-    pairing = night.pairing(bout) if night.options.best_of > 1 else None
-    return pairing.series.bout if pairing and pairing.series else 0
+    series = series_of(night, bout)
+    return series.bout if series else 0
 
 
 def versus(night: Night, bout: Bout) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from django.db.models import Count, F
 
 from tilts.models import Bout, BoutState, Kind, Phase, Status
-from tilts.models.bout import EARNED, MELEE
+from tilts.models.bout import EARNED, MELEE, blank_bout
 from tilts.models.picks import Fan, Leaderboard, NameState, Pick, Picker
 from tilts.rules import picks
 
@@ -68,7 +68,7 @@ def _settle_bout(act: "Act", was: Bout, bout: Bout) -> bool:
 def take_over(act: "Act", melee: Bout, void_id: str) -> None:
     """Gives a Melee that this act has restored the picks of the void one, and scores them."""
     if act.night.leaderboard and Pick.objects.filter(bout_id=void_id).update(bout_id=melee.id):
-        _settle_bout(act, Bout(), melee)
+        _settle_bout(act, blank_bout(), melee)
         sync_leaders(act).scorings += 1
 
 
