@@ -19,7 +19,6 @@ from tilts.boards import screens
 from tilts.boards.next_action import Action
 from tilts.boards.regions import Region
 from tilts.files import archives
-from tilts.models import Notice
 from tilts.models.night import load
 from tilts.refusals import Refusal
 from tilts.rules.draws import Format
@@ -81,9 +80,7 @@ class Walk:
             confirmed = fields.get("confirm") or name in ("bouts.undo", "bouts.void")
         if not confirmed:
             contested = {key: result for key, result in invariants.results(before).items() if _is_earned(*result)}
-            after = load(self.code)
-            for lost, _ in contested.items() - invariants.results(after).items():
-                assert _was_made_needless(before, after, before.bouts[lost])
+            assert contested.items() <= invariants.results(load(self.code)).items()
         self.check()
 
     def check(self):
@@ -169,16 +166,6 @@ class Walk:
 
 def _is_earned(winner, by):
     return by not in ("bye", "walkover")
-
-
-def _was_made_needless(before, after, bout):
-    """By an earlier bout of its series, which was being ridden again. The crowd must be told."""
-    series = before.pairing(bout).series
-    ended = [before.bouts[key] for key in invariants.results(after).keys() - invariants.results(before).keys()]
-    earlier = [each for each in ended if set(each.knights) == set(bout.knights) and before.pairing(each).series]
-    *_, notice = after.rows(Notice).values()
-    is_told = any(each["what"] == "result_lost" for each in notice.happenings)
-    return is_told and any(before.pairing(each).series.bout < series.bout for each in earlier)
 
 
 @pytest.mark.parametrize("seed", range(NIGHTS), ids=lambda seed: "-".join([*KINDS[seed % len(KINDS)], str(seed)]))

@@ -161,7 +161,7 @@ def test_a_flood_of_lines_silences_only_the_one_who_sent_it(swordplay, monkeypat
 
 
 def test_each_game_refuses_the_others_moves(joust, host):
-    with refused(409, "not a tilt"):
+    with refused(409, "That bout is not a tilt."):
         joust.night.seal(joust.bout, "a", "helm", 1)
-    with refused(409, "not a typed game"):
+    with refused(409, "That bout is not a typed game."):
         Fight(host, "tilt").say("a", "READY")

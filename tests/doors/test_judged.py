@@ -82,7 +82,7 @@ def test_a_log_that_cannot_end_the_bout_changes_nothing(host):
         night.on(bout, "judged", log=JOUST, a="Kay", b="Bors")
     with refused(413, "at most 3,000 lines"):
         night.on(bout, "judged", log="Enid: JOUST\n" * 3000 + TO_KAY * 3, a="Kay", b="Bors")
-    with refused(409, "Only a typed game"):
+    with refused(409, "Only a typed game can be ended by a chat log."):
         tilts.on(tilts.bouts()[0], "judged", log=JOUST, a="Kay", b="Bors")
     assert stored() == before
 
