@@ -13,6 +13,7 @@ if not apps.ready:
     django.setup(set_prefix=False)
 
 from tilts import live
+from tilts.access import rates
 from tilts.access.priority import Priority
 from tilts.callers import Receive, Scope, caller_of
 from tilts.live.audience import Send
@@ -22,6 +23,8 @@ from tourney_site.handler import OneHopHandler
 from tourney_site.proxy import as_forwarded
 
 assets.collect()
+# Made before any thread runs, since `limits` fails if another thread is half way through importing redis.
+rates.limiter(settings.REDIS_URL)
 pages = ServeStaticASGI(
     OneHopHandler(),
     root=settings.STATIC_ROOT,

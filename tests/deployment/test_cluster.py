@@ -3,6 +3,7 @@
 import itertools
 import re
 import signal
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
@@ -171,6 +172,23 @@ def test_redis_may_be_reached_by_a_unix_socket(cluster, host, tmp_path):
             assert server.ask("/t/WRONG/").status == 404
             assert cheer_until_heard(viewer, viewer, night.ids[0])
             assert server.complaints() == ""
+
+
+FIRST_VISIT = """
+import sys, threading
+import tourney_site.asgi
+from tilts.access import rates
+
+threading.Thread(target=__import__, args=["channels_redis.pubsub"]).start()
+while "redis" not in sys.modules:
+    pass
+rates.WRONG_CODES.check("198.51.100.9")
+"""
+
+
+def test_a_first_visitor_is_let_in_while_the_channel_layer_is_being_loaded(cluster, tmp_path):
+    done = tiltyard(tmp_path, program=[sys.executable, "-c", FIRST_VISIT], **cluster.servers[0].variables)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_viewers_catch_up_after_postgresql_restarts(cluster, host):
