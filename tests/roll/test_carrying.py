@@ -202,6 +202,7 @@ def test_a_roster_warns_that_a_retired_knights_name_will_start_afresh(host):
     page = f"/t/{night.code}/roster/"
     shown = browser(host).post(page, {"text": text}).text
     assert "A knight of this name has retired" in shown
+    assert f'href="/host/knights/{isolde}/#leaving"' in shown
     assert "will start afresh" in shown
     (choice,) = re.findall(r'data-mend="(\w+\.knight)"', shown)
     form = {"text": text, "mends": json.dumps({"knights": "all", choice: isolde}), "save": "yes"}
