@@ -1,6 +1,7 @@
 """What must be true of a tourney after every command, whatever it was."""
 
 from collections import Counter, defaultdict
+from itertools import permutations
 
 from tilts.access.actors import Party, Role
 from tilts.boards import api_answers, cries, regions, screens
@@ -12,6 +13,7 @@ from tilts.models.night.memory import caught_up
 from tilts.models.picks import Pick, Picker
 from tilts.rules import games
 from tilts.rules.tilt import Tilt
+from tilts.voice.stakes import series_of
 
 
 def brought_up_to_date(night):
@@ -29,6 +31,17 @@ def contents(night):
 
 def results(night):
     return {bout.id: (bout.winner_id, bout.by) for bout in night.in_state("done")}
+
+
+def at_stake(night):
+    """The bouts that have been ridden, or begun, in a series of which an earlier bout is open."""
+    places = {bout: series.bout for bout in night.bouts.values() if (series := series_of(night, bout))}
+    return {
+        later.id
+        for earlier, later in permutations(places, 2)
+        if {*earlier.seats} == {*later.seats} and places[earlier] < places[later]
+        if earlier.state != "done" and later.was_contested
+    }
 
 
 def boards(night, host):

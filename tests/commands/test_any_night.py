@@ -66,7 +66,7 @@ class Walk:
         self.stored, self.shown = invariants.contents(self.history[0]), {}
 
     def step(self):
-        before, confirmed = load(self.code), False
+        before, name, fields = load(self.code), "", {}
         if self.chance.random() < 0.03:
             self.chance.choice([self.clock.wait] * 4 + [self.clock.sleep])(self.chance.choice([1, 4, 21]))
         else:
@@ -77,11 +77,17 @@ class Walk:
                 assert invariants.contents(load(self.code)) == self.stored, name
                 return
             print(name, order[3], fields)  # shown if the test fails
-            confirmed = fields.get("confirm") or name in ("bouts.undo", "bouts.void")
-        if not confirmed:
-            contested = {key: result for key, result in invariants.results(before).items() if _is_earned(*result)}
-            assert contested.items() <= invariants.results(load(self.code)).items()
+        if not fields.get("confirm"):
+            self._check_that_nothing_went_unasked(before, name)
         self.check()
+
+    def _check_that_nothing_went_unasked(self, before, name):
+        """Only a confirmed command puts a result at stake, and only one that is at stake may go later."""
+        night, agreed_to = load(self.code), invariants.at_stake(before)
+        assert invariants.at_stake(night) <= agreed_to
+        if name not in ("bouts.undo", "bouts.void"):
+            earned = {key: result for key, result in invariants.results(before).items() if _is_earned(*result)}
+            assert {key for key, _ in earned.items() - invariants.results(night).items()} <= agreed_to
 
     def check(self):
         night, since = load(self.code), self.history[-1].tourney.version

@@ -71,6 +71,28 @@ def test_a_series_lists_only_the_bouts_that_it_needs_and_is_corrected_bout_by_bo
     assert notices(imported(host, archive_of(night))) == notices(night)
 
 
+def test_opening_an_earlier_bout_of_a_series_warns_of_the_later_ones_of_that_series_alone(host):
+    night = host.tourney(4, start=True, best_of=5, best_of_from="start")
+    first, second, third = beats(night, 1, 4), beats(night, 4, 1), beats(night, 1, 4)
+    for winner, loser in (2, 3), (3, 2), (2, 3):
+        beats(night, winner, loser)
+    assert warning(night.on, first, "undo") == [
+        f"Knight 1 v Knight 4 (Semi-final, {nth} bout) stands, but is struck out if the series now ends before it."
+        for nth in ("second", "third")
+    ]
+    night.on(third, "undo")
+    night.on(first, "undo", confirm=True)
+    assert night.bout(second)["state"] == "done"
+    assert "stands" not in notices(night)[-1]
+
+
+def test_opening_an_earlier_bout_of_a_series_warns_of_a_later_one_that_is_live(host):
+    night = host.tourney(2, start=True, best_of=3)
+    first = beats(night, 1, 2)
+    night.call()
+    assert warning(night.on, first, "undo")[0].startswith("Knight 1 v Knight 2 (Final, second bout) stands, but")
+
+
 def test_a_war_is_won_by_the_house_with_a_knight_left(host):
     night = war(host)
     night.do("start", seeding="entry")

@@ -7,9 +7,11 @@ from tilts.fields.values import Flag, Id, Sentence, Values
 from tilts.models import Bout, BoutState, By, Phase
 from tilts.models.bout import FOUGHT, replaced
 from tilts.models.happenings import Happening, What
+from tilts.models.night import Night
 from tilts.refusals import Illegal, Unconfirmed
 from tilts.rules.games import starts
 from tilts.rules.sides import SIDES, Side
+from tilts.voice.stakes import series_of
 
 from . import bouts, live_bouts, tokens
 from .act import Act
@@ -43,12 +45,27 @@ def finish_correction(act: Act, params: Correction, *happenings: Happening, warn
     """Lets a correction run its course. If that wipes out later play and nobody has agreed, nothing is saved."""
     sync_draw(act)
     followed = [*act.undone, *_change_of_title(act)]
-    if (warn or act.undone) and not params.confirm:
-        consequences = act.in_words(followed)
+    at_stake = [bouts.happened(act, What.AT_STAKE, bout) for bout in _put_at_stake(act)]
+    if (warn or act.undone or at_stake) and not params.confirm:
+        consequences = act.in_words([*at_stake, *followed])
         raise Unconfirmed([warn, *consequences] if warn else consequences)
     _hand_back_from_leavers(act)
     act.announce(*happenings, *followed, why=params.why)
     act.undone = []
+
+
+def _put_at_stake(act: Act) -> list[Bout]:
+    """The later bouts of each series in which one has been opened again. Its new result may make them needless."""
+    night = act.night
+    were_done = {bout.id for bout in act.before.in_state(BoutState.DONE)}
+    reopened = [bout for bout in night.unfinished() if bout.id in were_done and series_of(night, bout)]
+    begun = [bout for bout in night.bouts.values() if bout.was_contested]
+    return [bout for bout in begun if any(_follows_in_series(night, bout, earlier) for earlier in reopened)]
+
+
+def _follows_in_series(night: Night, bout: Bout, earlier: Bout) -> bool:
+    is_same_pair = {*bout.seats} == {*earlier.seats}
+    return is_same_pair and bouts.number_in_series(night, bout) > bouts.number_in_series(night, earlier)
 
 
 def _change_of_title(act: Act) -> list[Happening]:

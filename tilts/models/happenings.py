@@ -47,6 +47,7 @@ class What(StrEnum):
     # What follows from a correction
     STOPPED = auto()
     RESULT_LOST = auto()
+    AT_STAKE = auto()
     REROLL_RETURNED = auto()
     WALKOVER_TAKEN_BACK = auto()
     WALKOVER_GIVEN = auto()
