@@ -75,8 +75,10 @@ class Server:
             raise
         return self
 
-    def __exit__(self, *failure):
+    def __exit__(self, failure, *details):
         self.kill()
+        if failure:
+            print(self.complaints())
 
     @property
     def url(self):
