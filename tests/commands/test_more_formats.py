@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.commands.lists import beats, between, entry, notices, pairs, refused, seed, upon, warning
+from tests.commands.lists import A_UNHORSES_B, beats, between, entry, notices, pairs, refused, seed, upon, warning
 from tests.records.nights import archive_of, browser, imported
-from tilts.boards import contests, play_by_play
+from tilts.boards import contests, overview, play_by_play
 from tilts.files.pictures import chart
 from tilts.models.night import load
 from tilts.voice import stakes
@@ -91,6 +91,36 @@ def test_opening_an_earlier_bout_of_a_series_warns_of_a_later_one_that_is_live(h
     first = beats(night, 1, 2)
     night.call()
     assert warning(night.on, first, "undo")[0].startswith("Knight 1 v Knight 2 (Final, second bout) stands, but")
+
+
+def test_the_bracket_ticks_nobody_while_an_earlier_bout_of_a_series_is_ridden_again(host):
+    night = host.tourney(2, start=True, best_of=3)
+    first = night.ride_out(night.call())
+    won, lost = (1, 2) if first["winner"] == night.ids[0] else (2, 1)
+    beats(night, lost, won)
+    beats(night, won, lost)
+    night.on(first, "undo", confirm=True)
+    (bracket,) = overview.knockouts(load(night.code))
+    (slot,) = bracket.columns[0].slots
+    assert (slot.number, slot.state, [place.won for place in slot.places]) == (1, "live", [None, None])
+
+
+@pytest.mark.parametrize("last_to_move", ["knight", "clock"])
+def test_the_crowd_is_told_of_a_bout_that_play_has_made_needless(host, dice, clock, last_to_move):
+    night = host.tourney(2, start=True, best_of=3, ploy_seconds=20)
+    first = beats(night, 2, 1)
+    beats(night, 1, 2)
+    beats(night, 2, 1)
+    night.on(first, "undo", confirm=True)
+    night.call()
+    dice.load(*A_UNHORSES_B)
+    night.seal(first, "b", "helm")
+    if last_to_move == "knight":
+        night.seal(first, "a", "shield")
+    else:
+        clock.wait(30)
+    told = night.facts()["notices"][-1]
+    assert (told["text"], told["by"]) == ("Knight 1 v Knight 2 (Final, third bout) loses its result.", "Tiltyard")
 
 
 def test_a_war_is_won_by_the_house_with_a_knight_left(host):

@@ -253,11 +253,14 @@ def _pools(night: Night, by_key: dict[str, Bout]) -> Region:
 def _sections(night: Night) -> list[Region]:
     by_key = bouts_by_key(night)
     plan = night.plan()
-    # Of a series, only the latest bout is kept.
+    # Of a series, only one bout is kept: the first that is unfinished, or else the last.
     rounds: dict[str, dict[int, dict[int, Pairing]]] = defaultdict(lambda: defaultdict(dict))
     for pairing in plan.pairings:
         if pairing.pool is None and (pairing.bye or pairing.key in by_key):
-            rounds[pairing.section][pairing.round][pairing.place] = pairing
+            places = rounds[pairing.section][pairing.round]
+            kept = places.get(pairing.place)
+            if kept is None or by_key[kept.key].state == BoutState.DONE:
+                places[pairing.place] = pairing
     sections = [
         _section(night, name, [list(each[number].values()) for number in sorted(each)], by_key)
         for name, each in rounds.items()

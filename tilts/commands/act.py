@@ -107,13 +107,13 @@ class Act:
             bout.step += 1
             self._entries.append(LogEntry(bout_id=bout.id, sequence=bout.step, kind=kind, data=data, by=self.author))
 
-    def announce(self, *happenings: Happening, why: str = "") -> None:
+    def announce(self, *happenings: Happening, why: str = "", by: str = "") -> None:
         """Tells the crowd."""
         told = list(happenings[:HAPPENINGS_IN_A_NOTICE])
         untold = len(happenings) - len(told)
         if untold:
             told.append(Happening(What.AND_MORE, number=untold))
-        self.add(Notice(happenings=[each.stored() for each in told], by=self.author, why=why))
+        self.add(Notice(happenings=[each.stored() for each in told], by=by or self.author, why=why))
 
     def in_words(self, happenings: Iterable[Happening]) -> list[str]:
         return [wording.told(self.night, each) for each in happenings]
@@ -212,6 +212,8 @@ def acting(code: str, actor: Actor) -> Iterator[Act]:
     with locking(code) as night:
         act = Act(night, actor)
         yield act
+        if act.undone:  # a bout ridden again can make the rest of its series needless
+            act.announce(*act.undone, by=SetPhrase.SOFTWARE)
         pick_scores.settle(act)
         rivalries.note(act)
         changed = act.save()

@@ -56,8 +56,6 @@ def _run(name: str, actor: Actor, code: str, subject_id: str, fields: Mapping[st
         answer = command.decide(act, *arguments)
         if command.is_move:
             sync_after_move(act, act.night.bouts[subject_id])
-        if act.undone:
-            act.announce(*act.undone)  # a bout ridden again can make the rest of its series needless
         grudges.sync_grudges(act, is_move=command.is_move)
         sightings.note_answer(act, answer)
     return answer or {"ok": True}
