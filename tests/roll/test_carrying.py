@@ -203,6 +203,8 @@ def test_a_roster_warns_that_a_retired_knights_name_will_start_afresh(host):
     shown = browser(host).post(page, {"text": text}).text
     assert "A knight of this name has retired" in shown
     assert f'href="/host/knights/{isolde}/#leaving"' in shown
+    assert "</a>, then press Preview." in " ".join(shown.split())
+    assert 'id="leaving" open>' in browser(host).get(f"/host/knights/{isolde}/").text
     assert "will start afresh" in shown
     (choice,) = re.findall(r'data-mend="(\w+\.knight)"', shown)
     form = {"text": text, "mends": json.dumps({"knights": "all", choice: isolde}), "save": "yes"}
