@@ -51,7 +51,7 @@ def speakers_named(heard: list[Voice], named: dict[str, str]) -> dict[str, str]:
             others = {folded(other) for other in named.values()} - {folded(name)}
             speakers[role] = _speaker(name, role, heard, others)
         elif role != JUDGE:
-            raise Invalid(f"Jouster {role} needs a name.", field=role)
+            raise Invalid("Each of the two fighters needs a name.", field=role)
     if len(set(speakers.values())) < len(speakers):
         raise Invalid("The two jousters and the judge must be different people.")
     return speakers
