@@ -43,7 +43,7 @@ SENTENCES = {
     What.RUNNER_UP_SENT: "{knight} goes to the Melee in the champion's place.",
     What.STOPPED: "{bout} is stopped.",
     What.RESULT_LOST: "{bout} loses its result.",
-    What.AT_STAKE: "{bout} stands, but is struck out if the series now ends before it.",
+    What.AT_STAKE: "The bouts after {bout} stand, unless its new result makes them needless.",
     What.REROLL_RETURNED: "The re-roll comes back to {knight}.",
     What.WALKOVER_TAKEN_BACK: "The walkover in {bout} is taken back.",
     What.WALKOVER_GIVEN: "{bout} becomes a walkover.",

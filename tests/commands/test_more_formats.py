@@ -10,6 +10,7 @@ from tilts.boards import contests, overview, play_by_play
 from tilts.files.pictures import chart
 from tilts.models.night import load
 from tilts.voice import stakes
+from tilts.voice.bouts import contest_score, speaker_for
 
 
 def in_knockout(night):
@@ -77,20 +78,20 @@ def test_opening_an_earlier_bout_of_a_series_warns_of_the_later_ones_of_that_ser
     for winner, loser in (2, 3), (3, 2), (2, 3):
         beats(night, winner, loser)
     assert warning(night.on, first, "undo") == [
-        f"Knight 1 v Knight 4 (Semi-final, {nth} bout) stands, but is struck out if the series now ends before it."
-        for nth in ("second", "third")
+        "The bouts after Knight 1 v Knight 4 (Semi-final, first bout) stand, unless its new result makes them needless."
     ]
     night.on(third, "undo")
+    assert night.bout(third)["state"] == "ready"
     night.on(first, "undo", confirm=True)
     assert night.bout(second)["state"] == "done"
-    assert "stands" not in notices(night)[-1]
+    assert "stand" not in notices(night)[-1]
 
 
 def test_opening_an_earlier_bout_of_a_series_warns_of_a_later_one_that_is_live(host):
     night = host.tourney(2, start=True, best_of=3)
     first = beats(night, 1, 2)
     night.call()
-    assert warning(night.on, first, "undo")[0].startswith("Knight 1 v Knight 2 (Final, second bout) stands, but")
+    assert warning(night.on, first, "undo")[0].startswith("The bouts after Knight 1 v Knight 2 (Final, first bout)")
 
 
 def test_the_bracket_ticks_nobody_while_an_earlier_bout_of_a_series_is_ridden_again(host):
@@ -121,6 +122,27 @@ def test_the_crowd_is_told_of_a_bout_that_play_has_made_needless(host, dice, clo
         clock.wait(30)
     told = night.facts()["notices"][-1]
     assert (told["text"], told["by"]) == ("Knight 1 v Knight 2 (Final, third bout) loses its result.", "Tiltyard")
+
+
+@pytest.mark.parametrize(
+    ("again", "winner", "told"),
+    [
+        (0, 1, "Bout 1, best of 3: Knight 1 wins the series 2–1"),
+        (0, 2, "Bout 1, best of 3: Knight 2 wins the series 2–0"),
+        (1, 1, "Bout 2, best of 3: Knight 1 wins the series 2–0"),
+        (1, 2, "Bout 2, best of 3: Knight 1 wins the series 2–1"),
+    ],
+)
+def test_a_bout_that_is_ridden_again_ends_with_the_whole_series_score(host, again, winner, told):
+    night = host.tourney(2, start=True, best_of=3)
+    bout = [beats(night, 1, 2), beats(night, 2, 1), beats(night, 1, 2)][again]
+    night.on(bout, "undo", confirm=True)
+    night.on(bout, "result", winner=night.ids[winner - 1])
+    now = load(night.code)
+    ridden = now.bouts[bout["id"]]
+    assert contests.running_score(now, ridden) == told
+    proclaimed = contest_score(speaker_for(now, ridden), now, ridden)
+    assert re.search(f"{now.label(now.tourney.champion_id)}( takes the series|'s, by)", proclaimed)
 
 
 def test_a_war_is_won_by_the_house_with_a_knight_left(host):

@@ -88,7 +88,7 @@ def running_score(night: Night, bout: Bout) -> str:
         a, b = wins
         a_house, b_house = stakes.houses_of(night, bout)
         return f"{a_house} {a}–{b} {b_house}"
-    series = stakes.series_of(night, bout)
+    series = stakes.series_after(night, bout)
     return _series_score(night, bout, series) if series else ""
 
 
@@ -96,13 +96,3 @@ def in_reserve(night: Night) -> list[Nameplate]:
     """Of each house at war, the knight who rides if the one who is up loses."""
     waiting = ([each for each in army.knights if not each.is_out and not each.is_up] for army in armies(night))
     return [line_up[0].knight for line_up in waiting if line_up]
-
-
-def same_series(night: Night, bout: Bout) -> list[Bout]:
-    """Its bouts in order, this one among them. Empty if it is in none."""
-    pairing = night.pairing(bout)
-    if pairing is None or pairing.series is None:
-        return []
-    meeting = pairing.section, pairing.round, pairing.place
-    keys = {each.key for each in night.plan().pairings if (each.section, each.round, each.place) == meeting}
-    return sorted((each for each in night.bouts.values() if each.key in keys), key=lambda each: each.key)

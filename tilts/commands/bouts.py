@@ -23,19 +23,19 @@ class Step(Values):
     step: Count | None = Field(None, description="The bout's `step`, to do nothing if it has moved on.")
 
 
-def number_in_series(night: Night, bout: Bout) -> int:
+def _number_in_series(night: Night, bout: Bout) -> int:
     series = series_of(night, bout)
     return series.bout if series else 0
 
 
 def versus(night: Night, bout: Bout) -> str:
     names = [wording.name_of(night, knight) for knight in bout.knights]
-    return wording.billing(names, bout.title, number_in_series(night, bout))
+    return wording.billing(names, bout.title, _number_in_series(night, bout))
 
 
 def happened(act: Act, what: What, bout: Bout, *others: str | None, number: int = 0) -> Happening:
     drawn_in = act.before if bout.id in act.before.bouts else act.night  # this act may have taken it from the draw
-    return Happening(what, (*bout.knights, *others), bout.round_name, number, number_in_series(drawn_in, bout))
+    return Happening(what, (*bout.knights, *others), bout.round_name, number, _number_in_series(drawn_in, bout))
 
 
 def _require_not_over(bout: Bout, if_done: str) -> None:

@@ -11,7 +11,7 @@ from tilts.models.night import Night
 from tilts.refusals import Illegal, Unconfirmed
 from tilts.rules.games import starts
 from tilts.rules.sides import SIDES, Side
-from tilts.voice.stakes import series_of
+from tilts.voice.stakes import same_series
 
 from . import bouts, live_bouts, tokens
 from .act import Act
@@ -45,7 +45,7 @@ def finish_correction(act: Act, params: Correction, *happenings: Happening, warn
     """Lets a correction run its course. If that wipes out later play and nobody has agreed, nothing is saved."""
     sync_draw(act)
     followed = [*act.undone, *_change_of_title(act)]
-    at_stake = [bouts.happened(act, What.AT_STAKE, bout) for bout in _put_at_stake(act)]
+    at_stake = _put_at_stake(act)
     if (warn or act.undone or at_stake) and not params.confirm:
         consequences = act.in_words([*at_stake, *followed])
         raise Unconfirmed([warn, *consequences] if warn else consequences)
@@ -54,18 +54,15 @@ def finish_correction(act: Act, params: Correction, *happenings: Happening, warn
     act.undone = []
 
 
-def _put_at_stake(act: Act) -> list[Bout]:
-    """The later bouts of each series in which one has been opened again. Its new result may make them needless."""
-    night = act.night
+def _put_at_stake(act: Act) -> list[Happening]:
+    """A bout of a series that is opened again may, by its new result, make later ones needless."""
     were_done = {bout.id for bout in act.before.in_state(BoutState.DONE)}
-    reopened = [bout for bout in night.unfinished() if bout.id in were_done and series_of(night, bout)]
-    begun = [bout for bout in night.bouts.values() if bout.was_contested]
-    return [bout for bout in begun if any(_follows_in_series(night, bout, earlier) for earlier in reopened)]
+    reopened = [bout for bout in act.night.unfinished() if bout.id in were_done]
+    return [bouts.happened(act, What.AT_STAKE, bout) for bout in reopened if _series_has_gone_on(act.night, bout)]
 
 
-def _follows_in_series(night: Night, bout: Bout, earlier: Bout) -> bool:
-    is_same_pair = {*bout.seats} == {*earlier.seats}
-    return is_same_pair and bouts.number_in_series(night, bout) > bouts.number_in_series(night, earlier)
+def _series_has_gone_on(night: Night, bout: Bout) -> bool:
+    return any(each.was_contested and each.key > bout.key for each in same_series(night, bout))
 
 
 def _change_of_title(act: Act) -> list[Happening]:

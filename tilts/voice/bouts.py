@@ -143,8 +143,8 @@ def victory(speaker: Speaker, night: Night, bout: Bout) -> str:
     won = bout.side_of(bout.winner_id)
     if won is None or not all(bout.knights):
         return result
-    series = stakes.series_of(night, bout)
-    if series and not series.is_won and bout.by != By.WALKOVER:
+    series = stakes.series_after(night, bout)
+    if series and series.wins[won] <= series.best_of // 2 and bout.by != By.WALKOVER:
         return result
     winner = person(night, bout.winner_id)
     occasion = stakes.occasion(night, bout)
@@ -166,14 +166,14 @@ def contest_score(speaker: Speaker, night: Night, bout: Bout) -> str:
         return ""
     if war := stakes.war_wins_after(night, bout):
         return _score(speaker, "war.after", night, bout, war)
-    series = stakes.series_of(night, bout)
+    series = stakes.series_after(night, bout)
     if series is None:
         return ""
-    winner = person(night, bout.winner_id)
     if bout.by == By.WALKOVER:
-        return speaker.say("series.walkover", winner=winner)
+        return speaker.say("series.walkover", winner=person(night, bout.winner_id))
     if not series.is_won:
         return _score(speaker, "series.after", night, bout, series.wins)
+    winner = riders(night, bout)[series.wins.index(max(series.wins))]
     high = speaker.number(max(series.wins))
     low = speaker.number(min(series.wins))
     return speaker.say("series.won", winner=winner, high=high, low=low)

@@ -1,6 +1,6 @@
 """What hangs on a bout and what led to it. None of this changes as later bouts are ridden."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from tilts.models import Bout, Kind
 from tilts.models.bout import EARNED, MELEE, By
 from tilts.models.night import Night
 from tilts.rules.draws import Pairing, Series
-from tilts.rules.sides import Pair, Side, put
+from tilts.rules.sides import SIDES, Pair, Side, put
 
 
 class War(NamedTuple):
@@ -52,9 +52,14 @@ def earlier_bouts(night: Night, bout: Bout, jouster_id: str | None) -> list[Bout
     return [each for each in fought if not bout.ended or each.ended < bout.ended]
 
 
+def _series_pairing(night: Night, bout: Bout) -> Pairing | None:
+    """Most tourneys have no series, and need not list their draw to find that out."""
+    return night.pairing(bout) if night.options.best_of > 1 else None
+
+
 def series_of(night: Night, bout: Bout) -> Series | None:
     """With the wins by the bout's sides, which a toss may have put in the other order from the pairing's seats."""
-    pairing = night.pairing(bout) if night.options.best_of > 1 else None
+    pairing = _series_pairing(night, bout)
     if pairing is None or pairing.series is None:
         return None
     if tuple(bout.seats) == pairing.seats:
@@ -69,6 +74,38 @@ def series_before(night: Night, bout: Bout) -> Series | None:
     if series is None or won is None or bout.by == By.WALKOVER:  # a walkover is not in the score
         return series
     return series._replace(wins=put(series.wins, won, series.wins[won] - 1))
+
+
+def series_after(night: Night, bout: Bout) -> Series | None:
+    """As it stood when this bout ended. One that was ridden again ended after later ones, so they count too."""
+    series = series_of(night, bout)
+    if series is None:
+        return None
+    wins = series.wins
+    for later in same_series(night, bout)[series.bout :]:
+        won = later.side_of(later.winner_id)
+        if won is not None and later.by != By.WALKOVER and later.ended < bout.ended:
+            side = SIDES[bout.seats.index(later.seats[won])]
+            wins = put(wins, side, wins[side] + 1)
+    return series._replace(wins=wins)
+
+
+def same_series(night: Night, bout: Bout) -> list[Bout]:
+    """Its bouts in order, this one among them. Empty if it is in none."""
+
+    def by_meeting() -> dict[tuple[str, int, int], list[str]]:
+        stored = night.by_key()
+        ids = defaultdict(list)
+        for each in night.plan().pairings:
+            if each.series and each.key in stored:
+                ids[each.section, each.round, each.place].append(stored[each.key].id)
+        return ids
+
+    pairing = _series_pairing(night, bout)
+    if pairing is None or pairing.series is None:
+        return []
+    meetings = night.remember("series", night.draw_stamp, by_meeting)
+    return [night.bouts[each] for each in meetings[pairing.section, pairing.round, pairing.place]]
 
 
 def houses_of(night: Night, bout: Bout) -> Pair[str]:

@@ -12,6 +12,7 @@ from tilts.models import Bout, BoutState
 from tilts.notify import presence
 from tilts.paths import url
 from tilts.refusals import Missing
+from tilts.voice import stakes
 
 from .errors import is_htmx, wants_json
 from .forms import changed_fields, form_fields
@@ -37,7 +38,7 @@ def bout(request: HttpRequest, code: str, bout_id: str) -> HttpResponse:
         log=log,
         ruling=bout_log.ruling(found, log),
         contest=contests.running_score(night, found),
-        series=contests.same_series(night, found),
+        series=stakes.same_series(night, found),
         slot=brackets.slot(night, found),
         about=about | {"undo": wording.UNDO_BUTTONS[corrections.undoes(found)]},
         ended_early=night.tourney.ended_early,
