@@ -77,7 +77,7 @@ def _series_score(night: Night, bout: Bout, series: Series) -> str:
         return which
     if high == low:
         return f"{which}: level at {high}–{low}"
-    leader = night.tourney.seats[bout.seats[series.wins.index(high)]]
+    leader = night.tourney.seats[bout.seats[series.leader]]
     verb = "wins the series" if series.is_won else "leads"
     return f"{which}: {night.label(leader)} {verb} {high}–{low}"
 

@@ -56,7 +56,7 @@ def finish_correction(act: Act, params: Correction, *happenings: Happening, warn
 
 def _put_at_stake(act: Act) -> list[Happening]:
     """A bout of a series that is opened again may, by its new result, make later ones needless."""
-    were_done = {bout.id for bout in act.before.in_state(BoutState.DONE)}
+    were_done = act.before.finished().by_id
     reopened = [bout for bout in act.night.unfinished() if bout.id in were_done]
     return [bouts.happened(act, What.AT_STAKE, bout) for bout in reopened if _series_has_gone_on(act.night, bout)]
 

@@ -67,10 +67,11 @@ def available(
     site = _Site(_origin(port), announce)
     _site = site
     try:
-        if not obstacle():
+        reason = obstacle()
+        if not reason:
             _start(site, open_now=open_now)
         elif open_now:
-            announce(Status("failed", detail=obstacle()))
+            announce(Status("failed", detail=reason))
         yield
     finally:
         outages.watch = None

@@ -144,7 +144,7 @@ def victory(speaker: Speaker, night: Night, bout: Bout) -> str:
     if won is None or not all(bout.knights):
         return result
     series = stakes.series_after(night, bout)
-    if series and series.wins[won] <= series.best_of // 2 and bout.by != By.WALKOVER:
+    if series and bout.by != By.WALKOVER and not (series.is_won and series.leader is won):
         return result
     winner = person(night, bout.winner_id)
     occasion = stakes.occasion(night, bout)
@@ -173,7 +173,7 @@ def contest_score(speaker: Speaker, night: Night, bout: Bout) -> str:
         return speaker.say("series.walkover", winner=person(night, bout.winner_id))
     if not series.is_won:
         return _score(speaker, "series.after", night, bout, series.wins)
-    winner = riders(night, bout)[series.wins.index(max(series.wins))]
+    winner = riders(night, bout)[series.leader]
     high = speaker.number(max(series.wins))
     low = speaker.number(min(series.wins))
     return speaker.say("series.won", winner=winner, high=high, low=low)

@@ -9,7 +9,7 @@ from tilts.files.games import files_of
 from tilts.lulls import unhurried
 from tilts.models import Bout, BoutState, By, FavourState, Kind, Phase, Status
 from tilts.models.bout import FOUGHT, MELEE
-from tilts.models.favour import CANCELLED, PAID
+from tilts.models.favour import BORNE, CANCELLED, PAID
 from tilts.models.night import Night
 from tilts.refusals import Illegal
 from tilts.rules.draws.terms import Pairing, knockout_rounds
@@ -63,7 +63,7 @@ def _check_ledger(night: Night) -> None:
     wearers = [favour.bearer_id for favour in favours if favour.state == FavourState.WORN]
     _require(_distinct(wearers), "A knight wears two favours.")
     for favour in favours:
-        given = favour.state in (FavourState.OFFERED, FavourState.WORN)
+        given = favour.state in BORNE
         _require(favour.sold_at or favour.state not in PAID, f"Token {favour.number} was never sold.")
         _require(given == bool(favour.bearer_id), f"Token {favour.number} must have a bearer just if it is given.")
 

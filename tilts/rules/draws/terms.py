@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from tilts.rules.sides import SIDES, Side
+
 from .round_names import title_of
 
 FIELD_LIMIT = 256
@@ -93,6 +95,11 @@ class Series(NamedTuple):
     def is_won(self) -> bool:
         """By bouts, and not by a walkover."""
         return max(self.wins) > self.best_of // 2
+
+    @property
+    def leader(self) -> Side:
+        """Unless they are level."""
+        return SIDES[self.wins.index(max(self.wins))]
 
 
 class Pairing(NamedTuple):
